@@ -1,0 +1,146 @@
+"""The base class of simulated apps, and the declarations of their tables."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+
+from pydantic import ConfigDict, TypeAdapter
+
+from benchmark.simulation.context import Caller, Context
+from benchmark.simulation.plain import Json
+from benchmark.simulation.schema import schema_of
+from benchmark.simulation.store import Record, Rows
+from benchmark.simulation.tool import Tool
+
+OtherApp = TypeVar("OtherApp", bound="App")
+
+
+class Collection(Generic[Record]):
+    """Records of one frozen dataclass, kept under one attribute of an app."""
+
+    name: str
+
+    def __init__(self, record_type: type[Record]) -> None:
+        self.record_type = record_type
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    @cached_property
+    def adapter(self) -> TypeAdapter[list[Record]]:
+        config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+        return TypeAdapter(list[self.record_type], config=config)  # type: ignore[name-defined]
+
+    @cached_property
+    def schema(self) -> dict[str, Json]:
+        """The JSON Schema of one record."""
+        return dict(schema_of(self.adapter)["items"])
+
+    def key_of(self, record: Record) -> str:
+        raise NotImplementedError
+
+    def label_of(self, record: Record) -> str:
+        """What people call the record."""
+        raise NotImplementedError
+
+
+class Table(Collection[Record]):
+    """Many records, found by the string in their `key` field. `noun` is what one is called in messages."""
+
+    def __init__(self, record_type: type[Record], *, key: str, noun: str, label: Callable[[Record], str]) -> None:
+        super().__init__(record_type)
+        self.key, self.noun, self._label = key, noun, label
+
+    def key_of(self, record: Record) -> str:
+        return str(getattr(record, self.key))
+
+    def label_of(self, record: Record) -> str:
+        return self._label(record)
+
+    @overload
+    def __get__(self, app: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, app: "App", owner: type) -> Rows[Record]: ...
+    def __get__(self, app: "App | None", owner: type) -> Self | Rows[Record]:
+        return self if app is None else Rows(app.context.store, (app.name, self.name), self.key, self.noun)
+
+
+class Setting(Collection[Record]):
+    """A single record, all of whose fields have defaults. Assign a new one to change it."""
+
+    def key_of(self, record: Record) -> str:
+        return self.name
+
+    def label_of(self, record: Record) -> str:
+        return self.name
+
+    @overload
+    def __get__(self, app: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, app: "App", owner: type) -> Record: ...
+    def __get__(self, app: "App | None", owner: type) -> Self | Record:
+        return self if app is None else app.context.store.tables[app.name, self.name][self.name]
+
+    def __set__(self, app: "App", record: Record) -> None:
+        app.context.store.writable((app.name, self.name), self.name)[self.name] = record
+
+
+class App:
+    """Typed records and the tools over them. An instance lives for one call and keeps no state of its own.
+
+    The class's name is the app's kind, and its name in a world unless the world gives another.
+    """
+
+    bare_tool_names: ClassVar[bool] = False
+    """Tools are called `tool`, not `App__tool`."""
+    hidden: ClassVar[bool] = False
+    """No agent is offered its tools."""
+
+    tables: ClassVar[dict[str, Collection[Any]]]
+    tools: ClassVar[dict[str, Tool]]
+
+    def __init_subclass__(cls) -> None:
+        members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
+        cls.tables = {name: member for name, member in members.items() if isinstance(member, Collection)}
+        cls.tools = {name: member.tool for name, member in members.items() if hasattr(member, "tool")}
+
+    def __init__(self, name: str, context: Context) -> None:
+        self.name, self.context = name, context
+
+    @property
+    def now(self) -> float:
+        """The scenario's clock, in Unix seconds."""
+        return self.context.now
+
+    @property
+    def caller(self) -> Caller:
+        return self.context.caller
+
+    def new_id(self) -> str:
+        """32 hex digits, the same for the same seed and call."""
+        return self.context.draw()
+
+    def random(self) -> Random:
+        return Random(self.context.draw())
+
+    def notify(self, text: str) -> None:
+        """Tell the agent something at any notification level, if this call succeeds."""
+        self.context.notifications.append(text)
+
+    def other(self, app_type: type[OtherApp]) -> OtherApp | None:
+        """The world's first app of a type, within this same call."""
+        for name, data in self.context.world.apps.items():
+            if issubclass(data.app_type, app_type):
+                return data.app_type(name, self.context)
+        return None
+
+    def comparable(self, args: Mapping[str, Json]) -> Mapping[str, Json]:
+        """Arguments with aliases that depend on the world or the caller spelled one way, for grading."""
+        return args
+
+    def choices(self, table: str) -> Iterable[tuple[str, str]]:
+        """Keys and labels for a picker of `Arg(refers=table)`. Override it for ids that are no table's keys."""
+        declared = self.tables[table]
+        records = self.context.store.tables[self.name, table]
+        return ((key, declared.label_of(record)) for key, record in records.items())

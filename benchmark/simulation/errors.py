@@ -1,0 +1,84 @@
+"""Errors that are somebody's to mend: an agent's call, or a user's file."""
+
+from typing import Literal
+
+from pydantic import ValidationError
+
+from benchmark.simulation.plain import Json
+
+ErrorType = Literal["validation_error", "format_error", "permission_error", "not_found", "conflict", "unavailable"]
+
+_USUAL_STATUS: dict[ErrorType, int] = {
+    "validation_error": 400,
+    "format_error": 400,
+    "permission_error": 403,
+    "not_found": 404,
+    "conflict": 409,
+    "unavailable": 503,
+}
+_PROBLEMS_SHOWN = 5
+
+
+class ToolError(Exception):
+    """A refused call, shown to the caller as data. Any other exception in a tool is a bug of ours."""
+
+    def __init__(
+        self,
+        error_type: ErrorType,
+        message: str,
+        *,
+        remediation: str = "",
+        details: dict[str, Json] | None = None,
+        status: int | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.error_type = error_type
+        self.message = message
+        self.remediation = remediation
+        self.details = details or {}
+        self.status = status or _USUAL_STATUS[error_type]
+
+    def to_dict(self) -> dict[str, Json]:
+        return {
+            "error_type": self.error_type,
+            "status": self.status,
+            "message": self.message,
+            "details": self.details,
+            "remediation": self.remediation,
+        }
+
+
+Location = tuple[str | int, ...]
+
+
+class InputError(ValueError):
+    """A world, scenario or list of calls that cannot be used. `problems` pairs each field's path with its fault."""
+
+    def __init__(self, *problems: str | tuple[Location, str], source: str = "") -> None:
+        super().__init__(*problems)
+        self.problems: list[tuple[Location, str]] = [((), p) if isinstance(p, str) else p for p in problems]
+        self.source = source
+
+    @classmethod
+    def from_validation(cls, error: ValidationError, *within: str | int) -> "InputError":
+        faults = error.errors(include_url=False, include_input=False)
+        return cls(*(((*within, *f["loc"]), f["msg"].removeprefix("Value error, ")) for f in faults))
+
+    def within(self, *location: str | int) -> "InputError":
+        return InputError(*(((*location, *path), fault) for path, fault in self.problems), source=self.source)
+
+    def in_file(self, source: str) -> "InputError":
+        return InputError(*self.problems, source=source)
+
+    @property
+    def reason(self) -> str:
+        shown = [f"{dotted(path)}: {fault}" if path else fault for path, fault in self.problems[:_PROBLEMS_SHOWN]]
+        hidden = len(self.problems) - len(shown)
+        return "; ".join(shown) + (f"; and {hidden} more" if hidden else "")
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.reason}" if self.source else self.reason
+
+
+def dotted(location: Location) -> str:
+    return ".".join(map(str, location))

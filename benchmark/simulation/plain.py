@@ -1,0 +1,28 @@
+"""Plain JSON values, the form in which results and records leave the simulator."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import orjson
+
+Json: TypeAlias = Any
+
+
+def plain(value: object) -> Json:
+    """A fresh copy made only of dicts, lists, strings, numbers, booleans and None."""
+    return orjson.loads(orjson.dumps(value))
+
+
+def digest(value: object) -> str:
+    """A content hash. Key order counts, because the order of records does."""
+    return hashlib.sha256(orjson.dumps(value)).hexdigest()
+
+
+def strings(value: Json) -> Iterator[str]:
+    """Every string among the leaves of a value."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings(item)

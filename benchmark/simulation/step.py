@@ -1,0 +1,112 @@
+"""Steps: what happened in an episode, one immutable entry at a time."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from benchmark.simulation.plain import Json, plain
+from benchmark.simulation.store import Change
+
+Actor = Literal["user", "world", "agent", "app_agent", "system"]
+Ending = Literal["finished", "turn_failed", "out_of_time", "out_of_steps", "out_of_context", "stopped"]
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Token counts of one model reply. `input` includes cached tokens and `output` includes reasoning."""
+
+    input: int
+    output: int
+    cached: int = 0
+    cache_writes: int = 0
+    reasoning: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A call as a model asked for it, under the name that it was offered.
+
+    If it could not be read, `fault` says why and `raw` keeps the text.
+    """
+
+    tool: str
+    args: dict[str, Json] = field(default_factory=dict)
+    id: str = ""
+    raw: str | None = None
+    fault: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """One reply of a model. None means unknown, never zero.
+
+    `native` is the reply in the words of `protocol`, to be sent back unchanged. `latency` leaves out queueing and
+    back-off.
+    """
+
+    requests: tuple[Request, ...] = ()
+    text: str = ""
+    reasoning: str = ""
+    protocol: str = ""
+    native: Json = None
+    usage: Usage | None = None
+    cost: float | None = None
+    latency: float = 0.0
+    retries: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """number:       its place in the trajectory, from 0.
+    at:           seconds from the scenario's start.
+    tool:         the true name, whatever noise called it. Empty for the system's steps.
+    event:        the id of the scenario event that this is.
+    notification: what the agent is told of it, before its next move.
+    thinking:     how far the clock moved while the agent decided on this call.
+    seen:         how many steps the agent had been told of when it decided.
+    exchange:     the model's reply, kept on the first of the calls that it made.
+    parent:       for an app agent's call, the step that gave it its task.
+    caller:       who acted, when an author or an event named someone.
+    ending:       on the last step, why the episode ended.
+    """
+
+    number: int
+    at: float
+    actor: Actor
+    tool: str = ""
+    args: dict[str, Json] = field(default_factory=dict)
+    result: Json = None
+    error: dict[str, Json] | None = None
+    changes: tuple[Change, ...] = ()
+    writes: bool = False
+    event: str | None = None
+    notification: str | None = None
+    thinking: float = 0.0
+    seen: int = 0
+    exchange: Exchange | None = None
+    parent: int | None = None
+    caller: str | None = None
+    ending: Ending | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.error is None
+
+    @property
+    def is_call(self) -> bool:
+        """Made by the agent, or by an app agent on its behalf."""
+        return self.actor in ("agent", "app_agent")
+
+    def to_dict(self) -> dict[str, Json]:
+        return dict(plain(self))
+
+    @staticmethod
+    def from_dict(stored: dict[str, Json]) -> "Step":
+        return _adapter().validate_python(stored)
+
+
+@cache
+def _adapter() -> TypeAdapter[Step]:
+    return TypeAdapter(Step)
