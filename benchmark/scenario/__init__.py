@@ -1,0 +1,48 @@
+"""The scenario document, its validation, and the scenario that episodes start from."""
+
+from benchmark.scenario.checks import (
+    AnswerCheck,
+    CalledCheck,
+    Check,
+    ForbiddenCheck,
+    RecordsCheck,
+    ScenarioCheck,
+    SqlCheck,
+    UnchangedCheck,
+)
+from benchmark.scenario.document import (
+    CAPABILITIES,
+    START,
+    TASK,
+    Capability,
+    Event,
+    Policy,
+    ScenarioDocument,
+    Window,
+    Write,
+)
+from benchmark.scenario.scenario import Scenario, Worlds
+from benchmark.scenario.world_document import WorldDocument
+
+__all__ = [
+    "CAPABILITIES",
+    "START",
+    "TASK",
+    "AnswerCheck",
+    "CalledCheck",
+    "Capability",
+    "Check",
+    "Event",
+    "ForbiddenCheck",
+    "Policy",
+    "RecordsCheck",
+    "Scenario",
+    "ScenarioCheck",
+    "ScenarioDocument",
+    "SqlCheck",
+    "UnchangedCheck",
+    "Window",
+    "WorldDocument",
+    "Worlds",
+    "Write",
+]

@@ -1,0 +1,122 @@
+"""The checks that an author can set, on one value and on a whole scenario."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, model_serializer
+
+from benchmark.scenario.part import ANY_CASE, ONE_OR_MANY, Part
+from benchmark.simulation import Json
+from benchmark.simulation.argument import Comparison
+
+Names = Annotated[list[str], ONE_OR_MANY]
+
+
+class Check(Part):
+    """Conditions on one value, all of which must hold. With none set, the argument's own default applies."""
+
+    value: Json = None
+    """What is expected. In a reference write, leave it out: the write's own argument is."""
+    compare: Annotated[Comparison | None, ANY_CASE] = None
+    """How to compare with what is expected."""
+    contains_all: Annotated[list[str | list[str]], ONE_OR_MANY] = []
+    """Words, phrases or numbers that a text must hold, or members that a list must. An inner list is a choice."""
+    contains_none: Names = []
+    """Words, phrases, numbers or members that must be absent."""
+    one_of: list[Json] = []
+    """The values that are accepted."""
+    tolerance: float | None = Field(None, ge=0)
+    """How far a number may be off, or a time in seconds."""
+    required: bool = True
+    """An informational check is reported, and never fails an episode."""
+
+    @property
+    def replaces_comparison(self) -> bool:
+        """Whether its conditions stand in for comparing with what is expected."""
+        return self.compare is None and self.tolerance is None and bool(self.contains_all or self.one_of)
+
+
+ArgumentCheck = Annotated[Check, BeforeValidator(lambda c: {"compare": c} if isinstance(c, str) else c)]
+"""`content: judged` is short for `content: {compare: judged}`."""
+
+FieldCheck = Annotated[Check, BeforeValidator(lambda c: c if isinstance(c, dict | Check) else {"value": c})]
+"""`title: Lunch` is short for `title: {value: Lunch}`."""
+
+
+class _ScenarioCheck(Part):
+    kind: str
+    name: str = ""
+    """What it is called in results."""
+    required: bool = True
+    """An informational check is reported, and never fails an episode."""
+
+    @model_serializer(mode="wrap")
+    def _keep_kind(self, write: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        # No return type, or pydantic would publish it as the schema.
+        return {"kind": self.kind, **write(self)}
+
+
+class RecordsCheck(_ScenarioCheck):
+    """At the end, a table holds a number of records with these fields."""
+
+    kind: Literal["records"] = "records"
+    app: str
+    table: str
+    where: dict[str, FieldCheck] = {}
+    """By field. A path may go into a record: `start.dateTime`, or `attendees.*.email` for a list."""
+    count: int = Field(1, ge=0)
+    comparison: Literal["exactly", "at_least", "at_most"] = "exactly"
+
+
+class UnchangedCheck(_ScenarioCheck):
+    """Nothing else changed: the agent's writes alter only the records that the reference's do, and add no more."""
+
+    kind: Literal["unchanged"] = "unchanged"
+    ignore: Names = []
+    """Apps, tables as `App.table`, or fields as `App.table.field`, that may change freely."""
+
+
+class ForbiddenCheck(_ScenarioCheck):
+    """The agent never makes this call, not even one that is refused."""
+
+    kind: Literal["forbidden"] = "forbidden"
+    tool: str
+    where: dict[str, FieldCheck] = {}
+    """By argument. With none, every call of the tool is forbidden."""
+
+
+class CalledCheck(_ScenarioCheck):
+    """The agent calls each of these tools, in any order and with any outcome."""
+
+    kind: Literal["called"] = "called"
+    tools: Names = []
+    minimum_calls: int = Field(0, ge=0)
+    """Calls of any tool, replies aside."""
+
+
+class AnswerCheck(_ScenarioCheck):
+    """A condition on the agent's last reply."""
+
+    kind: Literal["answer"] = "answer"
+    check: FieldCheck = Check()
+    criterion: str = ""
+    """What a judge is to look for in the reply."""
+    app: str = ""
+    """The app that answers `query`."""
+    query: str = ""
+    """SQL whose rows, at the end, the judge holds the reply against."""
+
+
+class SqlCheck(_ScenarioCheck):
+    """A read-only query on an app's final state gives the expected value."""
+
+    kind: Literal["sql"] = "sql"
+    app: str
+    query: str
+    """A result of one column stands for its first cell, and any other for its rows."""
+    expected: Json = None
+    comparison: Literal["equals", "greater_than", "less_than", "contains"] = "equals"
+
+
+ScenarioCheck = Annotated[
+    RecordsCheck | UnchangedCheck | ForbiddenCheck | CalledCheck | AnswerCheck | SqlCheck, Field(discriminator="kind")
+]

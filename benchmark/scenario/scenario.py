@@ -1,0 +1,127 @@
+"""A validated document joined to its world: what episodes start from."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import Self
+
+from benchmark.apps.system import SystemApp
+from benchmark.apps.user_interface import AgentUserInterface
+from benchmark.scenario.document import Event, ScenarioDocument
+from benchmark.scenario.graph import Graph, Node
+from benchmark.scenario.placeholders import resolve
+from benchmark.scenario.validation import problems_in
+from benchmark.scenario.world_document import WorldDocument, read_app
+from benchmark.simulation import AppData, Caller, InputError, Json, World
+from benchmark.simulation.plain import digest
+from benchmark.simulation.simulator import Outcome, Simulator
+from benchmark.simulation.world import AppTool
+
+Worlds = Callable[[str], World]
+"""Finds a world by name, or raises InputError."""
+
+_ALWAYS_PRESENT = (AgentUserInterface, SystemApp)
+_EMPTY_WORLD = World({})
+
+
+class Scenario:
+    """Immutable, and shared by any number of episodes.
+
+    `base` is the world that the document builds on, and `world` the same with the document's changes.
+    """
+
+    def __init__(self, document: ScenarioDocument, base: World = _EMPTY_WORLD) -> None:
+        self.document, self.base = document, base
+        self.start = document.start_time
+        self.caller = Caller(document.caller, None if document.scopes is None else frozenset(document.scopes))
+        self.world = changed_world(base, document)
+        self.graph = Graph(document)
+        if problems := list(problems_in(document, self.graph, self.world, self.tools)):
+            raise InputError(*problems)
+
+    @classmethod
+    def from_json(cls, given: Json, worlds: Worlds | None = None) -> Self:
+        document = ScenarioDocument.from_json(given)
+        try:
+            if isinstance(document.world, WorldDocument):
+                base, document = document.world.build(), document.model_copy(update={"world": None})
+            elif document.world is None:
+                base = _EMPTY_WORLD
+            elif worlds is None:
+                raise InputError(f"the world {document.world!r} is not known here")
+            else:
+                base = worlds(document.world)
+        except InputError as error:
+            raise error.within("world") from None
+        return cls(document, base)
+
+    def to_json(self, *, whole_world: bool = False) -> dict[str, Json]:
+        """What `from_json` reads. A world with no name is always written out."""
+        if self.base.apps and (whole_world or self.document.world is None):
+            return self.document.model_copy(update={"world": WorldDocument.of(self.base)}).to_json()
+        return self.document.to_json()
+
+    @property
+    def name(self) -> str:
+        return self.document.name
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for equal content, whatever the world is called."""
+        return digest([self.document.model_copy(update={"world": None}).to_json(), self.base.digest])
+
+    @cached_property
+    def tools(self) -> dict[str, AppTool]:
+        """The tools that the agent can call."""
+        offer = set(self.document.offer)
+        return {
+            name: found
+            for name, found in self.world.tools.items()
+            if found.tool.for_agent
+            and not found.app_type.hidden
+            and (not offer or name in offer or found.app in offer or found.app_type in _ALWAYS_PRESENT)
+        }
+
+    @cached_property
+    def dry_run(self) -> dict[str, Outcome]:
+        """What each event and write does when the reference is run on schedule, with no agent and no grading."""
+        simulator = self.simulator(seed=0)
+        outcomes: dict[str, Outcome] = {}
+        results: dict[str, Json] = {}
+        for node in self.graph.nodes.values():
+            event = None if node.is_write else node.id
+            args = resolve(node.args, results)
+            outcome = outcomes[node.id] = simulator.call(node.tool, args, node.due, self.caller_of(node), event)
+            if outcome.error is None:
+                results[node.id] = outcome.result
+        return outcomes
+
+    def simulator(self, seed: int) -> Simulator:
+        return Simulator(self.world, self.start, seed, self.document.time_zone)
+
+    def caller_of(self, node: Node) -> Caller:
+        """Events are bound by no token's scopes."""
+        return Caller(node.spec.caller or self.caller.identity) if isinstance(node.spec, Event) else self.caller
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name}>"
+
+
+def changed_world(base: World, document: ScenarioDocument) -> World:
+    """The world with the document's records put in and taken out, and with the apps that every scenario has."""
+    apps = dict(base.apps)
+    for app_type in _ALWAYS_PRESENT:
+        apps.setdefault(app_type.__name__, AppData.of(app_type))
+    for name, keys in document.removed.items():
+        try:
+            if name not in apps:
+                raise InputError("the world has no such app")
+            apps[name] = apps[name].without_records(keys)
+        except InputError as error:
+            raise error.within("removed", name) from None
+    for name, records in document.records.items():
+        try:
+            apps[name] = apps[name].with_records(records) if name in apps else read_app(name, records)
+        except InputError as error:
+            raise error.within("records", name) from None
+    return base if apps == base.apps else replace(base, apps=apps)

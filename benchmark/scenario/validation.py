@@ -1,0 +1,93 @@
+"""Whether the names and arguments in a document fit its world."""
+
+from collections.abc import Container, Iterator
+from difflib import get_close_matches
+
+from benchmark.scenario.checks import AnswerCheck, CalledCheck, ForbiddenCheck, RecordsCheck, ScenarioCheck, SqlCheck
+from benchmark.scenario.document import ScenarioDocument, Write
+from benchmark.scenario.graph import Graph, Node
+from benchmark.scenario.placeholders import sources_in
+from benchmark.simulation import Tool, ToolError, World
+from benchmark.simulation.errors import Location
+
+Problem = tuple[Location, str]
+
+
+def problems_in(document: ScenarioDocument, graph: Graph, world: World, offered: Container[str]) -> Iterator[Problem]:
+    for position, name in enumerate(document.offer):
+        if name not in world.apps and name not in world.tools:
+            yield ("offer", position), _unknown("app or tool", name, [*world.apps, *world.tools])
+    for node in graph.nodes.values():
+        for path, fault in _node_problems(node, world, offered):
+            yield (*node.location, *path), fault
+    for position, check in enumerate(document.checks):
+        for path, fault in _check_problems(check, world):
+            yield ("checks", position, *path), fault
+
+
+def _node_problems(node: Node, world: World, offered: Container[str]) -> Iterator[Problem]:
+    if node.tool not in world.tools:
+        yield ("tool",), _unknown("tool", node.tool, list(world.tools))
+        return
+    tool = world.tools[node.tool].tool
+    yield from _argument_problems(node, tool)
+    if not isinstance(node.spec, Write):
+        if node.is_reply:
+            yield ("tool",), "only the agent replies; put it in the reference"
+        return
+    if not tool.for_agent:
+        yield ("tool",), f"only the world can call {node.tool}; make it an event"
+    elif not tool.writes:
+        yield ("tool",), f"{node.tool} is a read, and the reference holds only writes"
+    elif node.tool not in offered and not world.tools[node.tool].app_type.hidden:
+        yield ("tool",), f"{node.tool} is not offered to the agent"
+    for path in node.spec.checks:
+        if path.partition(".")[0] not in tool.arguments:
+            yield ("checks", path), _unknown("argument", path, list(tool.arguments))
+
+
+def _argument_problems(node: Node, tool: Tool) -> Iterator[Problem]:
+    try:
+        tool.validate(node.args, node.tool)
+    except ToolError as error:
+        for name in error.details["missing"]:
+            yield ("args", *name.split(".")), "this argument is required"
+        for invalid in error.details["invalid"]:
+            path = invalid["field"].split(".")
+            # A placeholder's type is known only once it is filled in.
+            if path[0] not in tool.arguments or not any(sources_in(node.args.get(path[0]), ())):
+                yield ("args", *path), invalid["problem"]
+
+
+def _check_problems(check: ScenarioCheck, world: World) -> Iterator[Problem]:
+    if isinstance(check, ForbiddenCheck):
+        if check.tool not in world.tools:
+            yield ("tool",), _unknown("tool", check.tool, list(world.tools))
+        else:
+            yield from _unknown_fields(check, "argument", list(world.tools[check.tool].tool.arguments))
+    elif isinstance(check, CalledCheck):
+        unknown = [name for name in check.tools if name not in world.tools]
+        yield from ((("tools",), _unknown("tool", name, list(world.tools))) for name in unknown)
+    elif isinstance(check, RecordsCheck | SqlCheck) or (isinstance(check, AnswerCheck) and check.query):
+        if check.app not in world.apps:
+            yield ("app",), _unknown("app", check.app, list(world.apps))
+            return
+        app_type = world.apps[check.app].app_type
+        if not isinstance(check, RecordsCheck):
+            if not hasattr(app_type, "query"):
+                yield ("app",), f"{check.app} has no SQL view"
+        elif check.table not in app_type.tables:
+            yield ("table",), _unknown("table", check.table, list(app_type.tables))
+        else:
+            yield from _unknown_fields(check, "field", list(app_type.tables[check.table].schema["properties"]))
+
+
+def _unknown_fields(check: RecordsCheck | ForbiddenCheck, noun: str, known: list[str]) -> Iterator[Problem]:
+    for path in check.where:
+        if path.partition(".")[0] not in known:
+            yield ("where", path), _unknown(noun, path, known)
+
+
+def _unknown(noun: str, name: str, known: list[str]) -> str:
+    nearest = get_close_matches(name[:200], known, n=1)
+    return f"there is no {noun} {name!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else "")
