@@ -1,0 +1,1 @@
+"""People, their roles, and the ways they sign in."""

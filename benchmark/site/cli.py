@@ -1,0 +1,33 @@
+"""The entry point behind `manage.py` and the `rehearsal` command."""
+
+import os
+import secrets
+import sys
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands
+from django.db import OperationalError
+
+from benchmark.site.database import prepare_database
+
+WITHOUT_DATABASE = {"play", "check", "diffsettings", "makemigrations", "spectacular"}
+MIGRATE_BY_HAND = {"migrate", "showmigrations", "sqlmigrate"}
+
+
+def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command == "play":
+        # It signs nothing, and a throwaway key keeps it from touching the data folder.
+        os.environ.setdefault("REHEARSAL_SECRET_KEY", secrets.token_urlsafe(50))
+    try:
+        django.setup()
+        if command in get_commands() and command not in WITHOUT_DATABASE and not {"-h", "--help"} & set(sys.argv):
+            prepare_database(migrate=command not in MIGRATE_BY_HAND)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"Cannot open the database: {error}")
+    except OSError as error:
+        sys.exit(f"Cannot use the data folder; set REHEARSAL_HOME to one that you can write to. {error}")
+    execute_from_command_line()

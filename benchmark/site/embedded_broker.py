@@ -1,0 +1,52 @@
+"""kombu's SQLAlchemy transport on a SQLite file, made fit for several processes and long use."""
+
+from typing import Any
+
+from django.conf import settings
+from filelock import FileLock
+from kombu.transport import sqlalchemy
+from sqlalchemy import event
+from sqlalchemy.engine import Engine
+
+
+class Channel(sqlalchemy.Channel):  # type: ignore[misc]
+    def _engine_from_config(self) -> Engine:
+        engine: Engine = super()._engine_from_config()
+        event.listen(engine, "connect", _skip_waiting_for_the_disk)
+        return engine
+
+    def _open(self) -> Any:
+        with _set_up_lock():
+            return super()._open()
+
+    def _new_queue(self, queue: str, **options: Any) -> None:
+        self._open()
+        with _set_up_lock():
+            super()._new_queue(queue, **options)
+
+    def _get(self, queue: str) -> Any:
+        message = super()._get(queue)
+        # kombu only hides a delivered message, so the file would grow for ever.
+        self.session.query(self.message_cls).filter_by(visible=False).delete(synchronize_session=False)
+        self.session.commit()
+        return message
+
+    def close(self) -> None:
+        super().close()
+        if self._session is not None:
+            self._session.close()
+
+
+class Transport(sqlalchemy.Transport):  # type: ignore[misc]
+    Channel = Channel
+    polling_interval = 0.05
+
+
+def _set_up_lock() -> FileLock:
+    """kombu looks for a table or a queue and then creates it, which fails when two processes start together."""
+    return FileLock(settings.HOME / "broker.lock", is_singleton=True)
+
+
+def _skip_waiting_for_the_disk(connection: Any, _record: Any) -> None:
+    # A message lost in a power cut is sent again: the database owns the state of every job.
+    connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")

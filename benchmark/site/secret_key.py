@@ -1,0 +1,20 @@
+"""The secret key of an installation that lives on one machine."""
+
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+
+
+def stored_secret_key(home: Path) -> str:
+    """Read the key, making it on first use. Only the user who owns the folder can read it."""
+    path = home / "secret-key"
+    if not path.exists():
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(home / "secret-key.lock"):
+            if not path.exists():
+                draft = path.with_suffix(".new")
+                draft.touch(mode=0o600)
+                draft.write_text(secrets.token_urlsafe(50))
+                draft.replace(path)
+    return path.read_text().strip()

@@ -1,0 +1,216 @@
+"""Settings, read from the environment. docs/deployment.md lists the variables."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
+
+from benchmark.site.secret_key import stored_secret_key
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+# Where other apps plug in
+
+START_HOOKS: list[str] = []
+"""Functions with no arguments that `up` and `web` call in order, after migrating and before serving."""
+
+ASGI_MOUNTS: dict[str, str] = {}
+"""ASGI apps served in front of Django, by path prefix. Django's access control does not guard them."""
+
+ASGI_LIFESPANS: list[str] = []
+"""Async context managers with no arguments, held open for as long as a web process serves."""
+
+# The installation
+
+HOME = Path(env.str("REHEARSAL_HOME", "") or user_data_path("rehearsal", appauthor=False)).expanduser().resolve()
+DATABASE_URL: str = env.str("DATABASE_URL", "")
+REDIS_URL: str = env.str("REDIS_URL", "")
+PUBLIC_URL: str = env.str("REHEARSAL_URL", "").rstrip("/")
+DEFAULT_PORT = 8000
+WORKER_THREADS: int = env.int("REHEARSAL_WORKER_THREADS", 64)
+DEBUG = env.bool("REHEARSAL_DEBUG", False)
+
+if DATABASE_URL and not env.str("REHEARSAL_SECRET_KEY", ""):
+    raise ImproperlyConfigured(
+        "With DATABASE_URL, set REHEARSAL_SECRET_KEY too, to the same value for every process. To make one: "
+        'python3 -c "import secrets; print(secrets.token_urlsafe(50))"'
+    )
+SECRET_KEY = env.str("REHEARSAL_SECRET_KEY", "") or stored_secret_key(HOME)
+
+# Database
+
+DATABASES: dict[str, dict[str, Any]]
+if DATABASE_URL:
+    if urlsplit(DATABASE_URL).scheme not in ("postgres", "postgresql"):
+        raise ImproperlyConfigured("DATABASE_URL must look like postgresql://user:password@host:5432/database.")
+    DATABASES = {"default": env.db_url_config(DATABASE_URL, engine="benchmark.site.postgresql")}
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 5,
+        # A thread keeps its connection until connection.close(), so call that before a long wait.
+        "pool": {
+            "min_size": 1,
+            "max_size": env.int("REHEARSAL_DATABASE_CONNECTIONS", WORKER_THREADS + 8),
+            "max_idle": 10,
+            "timeout": 10,
+            # Give up early and try again on demand, or the back-off would outlast a long outage by minutes.
+            "reconnect_timeout": 3,
+        },
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": HOME / "rehearsal.sqlite3",
+            "OPTIONS": {
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+            },
+        }
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Celery. The database owns job state, so messages are acknowledged early and results are not kept.
+
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_keepalive": True}
+else:
+    CELERY_BROKER_URL = f"sqlite:///{HOME / 'broker.sqlite3'}"
+    CELERY_BROKER_TRANSPORT = "benchmark.site.embedded_broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"connect_args": {"timeout": 60}, "max_overflow": -1}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
+
+# Pages
+
+INSTALLED_APPS = [
+    "benchmark.site",
+    "accounts",
+    "scenarios",
+    "runs",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_filters",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "benchmark.site.content_policy.content_security_policy",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "accounts.access.AccessMiddleware",
+]
+ROOT_URLCONF = "benchmark.site.urls"
+
+# A wheel carries templates/ and static/ in this package; a checkout has them at its root.
+_SITE = Path(__file__).resolve().parent
+_ASSETS = _SITE if (_SITE / "templates").is_dir() else _SITE.parent.parent
+_PLOTLY = find_spec("plotly")
+assert _PLOTLY and _PLOTLY.origin
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static", ("plotly", Path(_PLOTLY.origin).parent / "package_data")]
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# Accounts and transport security
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+]
+LOGIN_URL = "/signin/"
+LOGIN_REDIRECT_URL = "/"
+LOGOUT_REDIRECT_URL = LOGIN_URL
+
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+        raise ImproperlyConfigured("REHEARSAL_URL must look like https://rehearsal.example.org, with no path.")
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+# REST API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "accounts.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["accounts.access.RolePermission"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "benchmark.site.paging.ApiPagination",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+SPECTACULAR_SETTINGS: dict[str, Any] = {
+    "TITLE": "Rehearsal",
+    "DESCRIPTION": "Make a token under API tokens in the account menu, and send it as `Authorization: Bearer TOKEN`.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": ["accounts.access.RolePermission"],
+}
+
+# Everything goes to standard error, which keeps standard output for what a command prints.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("REHEARSAL_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

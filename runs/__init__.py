@@ -1,0 +1,1 @@
+"""Agents, runs, episodes and verdicts, with the workers that play them and the pages that show them."""

@@ -1,0 +1,1 @@
+"""Worlds, scenarios, versions and suites, with the pages that author them."""
