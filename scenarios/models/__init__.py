@@ -1,0 +1,16 @@
+from scenarios.models.scenarios import ScenarioVersion, StoredScenario
+from scenarios.models.suites import Split, SplitContents, SplitEntry, Suite, SuiteVersion
+from scenarios.models.worlds import NamedWorld, StoredApp, StoredWorld
+
+__all__ = [
+    "NamedWorld",
+    "ScenarioVersion",
+    "Split",
+    "SplitContents",
+    "SplitEntry",
+    "StoredApp",
+    "StoredScenario",
+    "StoredWorld",
+    "Suite",
+    "SuiteVersion",
+]

@@ -1,0 +1,139 @@
+"""Scenarios by name, and their numbered versions."""
+
+from typing import ClassVar
+
+from django.conf import settings
+from django.db import models, transaction
+
+from accounts.models import User
+from benchmark.scenario import CAPABILITIES, Scenario
+from benchmark.simulation import Json
+from scenarios.models.fields import CompressedJSONField, NamesField, storable
+from scenarios.models.worlds import SHORT_DIGEST, NamedWorld, StoredWorld
+
+
+class StoredScenario(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    current = models.OneToOneField("ScenarioVersion", models.PROTECT, null=True, related_name="current_of")
+    """The version that the library shows. It is empty only while the first is being stored."""
+    archived = models.BooleanField(default=False)
+    """Hidden from the library. Suites and episodes keep its versions."""
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name = "scenario"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ScenarioVersionManager(models.Manager["ScenarioVersion"]):
+    def get_queryset(self) -> models.QuerySet["ScenarioVersion"]:
+        return super().get_queryset().defer("document", "proof")
+
+    def store(
+        self, scenario: Scenario, author: User | None = None, *, make_current: bool = True
+    ) -> tuple["ScenarioVersion", bool]:
+        """The version with this content, and whether it is new. Equal content is never stored twice."""
+        found = self.select_related("scenario").filter(digest=scenario.digest).first()
+        if found and (not make_current or found.scenario.current_id == found.pk):
+            return found, False
+        world = StoredWorld.objects.store(scenario.base)
+        document = scenario.document
+        if document.world is None and scenario.base.apps:
+            named = NamedWorld.objects.name_import(world, scenario.name, author)
+            document = document.model_copy(update={"world": named.name})
+        with transaction.atomic():
+            stored, _ = StoredScenario.objects.select_for_update().get_or_create(name=scenario.name)
+            version, is_new = self.get_or_create(
+                digest=scenario.digest,
+                defaults={
+                    "scenario": stored,
+                    "number": stored.versions.count() + 1,
+                    "document": document.to_json(),
+                    "world": world,
+                    "author": author,
+                    **_summary(scenario),
+                },
+            )
+            if make_current or stored.current_id is None:
+                stored.current = version
+                stored.save(update_fields=["current"])
+        return version, is_new
+
+
+class ScenarioVersion(models.Model):
+    """Only what is known of its proof ever changes. `scenarios.loading.load_scenario` makes it playable."""
+
+    class ProofState(models.TextChoices):
+        UNPROVED = "unproved", "Not proved"
+        PROVED = "proved", "Proved"
+        FAILED = "failed", "Proof failed"
+        WAIVED = "waived", "Published without proof"
+
+    scenario = models.ForeignKey(StoredScenario, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    digest = models.CharField(max_length=64, unique=True)
+    document = CompressedJSONField()
+    """Its `world` is the name that the world had then. The content is the `world` of this row."""
+    world = models.ForeignKey(StoredWorld, models.PROTECT, related_name="versions")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # Copied from the document, for lists, search and statistics.
+    title = models.CharField(max_length=300, blank=True)
+    task = models.TextField(blank=True)
+    capability = models.CharField(max_length=20, blank=True, choices=[(name, name.title()) for name in CAPABILITIES])
+    tags = NamesField(default=list, blank=True)
+    apps = NamesField(default=list, blank=True)
+    """Those that it offers by name or that its events and reference use. With neither, all."""
+    pair = models.TextField(blank=True)
+    phrasing = models.CharField(max_length=20, blank=True)
+    reference_length = models.PositiveIntegerField()
+
+    proof_state = models.CharField(max_length=20, choices=ProofState, default=ProofState.UNPROVED)
+    proof = CompressedJSONField(null=True, blank=True)
+    waiver = models.TextField(blank=True)
+    """The author's reason to publish without a proof."""
+
+    objects: ClassVar[ScenarioVersionManager] = ScenarioVersionManager()
+
+    class Meta:
+        ordering = ["scenario_id", "-number"]
+        constraints = [models.UniqueConstraint(fields=["scenario", "number"], name="scenario_version_number_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.scenario.name} v{self.number}"
+
+    def record_proof(self, proof: Json, *, proved: bool) -> None:
+        self.proof, self.proof_state = proof, self.ProofState.PROVED if proved else self.ProofState.FAILED
+        self.save(update_fields=["proof", "proof_state"])
+
+    def waive_proof(self, reason: str) -> None:
+        self.waiver, self.proof_state = storable(reason), self.ProofState.WAIVED
+        self.save(update_fields=["waiver", "proof_state"])
+
+    def pinned_document(self) -> dict[str, Json]:
+        """The document to start a draft from. If its world was edited since, it is named as `name@digest`."""
+        name = self.document.get("world")
+        if name is None or NamedWorld.objects.filter(name=storable(name), content=self.world_id).exists():
+            return dict(self.document)
+        return {**self.document, "world": f"{name.partition('@')[0]}@{self.world_id[:SHORT_DIGEST]}"}
+
+
+def _summary(scenario: Scenario) -> dict[str, object]:
+    document, tools = scenario.document, scenario.world.tools
+    said = next((event.say for event in document.events if event.say), "")
+    always = {"AgentUserInterface", "SystemApp"}
+    used = {tools[node.tool].app for node in scenario.graph.nodes.values()} - always
+    offered = {found.app for found in scenario.tools.values()} - always
+    return {
+        "title": storable(document.title),
+        "task": storable(document.task or said),
+        "capability": document.capability or "",
+        "tags": document.tags,
+        "apps": sorted(used | offered if document.offer else used or offered),
+        "pair": storable(document.pair or ""),
+        "phrasing": document.phrasing or "",
+        "reference_length": sum(not write.optional for write in document.reference),
+    }
