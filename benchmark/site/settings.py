@@ -147,9 +147,15 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
+            "builtins": [
+                "benchmark.site.templatetags.components",
+                "benchmark.site.templatetags.figures",
+                "benchmark.site.templatetags.navigation",
+            ],
         },
     }
 ]
+FORM_RENDERER = "benchmark.site.form_renderer.FormRenderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static", ("plotly", Path(_PLOTLY.origin).parent / "package_data")]
 TIME_ZONE = "UTC"

@@ -1,7 +1,7 @@
 """Root URLs. The apps are named by string, because the library never imports them."""
 
 from django.urls import include, path
-from django.views.generic import RedirectView
+from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
 urlpatterns = [
@@ -12,4 +12,5 @@ urlpatterns = [
     path("api/v1/", include("scenarios.api.urls")),
     path("api/v1/", include("runs.api.urls")),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("api/v1/docs/", TemplateView.as_view(template_name="api_docs.html"), name="api-docs"),
 ]

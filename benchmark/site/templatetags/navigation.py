@@ -1,0 +1,37 @@
+"""The one navigation."""
+
+from typing import Any
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+
+register = template.Library()
+
+ENTRIES = [
+    ("Leaderboard", "leaderboard"),
+    ("Compare", "compare"),
+    ("Runs", "runs"),
+    ("Scenarios", "scenarios"),
+    ("Suites", "suites"),
+    ("Worlds", "worlds"),
+    ("Agents", "agents"),
+    ("Connect", "connect"),
+    ("API docs", "api-docs"),
+]
+"""Each entry's label and URL name."""
+
+FILED_UNDER = {"/episodes/": "/runs/"}
+
+
+@register.inclusion_tag("partials/navigation.html", takes_context=True)
+def navigation(context: template.RequestContext) -> dict[str, Any]:
+    path = context.request.path
+    section = next((entry for prefix, entry in FILED_UNDER.items() if path.startswith(prefix)), path)
+    entries = []
+    for label, name in ENTRIES:
+        try:
+            url = reverse(name)
+        except NoReverseMatch:
+            continue
+        entries.append((label, url, section.startswith(url)))
+    return {"entries": entries}
