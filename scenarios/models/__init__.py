@@ -1,8 +1,11 @@
+from scenarios.models.jobs import Job, JobFile
 from scenarios.models.scenarios import ScenarioVersion, StoredScenario
 from scenarios.models.suites import Split, SplitContents, SplitEntry, Suite, SuiteVersion
 from scenarios.models.worlds import NamedWorld, StoredApp, StoredWorld
 
 __all__ = [
+    "Job",
+    "JobFile",
     "NamedWorld",
     "ScenarioVersion",
     "Split",

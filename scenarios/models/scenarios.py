@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from django.conf import settings
 from django.db import models, transaction
+from django.urls import reverse
 
 from accounts.models import User
 from benchmark.scenario import CAPABILITIES, Scenario
@@ -25,6 +26,9 @@ class StoredScenario(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("scenario", args=[self.pk])
 
 
 class ScenarioVersionManager(models.Manager["ScenarioVersion"]):
@@ -104,6 +108,9 @@ class ScenarioVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.scenario.name} v{self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("scenario-version", args=[self.scenario_id, self.number])
 
     def record_proof(self, proof: Json, *, proved: bool) -> None:
         self.proof, self.proof_state = proof, self.ProofState.PROVED if proved else self.ProofState.FAILED

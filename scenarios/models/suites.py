@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from django.conf import settings
 from django.db import models, transaction
+from django.urls import reverse
 
 from accounts.models import User
 from benchmark.simulation import Json
@@ -35,6 +36,9 @@ class Suite(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("suite", args=[self.pk])
 
     @property
     def is_bundled(self) -> bool:
@@ -79,6 +83,9 @@ class SuiteVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.suite.name} v{self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("suite-version", args=[self.suite_id, self.number])
 
     @property
     def entries(self) -> models.QuerySet["SplitEntry"]:

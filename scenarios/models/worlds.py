@@ -7,6 +7,7 @@ from typing import ClassVar
 from django.conf import settings
 from django.core.validators import RegexValidator
 from django.db import models, transaction
+from django.urls import reverse
 
 from accounts.models import User
 from benchmark.simulation import AppData, Table, World
@@ -107,6 +108,9 @@ class NamedWorld(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("world", args=[self.pk])
 
     @property
     def is_editable(self) -> bool:
