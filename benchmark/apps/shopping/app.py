@@ -105,7 +105,7 @@ class Shopping(_Catalogue):
                 "validation_error",
                 f"The code {code!r} is not valid for the item {line.item_id!r}.",
                 details={"field": "discount_code", "item_id": line.item_id},
-                remediation="A code must be valid for everything in the cart; get_discount_code_info shows where it is.",
+                remediation="A code must be valid for the whole cart; get_discount_code_info shows where it is.",
             )
         return self._codes(line.item_id)[code]
 

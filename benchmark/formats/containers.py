@@ -1,0 +1,154 @@
+"""The documents inside whatever holds them: a folder, a zip file, a Parquet file, or a file that is one itself."""
+
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from importlib import import_module
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from benchmark.scenario.text import MAX_JSON_BYTES
+from benchmark.simulation import InputError
+
+DOCUMENT_SUFFIXES = (".json", ".yaml", ".yml")
+SUFFIXES = (*DOCUMENT_SUFFIXES, ".zip", ".parquet")
+
+MAX_DOCUMENTS = 50_000
+"""In one zip or Parquet file."""
+MAX_UNPACKED_BYTES = 20 * 2**30
+MAX_PACKED_PARQUET_BYTES = 2**30
+MAX_ROW_GROUP_BYTES = 4 * 2**30
+MAX_ZIP_RATIO = 300
+"""Holds for a zip file that unpacks to more than one document may have."""
+
+_COLUMNS = ("data", "scenario")
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
+
+
+class Found(NamedTuple):
+    """A document's bytes, or why there are none. `source` is what to call it in messages."""
+
+    source: str
+    content: bytes = b""
+    fault: str = ""
+
+
+def in_path(path: Path, source: str) -> Iterator[Found]:
+    try:
+        if path.is_dir():
+            yield from _in_folder(path, source)
+        else:
+            with path.open("rb") as file:
+                yield from in_file(file, source)
+    except OSError as error:
+        yield Found(source, fault=f"it cannot be read: {error.strerror}")
+
+
+def in_file(file: IO[bytes], source: str) -> Iterator[Found]:
+    """A zip or Parquet file is known by its name's ending."""
+    try:
+        match PurePosixPath(source).suffix.lower():
+            case ".zip":
+                yield from _in_zip(file, source)
+            case ".parquet":
+                yield from _in_parquet(file, source)
+            case _:
+                yield Found(source, read_limited(file))
+    except InputError as error:
+        yield Found(source, fault=error.reason)
+
+
+def read_limited(file: IO[bytes], limit: int = MAX_JSON_BYTES) -> bytes:
+    content = bytearray()
+    while chunk := file.read(2**22):
+        content += chunk
+        if len(content) > limit:
+            raise InputError(f"it is larger than {limit // 2**20} MB")
+    return bytes(content)
+
+
+def _is_junk(name: str) -> bool:
+    return name == "__MACOSX" or (name.startswith((".", "~$")) and name != "..")
+
+
+def _is_wanted(path: PurePosixPath) -> bool:
+    return path.suffix.lower() in SUFFIXES and not any(map(_is_junk, path.parts))
+
+
+def _in_folder(folder: Path, source: str) -> Iterator[Found]:
+    unreadable: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=unreadable.append):
+        folders[:] = sorted(name for name in folders if not _is_junk(name))
+        for path in (Path(parent, name) for name in sorted(names) if _is_wanted(PurePosixPath(name))):
+            named = f"{source.rstrip('/')}/{path.relative_to(folder).as_posix()}"
+            yield from in_path(path, named) if path.is_file() else [Found(named, fault="it is not an ordinary file")]
+    yield from (Found(str(error.filename), fault=f"it cannot be read: {error.strerror}") for error in unreadable)
+
+
+def _in_zip(file: IO[bytes], source: str) -> Iterator[Found]:
+    try:
+        archive = zipfile.ZipFile(file)
+    except _ZIP_FAULTS as error:
+        raise InputError(f"it is not a readable zip file: {error}") from None
+    members = [m for m in archive.infolist() if _is_wanted(PurePosixPath(m.filename)) and not m.is_dir()]
+    _check_count(len(members))
+    unpacked = sum(member.file_size for member in members)
+    if unpacked > min(MAX_UNPACKED_BYTES, max(MAX_JSON_BYTES, MAX_ZIP_RATIO * file.seek(0, os.SEEK_END))):
+        raise InputError(
+            f"it unpacks to {unpacked // 2**20} MB, and the limit is {MAX_ZIP_RATIO} times its size "
+            f"or {MAX_UNPACKED_BYTES // 2**30} GB"
+        )
+    for member in sorted(members, key=lambda member: member.filename):
+        named = f"{source}/{member.filename}"
+        try:
+            yield from in_file(BytesIO(_unpacked(archive, member)), named)
+        except InputError as error:
+            yield Found(named, fault=error.reason)
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    suffix = PurePosixPath(member.filename).suffix.lower()
+    limit = MAX_PACKED_PARQUET_BYTES if suffix == ".parquet" else MAX_JSON_BYTES
+    if suffix == ".zip":
+        raise InputError("a zip file inside another is not opened; unpack it first")
+    if member.file_size > limit:
+        raise InputError(f"it is larger than {limit // 2**20} MB")
+    # Only these two methods can be unpacked a bounded piece at a time.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("it is packed by an unusual method; pack it with the usual one, deflate")
+    try:
+        with archive.open(member) as file:
+            return read_limited(file, limit)
+    except _ZIP_FAULTS as error:
+        raise InputError(f"it cannot be unpacked: {error}") from None
+
+
+def _in_parquet(file: IO[bytes], source: str) -> Iterator[Found]:
+    try:
+        arrow, parquet = import_module("pyarrow"), import_module("pyarrow.parquet")
+    except ImportError:
+        raise InputError("reading Parquet needs pyarrow: pip install 'rehearsal[datasets]'") from None
+    try:
+        table = parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
+        names, metadata = table.schema_arrow.names, table.metadata
+        if (column := next((name for name in _COLUMNS if name in names), None)) is None:
+            raise InputError(f"it has no column called data or scenario (it has: {', '.join(names)})")
+        _check_count(metadata.num_rows)
+        sizes = [metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)]
+        if max(sizes, default=0) > MAX_ROW_GROUP_BYTES or sum(sizes) > MAX_UNPACKED_BYTES:
+            raise InputError(f"a row group may unpack to {MAX_ROW_GROUP_BYTES // 2**30} GB at most; split the file")
+        for number, batch in enumerate(table.iter_batches(1, columns=[column], use_threads=False), 1):
+            cell, named = batch[0][0].as_py(), f"{source}, row {number}"
+            if isinstance(cell, str | bytes):
+                yield Found(named, cell.encode() if isinstance(cell, str) else cell)
+            else:
+                yield Found(named, fault=f"its {column} is not the text of a scenario")
+    except (arrow.ArrowException, OSError, UnicodeDecodeError) as error:
+        raise InputError(f"it is not a readable Parquet file: {error}") from None
+
+
+def _check_count(documents: int) -> None:
+    if documents > MAX_DOCUMENTS:
+        raise InputError(f"it holds {documents} documents, and the limit is {MAX_DOCUMENTS}")

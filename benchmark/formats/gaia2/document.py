@@ -1,0 +1,65 @@
+"""The parts of a Gaia2 document that a scenario is made from. Other keys are ignored."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from benchmark.scenario.document import MAX_NODES
+
+VERSION = "are_simulation_v1"
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class Argument(_Part):
+    name: str
+    value: str | None = None
+    value_type: str | None = None
+
+
+class Action(_Part):
+    app: str | None = None
+    function: str | None = None
+    args: list[Argument] | None = None
+
+
+class ScriptedEvent(_Part):
+    event_id: str
+    event_type: Literal["USER", "ENV", "AGENT", "CONDITION"]
+    dependencies: list[str] = []
+    event_time: float | None = None
+    event_relative_time: float | None = None
+    event_time_comparator: str | None = None
+    action: Action | None = None
+
+
+class AppState(_Part):
+    name: str
+    class_name: str | None = None
+    app_state: dict[str, Any] | None = None
+
+
+class Augmentation(_Part):
+    apps: list[AppState] | None = Field(None, max_length=100)
+    tool_names_mapping: dict[str, str] | None = None
+    tool_descriptions_mapping: dict[str, str] | None = None
+
+
+class Definition(_Part):
+    scenario_id: str
+    start_time: float | None = Field(None, ge=0, le=3e10)
+    tags: list[str] | None = None
+
+
+class Metadata(_Part):
+    definition: Definition
+
+
+class Gaia2Document(_Part):
+    version: Literal["are_simulation_v1"]
+    metadata: Metadata
+    apps: list[AppState] | None = Field(None, max_length=100)
+    events: list[ScriptedEvent] | None = Field(None, max_length=MAX_NODES)
+    augmentation: Augmentation | None = None

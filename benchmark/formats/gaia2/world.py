@@ -1,0 +1,85 @@
+"""A Gaia2 document's apps as a world. Scenarios of one universe share their converted apps."""
+
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+import orjson
+
+from benchmark.apps import app_types
+from benchmark.formats.gaia2 import file_tree
+from benchmark.formats.gaia2.document import AppState, Augmentation, Gaia2Document
+from benchmark.formats.gaia2.states import TABLES_OF
+from benchmark.simulation import AppData, InputError, World
+from benchmark.simulation.plain import digest
+
+_KINDS = {kind: kind for kind in (*TABLES_OF, "Files")} | {
+    "SandboxLocalFileSystem": "Files",
+    "VirtualFileSystem": "Files",
+    "ContactsApp": "Contacts",
+    "EmailClientV2": "Emails",
+    "EmailClientApp": "Emails",
+    "Mail": "Emails",
+    "MessagingAppV2": "Messages",
+    "CalendarApp": "Calendar",
+    "ApartmentListingApp": "RentAFlat",
+    "ShoppingApp": "Shopping",
+    "CabApp": "Cabs",
+    "CityApp": "City",
+}
+_LEFT_OUT_BY_GAIA2 = "SandboxLocalFileSystem"
+
+_converted: WeakValueDictionary[str, AppData] = WeakValueDictionary()
+"""By the digest of what each was converted from, for as long as anything else holds it."""
+
+
+def read_world(document: Gaia2Document, files: Path | None) -> World:
+    apps = [app for app in document.apps or () if app.name != _LEFT_OUT_BY_GAIA2]
+    if not apps:
+        fault = "there are none, as in a trace that leaves its world in the dataset; import the dataset's scenario"
+        raise InputError((("apps",), fault))
+    if unknown := [app for app in apps if _kind_of(app) is None]:
+        names = (
+            app.name if app.class_name in (None, app.name) else f"{app.name} ({app.class_name})" for app in unknown
+        )
+        raise InputError((("apps",), f"these are not among Gaia2's apps: {', '.join(names)}"))
+    noise = document.augmentation or Augmentation()
+    return World(
+        _read_apps(apps, files, "apps"),
+        _read_apps(noise.apps or [], None, "augmentation", "apps"),
+        noise.tool_names_mapping or {},
+        noise.tool_descriptions_mapping or {},
+    )
+
+
+def _kind_of(app: AppState) -> str | None:
+    kind = _KINDS.get(app.class_name or app.name)
+    if kind != "Messages" or app.name == "Messages":
+        return kind
+    # One class of ARE's serves both of our messaging apps.
+    return "Chats" if app.name == "Chats" or (app.app_state or {}).get("mode") == "NAME" else kind
+
+
+def _read_apps(apps: list[AppState], files: Path | None, *location: str) -> dict[str, AppData]:
+    read = {}
+    for app in apps:
+        try:
+            if app.name in read:
+                raise InputError("two apps have this name")
+            if kind := _kind_of(app):
+                read[app.name] = _read_app(kind, app, files)
+        except InputError as error:
+            raise error.within(*location, app.name) from None
+    return read
+
+
+def _read_app(kind: str, app: AppState, files: Path | None) -> AppData:
+    state = app.app_state or {}
+    entries = file_tree.entries_of(state, files) if kind == "Files" else None
+    try:
+        key = digest([kind, state if entries is None else [tuple(entry) for entry in entries]])
+    except orjson.JSONEncodeError as error:
+        raise InputError(f"its state cannot be stored: {error}") from None
+    if (data := _converted.get(key)) is None:
+        tables = TABLES_OF[kind](state) if entries is None else file_tree.tables_of(entries)
+        data = _converted[key] = AppData.of(app_types()[kind]).with_records(tables)
+    return data
