@@ -3,9 +3,12 @@ import secrets
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models.functions import Lower
+
+OWNER = "owner"
 
 
 class Role(models.TextChoices):
@@ -25,6 +28,21 @@ class UserManager(BaseUserManager["User"]):
         user.set_password(password)
         user.save()
         return user
+
+    def create_superuser(self, username: str, password: str | None = None) -> "User":
+        return self.create_user(username, Role.ADMIN, password)
+
+    def local_owner(self) -> "User":
+        """The admin that stands for whoever can run commands here, and so holds the database anyway."""
+        standing = {"role": Role.ADMIN, "is_active": True}
+        owner, _ = self.update_or_create(
+            username=OWNER, defaults=standing, create_defaults={**standing, "password": make_password(None)}
+        )
+        return owner
+
+    def matching(self, search: str, role: str) -> models.QuerySet["User"]:
+        people = self.filter(username__icontains=search)
+        return people.filter(role=role) if role else people
 
 
 class User(AbstractBaseUser):
@@ -62,6 +80,10 @@ class User(AbstractBaseUser):
     @property
     def is_admin(self) -> bool:
         return self.has_role(Role.ADMIN)
+
+    @property
+    def is_owner(self) -> bool:
+        return self.username == OWNER
 
 
 class ApiTokenManager(models.Manager["ApiToken"]):

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from accounts.links import reset_password, sign_in_path
+from accounts.models import User
+from benchmark.site.addresses import site_url
+
+
+class Command(BaseCommand):
+    help = "Print a link that signs someone in."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("username", nargs="?", help="the local owner if left out")
+        parser.add_argument("--reset-password", action="store_true", help="and let them choose a new password")
+        parser.add_argument("--port", type=int, help="as given to up")
+
+    def handle(self, *args: Any, username: str | None, port: int | None, **options: Any) -> None:
+        try:
+            user = User.objects.get_by_natural_key(username) if username else User.objects.local_owner()
+        except User.DoesNotExist:
+            raise CommandError(f"Nobody has the username {username!r}. The invite command adds people.") from None
+        if not user.is_active:
+            raise CommandError(f"{user.username} is deactivated. An admin can change that on the People page.")
+        self.stdout.write(site_url(port) + (reset_password(user) if options["reset_password"] else sign_in_path(user)))

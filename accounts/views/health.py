@@ -1,0 +1,43 @@
+import logging
+
+import redis
+from django.conf import settings
+from django.db import Error, connection
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.access import public
+
+logger = logging.getLogger(__name__)
+
+
+@public
+@never_cache
+@require_safe
+def health(request: HttpRequest) -> JsonResponse:
+    """For a load balancer. Anyone may ask, so the reason for a failure goes only to the log."""
+    parts = {"database": _database_answers()}
+    if settings.REDIS_URL:
+        parts["redis"] = _redis_answers()
+    return JsonResponse(parts, status=200 if all(parts.values()) else 503)
+
+
+def _database_answers() -> bool:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error as error:
+        logger.error("The database does not answer: %s", error)
+        return False
+    return True
+
+
+def _redis_answers() -> bool:
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as client:
+            client.ping()
+    except redis.RedisError as error:
+        logger.error("Redis does not answer: %s", error)
+        return False
+    return True

@@ -1,0 +1,42 @@
+"""What `up` and `web` share: the port, the start hooks, and waiting for the signal to stop."""
+
+import errno
+import signal
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+from django.utils.module_loading import import_string
+
+from benchmark.site.database import one_process_at_a_time
+from benchmark.site.processes import Child, running
+
+
+def serve_until_stopped(
+    host: str, port: int, *, web_processes: int, workers: int, on_ready: Callable[[int], None]
+) -> None:
+    """`on_ready` is given the port, which the system chooses if `port` is 0."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), _listen(host, port) as listener:
+        with one_process_at_a_time("start"):
+            for hook in settings.START_HOOKS:
+                import_string(hook)()
+        children = [Child("web", listener) for _ in range(web_processes)] + [Child("worker") for _ in range(workers)]
+        with running(children):
+            on_ready(listener.getsockname()[1])
+            connection.close()
+            threading.Event().wait()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CommandError(f"Port {port} is in use. Stop what uses it, or choose another with --port.") from None
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None

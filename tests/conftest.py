@@ -1,0 +1,7 @@
+pytest_plugins = [
+    "tests.support.programs",
+    "tests.support.browser",
+    "tests.support.clients",
+    "tests.support.installation",
+    "tests.support.servers",
+]

@@ -1,0 +1,202 @@
+"""Rehearsal as a user runs it: real commands and processes on a scratch data folder."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import textwrap
+import urllib.error
+import urllib.request
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+
+from tests.support.waiting import wait_until
+
+ROOT = Path(__file__).resolve().parents[2]
+MANAGE = [sys.executable, str(ROOT / "manage.py")]
+
+
+class Process(subprocess.Popen):
+    """A command that keeps running, with both of its outputs in `output`."""
+
+    def __init__(self, arguments, folder, env):
+        with tempfile.NamedTemporaryFile(dir=folder, prefix=f"{arguments[0]}-", suffix=".log", delete=False) as log:
+            self.log = Path(log.name)
+            super().__init__([*MANAGE, *map(str, arguments)], cwd=folder, env=env, stdout=log, stderr=log)
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def wait_for(self, pattern, seconds=120):
+        with suppress(TimeoutError):
+            wait_until(lambda: re.search(pattern, self.output) or self.poll() is not None, seconds)
+        found = re.search(pattern, self.output)
+        assert found, f"{pattern!r} was never printed:\n{self.output}"
+        return found.group()
+
+    def children(self):
+        """The id of each child process, by its kind: web or worker."""
+        listing = subprocess.run(["ps", "-Aww", "-o", "ppid=,pid=,args="], capture_output=True, text=True).stdout
+        rows = re.findall(rf"^ *{self.pid} +(\d+) .*benchmark\.site\.child (\w+)", listing, re.MULTILINE)
+        return {kind: int(pid) for pid, kind in rows}
+
+    def stop(self):
+        self.send_signal(signal.SIGCONT)
+        self.terminate()
+        try:
+            return self.wait(10)
+        except subprocess.TimeoutExpired:
+            self.kill()
+            return self.wait()
+
+
+class Site:
+    """A running `up` or `web`."""
+
+    def __init__(self, installation, process, url):
+        self.installation, self.process, self.url = installation, process, url
+
+    @cached_property
+    def link(self):
+        printed = re.search(r"http\S+/signin/\S+", self.process.output)
+        if printed:
+            return printed.group()
+        return self.installation.manage("signin_link", "--port", self.url.rpartition(":")[2]).stdout.strip()
+
+    @cached_property
+    def _owner(self):
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+        _open(opener, self.link)
+        return opener
+
+    def get(self, path, signed_in=True, headers=None):
+        """The response after any redirects, with `status`, `headers`, `url` and `text`."""
+        opener = self._owner if signed_in else urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        return _open(opener, urllib.request.Request(self.url + path, headers=headers or {}))
+
+
+def _open(opener, request):
+    try:
+        response = opener.open(request, timeout=60)
+    except urllib.error.HTTPError as error:
+        response = error
+    with response:
+        response.text = response.read().decode(errors="replace")
+    return response
+
+
+class Installation:
+    """Variables in `env` reach every later command. Leaving the `with` block stops whatever it started."""
+
+    def __init__(self, folder, **env):
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.home = self.folder / "home"
+        inherited = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
+        self.env = {**inherited, "DJANGO_SETTINGS_MODULE": "benchmark.site.settings", "REHEARSAL_HOME": str(self.home)}
+        self.env.update(env)
+        self.processes = []
+
+    def manage(self, *arguments, check=True, input=None, timeout=180):
+        command = [*MANAGE, *map(str, arguments)]
+        done = subprocess.run(
+            command, cwd=self.folder, env=self.env, input=input, capture_output=True, text=True, timeout=timeout
+        )
+        assert not check or done.returncode == 0, f"{arguments} failed:\n{done.stdout}{done.stderr}"
+        return done
+
+    def json(self, *arguments):
+        return json.loads(self.manage(*arguments, "--json").stdout)
+
+    def python(self, code):
+        """Run code with Django set up, and return what it printed."""
+        return self.manage("shell", "--no-imports", "--command", textwrap.dedent(code)).stdout.strip()
+
+    def start(self, *arguments):
+        self.processes.append(Process(arguments, self.folder, self.env))
+        return self.processes[-1]
+
+    def up(self, port=0):
+        return self._site("up", "--port", port)
+
+    def web(self, *arguments, port=0):
+        return self._site("web", "--port", port, *arguments)
+
+    def worker(self, *arguments):
+        process = self.start("worker", *arguments)
+        process.wait_for("The worker is ready")
+        return process
+
+    def _site(self, *arguments):
+        process = self.start(*arguments)
+        return Site(self, process, process.wait_for(r"http://127\.0\.0\.1:\d+(?=\n|/signin/\S+\n)"))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self.processes:
+            process.stop()
+            print(f"--- {' '.join(process.args[2:])} ---\n{process.output}")  # pytest shows it if the test failed.
+
+
+def team_variables(postgres, redis, database):
+    return {
+        "DATABASE_URL": postgres.url(database),
+        "REDIS_URL": redis.new_url(),
+        "REHEARSAL_SECRET_KEY": "only-for-tests-0123456789-abcdefghijklmnopqrstuvwxyz",
+    }
+
+
+@pytest.fixture(scope="session")
+def new_installation(tmp_path_factory):
+    """Makes embedded installations from one that was migrated once. For fixtures of a wider scope."""
+    template = Installation(tmp_path_factory.mktemp("template"))
+    template.python("pass")
+
+    def make(**env):
+        installation = Installation(tmp_path_factory.mktemp("installation"), **env)
+        shutil.copytree(template.home, installation.home)
+        return installation
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def new_team_installation(tmp_path_factory, session_postgres, session_redis):
+    """The same on PostgreSQL and Redis."""
+    template = session_postgres.create_database()
+    variables = team_variables(session_postgres, session_redis, template)
+    Installation(tmp_path_factory.mktemp("template"), **variables).python("pass")
+
+    def make(**env):
+        variables = team_variables(session_postgres, session_redis, session_postgres.create_database(template))
+        return Installation(tmp_path_factory.mktemp("team"), **variables | env)
+
+    return make
+
+
+@pytest.fixture
+def installation(new_installation):
+    with new_installation() as made:
+        yield made
+
+
+@pytest.fixture
+def team_installation(new_team_installation, postgres, redis):
+    with new_team_installation() as made:
+        yield made
+
+
+@pytest.fixture(scope="session")
+def site(new_installation):
+    with new_installation() as made:
+        yield made.up()
