@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run install test lint
+
+run: install
+	@exec $(BIN)/python manage.py up $(if $(PORT),--port $(PORT))
+
+install: .venv/installed
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Rehearsal needs Python 3.11 or newer. Name one: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing Rehearsal into .venv. The first time takes a minute or two."
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing Rehearsal and its development tools into .venv."
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[datasets,documents,dev]'
+	@touch .venv/installed $@
