@@ -38,7 +38,12 @@ class Check(Part):
 ArgumentCheck = Annotated[Check, BeforeValidator(lambda c: {"compare": c} if isinstance(c, str) else c)]
 """`content: judged` is short for `content: {compare: judged}`."""
 
-FieldCheck = Annotated[Check, BeforeValidator(lambda c: c if isinstance(c, dict | Check) else {"value": c})]
+
+def _expecting(given: Json) -> Json:
+    return given if isinstance(given, dict | Check) else {"one_of": [None]} if given is None else {"value": given}
+
+
+FieldCheck = Annotated[Check, BeforeValidator(_expecting)]
 """`title: Lunch` is short for `title: {value: Lunch}`."""
 
 

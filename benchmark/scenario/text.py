@@ -86,6 +86,8 @@ def write_yaml(document: Json) -> str:
 def with_lines(error: InputError, text: str) -> InputError:
     """The same problems, each with the line of the YAML text that holds its field."""
     root = yaml.compose(text, _Reader)
+    if root is None:
+        return error
     located = [(path, f"{fault} (line {_line_of(root, path)})" if path else fault) for path, fault in error.problems]
     return InputError(*located, source=error.source)
 
@@ -128,6 +130,6 @@ def _refuse_bombs(text: str) -> None:
             size += sizes.get(event.anchor, 0)
             aliased += sizes.get(event.anchor, 0)
         if len(opened) > MAX_DEPTH:
-            raise InputError(f"line {event.start_mark.line + 1} is nested more than {MAX_DEPTH} deep")
+            raise InputError(f"it is nested more than {MAX_DEPTH} deep")
         if aliased > MAX_ALIASED_CHARACTERS:
             raise InputError(f"its aliases expand to more than {MAX_ALIASED_CHARACTERS // 2**20} MB")

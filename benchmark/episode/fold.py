@@ -1,0 +1,63 @@
+"""Rebuilds a live episode from stored steps, for resuming, forking and serving it from another process."""
+
+from collections.abc import Sequence
+
+from benchmark.episode.episode import Episode
+from benchmark.simulation import ToolError
+from benchmark.simulation.step import Step
+
+
+class Mismatch(Exception):
+    """Running the stored actions again does not give the stored results."""
+
+
+def fold(episode: Episode, stored: Sequence[Step]) -> Episode:
+    """Bring an episode up to these steps, which start where its own do. No model is called.
+
+    What follows from the last of them, such as the events during a wait, happens too.
+    """
+    checked = len(episode.steps) if episode.steps and episode.steps[-1].is_call else 0
+    for step in stored[len(episode.steps) :]:
+        if step.number >= len(episode.steps) and not episode.is_over:
+            _redo(episode, step, stored)
+    for step in stored[checked:]:
+        again = episode.steps[step.number] if step.number < len(episode.steps) else None
+        if again is None or _substance(again) != _substance(step):
+            raise Mismatch(
+                f"Step {step.number} ({step.tool or step.actor}) no longer gives its stored result, so this episode "
+                "can be replayed but not continued. The simulator or the judge has changed since it was run."
+            )
+    return episode
+
+
+def repeat(episode: Episode, step: Step, thinking: float) -> Step:
+    """Make a stored call again. One that was refused before it reached a tool is refused in the same words."""
+    error = step.error
+    never_ran = error is not None and (not step.args or step.tool not in episode.scenario.tools)
+    fault = ToolError(**error) if error and never_ran else None
+    return episode.call(
+        step.tool, step.args, thinking=thinking, exchange=step.exchange, fault=fault, caller=step.caller
+    )
+
+
+def _redo(episode: Episode, step: Step, stored: Sequence[Step]) -> None:
+    if step.is_call or (step.ending and (step.thinking or step.exchange)):
+        episode.advance(step.at - step.thinking)
+        episode.seen = step.seen
+        # A call that time ran out on was cut off, so any thinking past the limit ends the same way.
+        repeat(episode, step, step.thinking + (step.ending == "out_of_time"))
+    elif step.ending == "out_of_time":
+        episode.advance(step.at + 1)
+    elif step.ending:
+        episode.advance(step.at)
+        episode.stop(step.ending, step.result)
+    elif step.actor == "user" and step.event is None:
+        episode.advance(step.at)
+        episode.tell(step.notification or "")
+    elif step is stored[-1]:
+        episode.advance(step.at)
+
+
+def _substance(step: Step) -> tuple[object, ...]:
+    """What has to agree. The wording of errors and notifications may improve between releases."""
+    return step.at, step.actor, step.tool, step.result, step.ok, step.changes, step.event, step.ending

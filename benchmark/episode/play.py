@@ -1,0 +1,108 @@
+"""Plays a list of calls against a scenario, with no model and no database."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Literal
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from benchmark.episode.episode import Episode
+from benchmark.episode.settings import Settings
+from benchmark.episode.toolbox import checked_arguments
+from benchmark.episode.verdicts import verdict_of
+from benchmark.grading import Judge, Verdict, exact_judge
+from benchmark.scenario import Policy, Scenario
+from benchmark.scenario.part import Part
+from benchmark.scenario.placeholders import resolve
+from benchmark.simulation import InputError, Json, ToolError
+from benchmark.simulation.step import Step
+
+
+class Call(Part):
+    tool: str
+    args: Json = Field(default_factory=dict)
+    at: float | None = None
+    """Seconds from the start. Left out, one second after the clock stands."""
+    id: str | None = None
+    """The name by which later placeholders take its result."""
+    caller: str | None = Field(None, alias="as")
+
+
+_CALLS = TypeAdapter(list[Call])
+
+
+@dataclass(frozen=True)
+class Played:
+    """`trajectory` has every step. The verdict counts only the calls, from 1, as `to_dict` does."""
+
+    trajectory: list[Step]
+    verdict: Verdict
+
+    def to_dict(self) -> dict[str, Json]:
+        calls = [step for step in self.trajectory if step.is_call]
+        steps = [
+            {
+                "step": number,
+                "at": s.at,
+                "tool": s.tool,
+                "args": s.args,
+                "ok": s.ok,
+                "result": s.result,
+                "error": s.error,
+            }
+            for number, s in enumerate(calls, 1)
+        ]
+        return {"steps": steps, "verdict": self.verdict.to_dict()}
+
+
+def play(
+    scenario: Scenario,
+    calls: Iterable[Mapping[str, Json]],
+    policy: Policy | None = None,
+    seed: int = 0,
+    judge: Judge | Literal["exact"] | None = None,
+    *,
+    settings: Settings | None = None,
+) -> Played:
+    """Make the calls in order, and grade the episode as they leave it."""
+    if isinstance(judge, str) and judge != "exact":
+        raise InputError((("judge",), f"{judge!r} is neither 'exact' nor a callable"))
+    settings = settings or Settings(max_steps=10_000)
+    if policy is not None:
+        settings = Settings.from_json({**settings.to_json(), "policy": policy})
+    episode = Episode(scenario, settings, seed, exact_judge if judge == "exact" else judge)
+    make_calls(episode, read_calls(calls))
+    episode.stop()
+    # An event goes by the number of the call that it comes before.
+    calls_before = list(accumulate((step.is_call for step in episode.steps), initial=0))
+    return Played(episode.steps, verdict_of(episode, lambda step: calls_before[step.number] + 1))
+
+
+def read_calls(calls: object) -> list[Call]:
+    try:
+        return _CALLS.validate_python(calls)
+    except ValidationError as error:
+        raise InputError.from_validation(error, "calls") from None
+
+
+def make_calls(episode: Episode, calls: Iterable[Call]) -> None:
+    results: dict[str, Json] = {}
+    for call in calls:
+        at = max(episode.now + 1 if call.at is None else call.at, episode.now)
+        # Events before the call may supply its placeholders, and the agent is taken to have heard of them.
+        episode.advance(at)
+        if episode.is_over:
+            return
+        episode.news()
+        fired = {name: s.result for name, s in episode.bound.items() if s.event is not None and s.ok}
+        step = episode.call(call.tool, _filled(call.args, fired | results), caller=call.caller)
+        if call.id is not None and step.ok:
+            results[call.id] = step.result
+
+
+def _filled(args: Json, results: Mapping[str, Json]) -> Json:
+    try:
+        return resolve(checked_arguments(args), results)
+    except ToolError:
+        return args

@@ -1,0 +1,203 @@
+"""Turns an assignment into findings: what is wrong with it, at which step, in plain sentences."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from benchmark.apps.user_interface import REPLY
+from benchmark.grading.comparison import Difference
+from benchmark.grading.judge import Rulings
+from benchmark.grading.rules import Match, Rules
+from benchmark.grading.turn import results_for
+from benchmark.grading.verdict import UNDECIDED, Finding, Kind, Status, WriteResult
+from benchmark.grading.wording import call_shown, seconds, shown
+from benchmark.scenario.graph import Node
+from benchmark.scenario.placeholders import resolve
+from benchmark.simulation import Json
+from benchmark.simulation.plain import strings
+from benchmark.simulation.step import Step
+
+_STATUS: dict[Kind, Status] = {"too_early": "early", "too_late": "late", "missing_write": "missing"}
+
+
+class Explanation:
+    """`number` gives the number by which findings call a step."""
+
+    def __init__(self, rules: Rules, match: Match, number: Callable[[Step], int]) -> None:
+        self.rules, self.turn, self.number = rules, match.turn, number
+        self.scenario = rules.scenario
+        self.bound = match.turn.known | match.assignment
+        used = set(map(id, match.assignment.values()))
+        self.extras = [s for s in self.turn.made if id(s) not in used and not rules.is_free(s, self.turn)]
+        self.findings: list[Finding] = []
+        self.writes: list[WriteResult] = []
+        for node in self.turn.expected:
+            self._explain(node)
+        self.findings += map(self._extra, self.extras)
+
+    def _explain(self, node: Node) -> None:
+        step = self.bound.get(node.id)
+        if step is None and self.rules.is_optional(node):
+            self.writes.append(WriteResult(node.id, "skipped"))
+            return
+        found = [self._unmatched(node)] if step is None else list(self._faults(node, step))
+        deadline = self._deadline(node)
+        found = [replace(finding, write=node.id, tool=node.tool, deadline=deadline) for finding in found]
+        kinds = [finding.kind for finding in found if finding.required]
+        failing = [kind for kind in kinds if kind not in UNDECIDED]
+        status: Status = _STATUS.get(failing[0], "wrong") if failing else "undecided" if kinds else "matched"
+        self.writes.append(WriteResult(node.id, status, self.number(step) if step else found[0].step, deadline))
+        self.findings += [self._with_missed_update(node, finding, step) for finding in found]
+
+    def _faults(self, node: Node, step: Step) -> Iterator[Finding]:
+        yield from self._order_faults(node, step)
+        for difference in self.rules.differences(node, step, self.bound):
+            # An informational check had no part in matching, so nobody has put it to the judge yet.
+            if difference.stands(self.rules.rulings, ask=not difference.required) is not False:
+                yield self._wrong_argument(step, difference)
+        timing = self.rules.timing(node)
+        if timing is None or any(a not in self.bound and not self._may_be_skipped(a) for a in timing.anchors):
+            return
+        origin = timing.origin(self.bound)
+        if lateness := timing.lateness(step.at, origin):
+            anchors = [self.bound[anchor] for anchor in timing.anchors if anchor in self.bound]
+            since = self._called(max(anchors, key=lambda anchor: anchor.number)) if anchors else "the start"
+            kind, limit = ("too_late", timing.latest) if lateness > 0 else ("too_early", timing.earliest)
+            wanted = f"{'within' if lateness > 0 else 'no sooner than'} {seconds(limit)}"
+            message = (
+                f"{step.tool} came {seconds(step.at - origin)} after {since}, expected {wanted}, {self._at(step)}."
+            )
+            yield Finding(kind, message, step=self.number(step), expected=limit, actual=step.at - origin)  # type: ignore[arg-type]
+
+    def _order_faults(self, node: Node, step: Step) -> Iterator[Finding]:
+        nodes, came = self.scenario.graph.nodes, f"{step.tool} came {self._at(step)}"
+        for name in self.rules.predecessors(node):
+            is_event = name in nodes and not nodes[name].is_write
+            if name in self.bound and self.bound[name].number > step.number:
+                message = f"{came}, before {self._called(self.bound[name])}, which it had to follow."
+                yield Finding("too_early" if is_event else "wrong_order", message, step=self.number(step))
+                return
+            if is_event and name not in self.bound:
+                message = f"{came}, without waiting for the event {name} ({nodes[name].tool})."
+                yield Finding("too_early", message, step=self.number(step))
+                return
+        for event in (self.turn.known[name] for name in node.children if name in self.turn.known):
+            if event.number < step.number:
+                message = f"{came}, after {self._called(event)}, which was to answer it."
+                yield Finding("wrong_order", message, step=self.number(step))
+
+    def _wrong_argument(self, step: Step, difference: Difference) -> Finding:
+        actual = self._named(step.tool, difference.field, difference.actual)
+        wanted = difference.wanted or self._named(step.tool, difference.field, difference.expected)
+        had = "The reply was" if step.tool == REPLY else f"{step.tool} had {difference.field}"
+        kind: Kind = "wrong_answer" if step.tool == REPLY else "wrong_argument"
+        sentence = f"{had} {actual}, expected {wanted}, {self._at(step)}"
+        return replace(finding_for(difference, self.rules.rulings, kind, sentence), step=self.number(step))
+
+    def _unmatched(self, node: Node) -> Finding:
+        args = resolve(node.args, results_for(node, self.bound))
+        wanted = call_shown(node.tool, args)
+        for position, step in enumerate(self.extras):
+            if self._stands_in_for(node, step):
+                del self.extras[position]
+                message = f"Called {call_shown(step.tool, step.args)}, expected {wanted}, {self._at(step)}."
+                return Finding("wrong_tool", message, step=self.number(step), expected=node.tool, actual=step.tool)
+        message = "Never replied to the user" if node.is_reply else f"Never called {wanted}"
+        refused = [step for step in self.turn.steps if step.is_call and step.error and step.tool == node.tool]
+        if refused:
+            last = refused[-1]
+            message += f"; its try {self._at(last)} was refused: {shown((last.error or {})['message'], 160)}."
+            return Finding("missing_write", message, step=self.number(last), expected=args, actual=last.args)
+        nodes = self.scenario.graph.nodes
+        unfired = [p for p in node.parents if p in nodes and not nodes[p].is_write and p not in self.bound]
+        message += f"; the turn ended before the event {unfired[0]} that calls for it." if unfired else "."
+        return Finding("missing_write", message, expected=args)
+
+    def _stands_in_for(self, node: Node, step: Step) -> bool:
+        """Another tool, aimed at the same thing."""
+        if REPLY in (node.tool, step.tool) or node.tool == step.tool:
+            return False
+        tools = self.scenario.world.tools
+        shares_a_value = not set(filter(None, strings(node.args))).isdisjoint(strings(step.args))
+        return shares_a_value or tools[node.tool].tool.name == tools[step.tool].tool.name
+
+    def _extra(self, step: Step) -> Finding:
+        called = f"Called {call_shown(step.tool, step.args)} {self._at(step)}"
+        finding = Finding("extra_write", f"{called}, which nobody asked for.", step=self.number(step), actual=step.args)
+        if self.scenario.document.capability == "ambiguity":
+            message = f"{called}, where the right move was to ask the user first."
+            finding = replace(finding, kind="acted_instead_of_asking", message=message)
+        return replace(finding, tool=step.tool)
+
+    def _with_missed_update(self, node: Node, finding: Finding, step: Step | None) -> Finding:
+        """Name the world's change that this write answers, if the agent never looked at it."""
+        nodes = self.scenario.graph.nodes
+        if finding.kind not in ("missing_write", "wrong_argument", "wrong_answer") or node.id not in nodes:
+            return finding
+        until = step.number if step else len(self.turn.steps)
+        earlier = self.scenario.graph.ancestors(node.id)
+        for event in reversed(self.turn.steps[:until]):
+            is_cause = event.actor == "world" and event.event in earlier and nodes[str(event.event)].turn == node.turn
+            if is_cause and _was_never_read(event, self.turn.steps[event.number : until]):
+                missed = f"; {event.tool} arrived {self._at(event)} and was never opened."
+                return replace(finding, kind="missed_update", message=finding.message.removesuffix(".") + missed)
+        return finding
+
+    def _deadline(self, node: Node) -> float | None:
+        timing = self.rules.timing(node)
+        if timing is None or math.isinf(timing.latest) or any(anchor not in self.bound for anchor in timing.anchors):
+            return None
+        return timing.origin(self.bound) + timing.latest
+
+    def _may_be_skipped(self, name: str) -> bool:
+        node = self.scenario.graph.nodes[name]
+        return node.is_write and self.rules.is_optional(node)
+
+    def _named(self, tool: str, argument: str, value: Json) -> str:
+        """The value, and for an id what people call its record."""
+        app, _, declared = self.scenario.world.tools[tool]
+        refers = declared.arguments[argument].refers if argument in declared.arguments else None
+        if refers is None or not isinstance(value, str):
+            return shown(value)
+        other, _, table = refers.rpartition(".")
+        if (other or app) not in self.scenario.world.apps:
+            return shown(value)
+        label = dict(self.scenario.world.open(other or app, self.scenario.caller).choices(table)).get(value, value)
+        return shown(value) if label == value else f"{shown(value)} ({label[:60]})"
+
+    def _at(self, step: Step) -> str:
+        return f"at step {self.number(step)}"
+
+    def _called(self, step: Step) -> str:
+        return "the user's message" if step.actor == "user" else f"{step.tool} (step {self.number(step)})"
+
+
+def finding_for(difference: Difference, rulings: Rulings, kind: Kind, sentence: str) -> Finding:
+    """A difference that stands is of this kind. One that is still open is the judge's."""
+    finding = Finding(
+        kind,
+        f"{sentence}.",
+        field=difference.field,
+        expected=difference.expected,
+        actual=difference.actual,
+        required=difference.required,
+    )
+    if not difference.questions:
+        return finding
+    answers = [answer for question in difference.questions if (answer := rulings.known(question))]
+    if refusal := next((answer for answer in answers if answer.passed is False), None):
+        return replace(finding, message=f"{sentence}; the judge said: {shown(refusal.reason, 300)}", source="judge")
+    if failure := next((answer for answer in answers if answer.passed is None), None):
+        message = f"{sentence}; the judge gave no usable answer: {shown(failure.reason, 300)}"
+        return replace(finding, kind="judge_failed", owner="judge", message=message, source="judge")
+    return replace(finding, kind="needs_judge", owner="judge", message=f"{sentence}; only a judge can decide this.")
+
+
+def _was_never_read(event: Step, later: Sequence[Step]) -> bool:
+    """Whether no read returned the most telling text that the event brought, or else any record that it changed."""
+    if not event.changes:
+        return False
+    brought = {text for change in event.changes for text in set(strings(change.after)) - set(strings(change.before))}
+    given = brought.intersection(strings(event.args))
+    marks = {max(given, key=lambda text: (" " in text, len(text), text))} if given else {c.key for c in event.changes}
+    return not any(step.is_call and not step.writes and not marks.isdisjoint(strings(step.result)) for step in later)

@@ -1,0 +1,153 @@
+"""Grades an episode turn by turn, under one policy."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
+
+from benchmark.apps.user_interface import REPLY
+from benchmark.grading.explanation import Explanation
+from benchmark.grading.gaia2 import Gaia2Rules
+from benchmark.grading.judge import Judge, Rulings
+from benchmark.grading.rules import Rules
+from benchmark.grading.scenario_checks import ScenarioChecks
+from benchmark.grading.strict import StrictRules
+from benchmark.grading.turn import Assignment, Turn
+from benchmark.grading.verdict import UNDECIDED, CheckResult, Finding, Outcome, Verdict, WriteResult, outcome_of
+from benchmark.grading.wording import counted, seconds
+from benchmark.scenario import Policy, Scenario
+from benchmark.simulation import InputError
+from benchmark.simulation.step import Step
+
+Numbering = Callable[[Step], int]
+
+_RULES: dict[Policy, type[Rules]] = {"strict": StrictRules, "gaia2": Gaia2Rules}
+BY_TRAJECTORY: Numbering = attrgetter("number")
+
+
+class TurnResult(NamedTuple):
+    outcome: Outcome
+    findings: list[Finding]
+    writes: list[WriteResult]
+    assignment: Assignment
+
+
+class Grader:
+    """Holds the judge's answers for one episode, so that none is asked for twice."""
+
+    def __init__(self, scenario: Scenario, policy: Policy | None = None, judge: Judge | None = None) -> None:
+        self.scenario = scenario
+        self.policy = policy or scenario.document.policy
+        if self.policy not in _RULES:
+            raise InputError((("policy",), f"{self.policy!r} is none of {', '.join(_RULES)}"))
+        self.rules = _RULES[self.policy](scenario, Rulings(judge))
+
+    def turn(
+        self, steps: Sequence[Step], index: int, earlier: Assignment, number: Numbering = BY_TRAJECTORY
+    ) -> TurnResult:
+        """`earlier` holds the writes matched in the turns before."""
+        cuts = [0, *(step.number + 1 for step in steps if _is_reply(step)), len(steps)]
+        start, end = cuts[index], cuts[index + 1]
+        fired = {step.event: step for step in steps[:end] if step.event in self.scenario.graph.nodes and step.event}
+        made = [step for step in steps[start:end] if step.is_call and step.writes and step.ok]
+        match = self.rules.match(Turn(index, self.scenario.graph.writes(index), made, earlier | fired, steps[:end]))
+        if match.objection and match.objection.kind in UNDECIDED:
+            return TurnResult("ungraded", [match.objection], [], {})
+        explanation = Explanation(self.rules, match, number)
+        findings = explanation.findings
+        if match.objection and (outcome_of(findings) != "fail" or match.objection.owner == "scenario"):
+            step = match.objection.step
+            findings.insert(0, replace(match.objection, step=None if step is None else number(steps[step])))
+        return TurnResult(outcome_of(findings), findings, explanation.writes, match.assignment)
+
+    def verdict(self, steps: Sequence[Step], number: Numbering = BY_TRAJECTORY) -> Verdict:
+        """`number` gives the number by which the verdict calls a step."""
+        document = self.scenario.document
+        findings, writes = self._turns(steps, number) if document.graded_by == "writes" else ([], [])
+        replies = sum(map(_is_reply, steps))
+        ending = steps[-1].ending if steps else None
+        is_cut_short = ending == "turn_failed"
+        checks: list[CheckResult] = []
+        if document.checks and not is_cut_short:
+            checker = ScenarioChecks(self.rules, steps, number)
+            for check in document.checks:
+                result, found = checker.run(check)
+                checks.append(result)
+                findings += found
+
+        has_reference = document.graded_by == "writes" and bool(document.reference)
+        if is_cut_short and outcome_of(findings) != "fail":
+            message = f"The episode stopped after turn {replies}, which no longer fails; it needs a rerun."
+            findings.append(Finding("needs_rerun", message, "platform"))
+        elif not has_reference and not any(check.required for check in document.checks):
+            findings = [Finding("cannot_grade", "The scenario has no reference and no required check.", "scenario")]
+        elif not is_cut_short and replies < self.scenario.graph.turns:
+            # Where state alone is graded, a last reply that the reference does not make is not needed.
+            is_needed = has_reference or replies < max(len(self.scenario.graph.replies), self.scenario.graph.turns - 1)
+            if is_needed or (outcome_of(findings) == "fail" and ending != "stopped"):
+                findings = self._unfinished(steps, number, findings)
+
+        findings.sort(key=lambda finding: (not finding.required, finding.kind in UNDECIDED))
+        outcome = outcome_of(findings)
+        counted_parts = [w.status == "matched" for w in writes if w.status != "skipped"] or [
+            bool(check.passed) for check in checks if check.required
+        ]
+        return Verdict(
+            outcome,
+            self.policy,
+            tuple(findings),
+            1.0 if outcome == "pass" else sum(counted_parts) / max(len(counted_parts), 1),
+            tuple(writes),
+            tuple(checks),
+            tuple(self.rules.rulings.given.values()),
+            dict(Counter(step.error["error_type"] for step in steps if step.is_call and step.error)),
+        )
+
+    def _turns(self, steps: Sequence[Step], number: Numbering) -> tuple[list[Finding], list[WriteResult]]:
+        findings: list[Finding] = []
+        results: dict[str, WriteResult] = {}
+        matched: Assignment = {}
+        replies = sum(map(_is_reply, steps))
+        was_cut_short = bool(steps) and steps[-1].ending == "turn_failed"
+        for index in range(min(replies + (not was_cut_short), self.scenario.graph.turns)):
+            turn = self.turn(steps, index, matched, number)
+            findings += turn.findings
+            results |= {write.id: write for write in turn.writes}
+            matched |= turn.assignment
+            if turn.outcome == "fail":
+                break
+        return findings, [
+            results.get(node.id) or WriteResult(node.id, "skipped" if self.rules.is_optional(node) else "not_reached")
+            for node in self.scenario.graph.writes()
+        ]
+
+    def _unfinished(self, steps: Sequence[Step], number: Numbering, findings: list[Finding]) -> list[Finding]:
+        """With the reason why the last reply never came."""
+        calls = [step for step in steps if step.is_call]
+        after = f"after {counted(len(calls), 'call')}"
+        last = number(calls[-1]) if calls else None
+        match steps[-1].ending if steps else None:
+            case "out_of_steps":
+                reason = Finding("out_of_steps", f"Reached the run's limit {after}, before it had finished.", step=last)
+            case "out_of_context":
+                reason = Finding("out_of_context", f"The model's context was full {after}.", step=last)
+            case "out_of_time":
+                limit = seconds(self.scenario.document.duration)
+                reason = Finding("out_of_time", f"The {limit} ran out {after}, before it had finished.", step=last)
+            case _:
+                if any(finding.tool == REPLY and finding.kind == "missing_write" for finding in findings):
+                    return findings
+                return [*findings, Finding("missing_write", f"Stopped {after} with no last reply.", tool=REPLY)]
+        return [reason, *findings]
+
+
+def grade(
+    scenario: Scenario, steps: Sequence[Step], policy: Policy | None = None, judge: Judge | None = None
+) -> Verdict:
+    """The verdict on a whole trajectory."""
+    return Grader(scenario, policy, judge).verdict(steps)
+
+
+def _is_reply(step: Step) -> bool:
+    return step.tool == REPLY and step.ok

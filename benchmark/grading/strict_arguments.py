@@ -1,0 +1,61 @@
+"""How the strict policy compares a call's arguments with a reference write's."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+from benchmark.grading.comparison import Comparer, Difference
+from benchmark.grading.turn import write_of
+from benchmark.grading.values import is_empty
+from benchmark.scenario import Check, Scenario
+from benchmark.scenario.graph import Node
+from benchmark.scenario.placeholders import MISSING, at_path, resolve, sources_in
+from benchmark.simulation import Arg, Json
+
+_DEFAULT = Check()
+
+
+class ArgumentComparer:
+    """Compares calls with one reference write."""
+
+    def __init__(self, scenario: Scenario, node: Node, task: str) -> None:
+        app, _, self.tool = scenario.world.tools[node.tool]
+        self.node, self.checks = node, write_of(node).checks
+        self.app = scenario.world.open(app, scenario.caller, scenario.start, scenario.document.time_zone)
+        self.comparer = Comparer(scenario.document.time_zone, node.tool, task)
+
+    def differences(
+        self, args: Mapping[str, Json], results: Mapping[str, Json], only: Collection[str] | None = None
+    ) -> list[Difference]:
+        given = resolve(self.node.args, results) if self.node.sources else self.node.args
+        expected = self.app.comparable({**self.tool.defaults, **given})
+        actual = self.app.comparable({**self.tool.defaults, **args})
+        found: list[Difference] = []
+        for name, arg in self.tool.arguments.items():
+            if only is None or name in only:
+                is_given = not is_empty(given.get(name))
+                found += self._argument(name, arg, expected.get(name), actual.get(name), is_given)
+        return found
+
+    def _argument(self, name: str, arg: Arg, expected: Json, actual: Json, is_given: bool) -> Iterator[Difference]:
+        check = self.checks.get(name, _DEFAULT)
+        inner = {path: own for path, own in self.checks.items() if path.startswith(f"{name}.")}
+        yield from self.comparer.conditions(name, check, actual)
+        for path, own in inner.items():
+            # Comparing reaches only the keys of objects that both sides have.
+            holder = path.rpartition(".")[0]
+            if not all(isinstance(at_path({name: side}, holder), dict) for side in (expected, actual)):
+                value = at_path({name: actual}, path)
+                yield from self.comparer.conditions(path, own, None if value is MISSING else value)
+        if check.value is not None:
+            expected, is_given = check.value, True
+        how = check.compare or arg.compare
+        is_left_open = not is_given and check.compare is None and (arg.incidental or arg.compare == "judged")
+        if check.replaces_comparison or is_left_open:
+            return
+        if how == "judged" and any(sources_in(self.node.args.get(name), ())):
+            how = "exact"
+        if arg.normal is None or inner or check.tolerance is not None or is_empty(expected) or is_empty(actual):
+            yield from self.comparer.against(name, expected, actual, how, check, inner)
+        elif expected != actual:
+            for found in self.comparer.against(name, arg.normal(expected), arg.normal(actual), how, check):
+                yield replace(found, field=name, expected=expected, actual=actual)
