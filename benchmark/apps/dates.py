@@ -46,6 +46,8 @@ def _zero_padded(value: Json) -> Json:
 
 
 def _unix_seconds(value: object) -> object:
+    if type(value) is float and _EARLIEST <= value <= _LATEST:
+        return value
     if isinstance(value, str):
         try:
             value = float(value)

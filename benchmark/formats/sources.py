@@ -1,7 +1,9 @@
 """Scenarios from wherever users keep them, in any format that we know."""
 
+import gc
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path, PurePosixPath
@@ -79,6 +81,19 @@ def read_all(
         yield Read(found.source, scenario)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A world is tens of thousands of new objects and no cycles. Scanning them as they come only costs time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def read_document(
     content: bytes,
     source: str,

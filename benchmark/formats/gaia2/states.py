@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import fields
 from functools import cache
 
-from benchmark.apps.cabs import Delay, Ride, Service
-from benchmark.apps.calendar import CalendarEvent
-from benchmark.apps.city import CrimeRate
-from benchmark.apps.contacts import Contact
-from benchmark.apps.emails import Email
-from benchmark.apps.messages import Conversation, Message
+from benchmark.apps.cabs import Cabs, Delay, Ride, Service
+from benchmark.apps.calendar import Calendar, CalendarEvent
+from benchmark.apps.city import City, CrimeRate
+from benchmark.apps.contacts import Contact, Contacts, InternalContacts
+from benchmark.apps.emails import Email, Emails
+from benchmark.apps.messages import Chats, Conversation, Message, Messages
 from benchmark.apps.messages.records import Account
-from benchmark.apps.rent_a_flat import Apartment
-from benchmark.apps.shopping import Line, Order, Product, Variant
-from benchmark.apps.user_interface import InterfaceMessage
-from benchmark.simulation import InputError, Json
+from benchmark.apps.rent_a_flat import Apartment, RentAFlat
+from benchmark.apps.shopping import Line, Order, Product, Shopping, Variant
+from benchmark.apps.system import SystemApp
+from benchmark.apps.user_interface import AgentUserInterface, InterfaceMessage
+from benchmark.simulation import App, InputError, Json
 
 State = dict[str, Json]
 
@@ -27,7 +28,9 @@ def _field_names(record_type: type) -> frozenset[str]:
 def _record(record_type: type, given: State, **own: Json) -> State:
     """Only the fields that our record has. What is null takes the record's default."""
     names = _field_names(record_type)
-    return {name: value for name, value in given.items() if value is not None and name in names} | own
+    if not names.issuperset(given) or None in given.values():
+        given = {name: value for name, value in given.items() if value is not None and name in names}
+    return given | own if own else given
 
 
 def mapping(state: State, key: str) -> State:
@@ -151,18 +154,18 @@ def _city(state: State) -> State:
     return {"crime_rates": _table(state, "crime_data", CrimeRate, "zip_code"), "quota": _given(state, "api_call_limit")}
 
 
-TABLES_OF: dict[str, Callable[[State], State]] = {
-    "AgentUserInterface": _user_interface,
-    "SystemApp": lambda state: {},
-    "Contacts": _contacts,
-    "InternalContacts": _contacts,
-    "Calendar": _calendar,
-    "Emails": _emails,
-    "Messages": _messages,
-    "Chats": _messages,
-    "RentAFlat": _flats,
-    "Shopping": _shopping,
-    "Cabs": _cabs,
-    "City": _city,
+TABLES_OF: dict[type[App], Callable[[State], State]] = {
+    AgentUserInterface: _user_interface,
+    SystemApp: lambda state: {},
+    Contacts: _contacts,
+    InternalContacts: _contacts,
+    Calendar: _calendar,
+    Emails: _emails,
+    Messages: _messages,
+    Chats: _messages,
+    RentAFlat: _flats,
+    Shopping: _shopping,
+    Cabs: _cabs,
+    City: _city,
 }
-"""By kind. Files is apart, because its contents come from outside the document."""
+"""Files is apart, because its contents come from outside the document."""

@@ -5,14 +5,16 @@ from weakref import WeakValueDictionary
 
 import orjson
 
-from benchmark.apps import app_types
+from benchmark.apps.files import Files
+from benchmark.apps.messages import Chats, Messages
 from benchmark.formats.gaia2 import file_tree
 from benchmark.formats.gaia2.document import AppState, Augmentation, Gaia2Document
 from benchmark.formats.gaia2.states import TABLES_OF
-from benchmark.simulation import AppData, InputError, World
+from benchmark.simulation import App, AppData, InputError, World
 from benchmark.simulation.plain import digest
 
-_KINDS = {kind: kind for kind in (*TABLES_OF, "Files")} | {
+_OUR_KINDS = {app_type.__name__: app_type for app_type in (*TABLES_OF, Files)}
+_KIND_OF_CLASS = {
     "SandboxLocalFileSystem": "Files",
     "VirtualFileSystem": "Files",
     "ContactsApp": "Contacts",
@@ -51,12 +53,13 @@ def read_world(document: Gaia2Document, files: Path | None) -> World:
     )
 
 
-def _kind_of(app: AppState) -> str | None:
-    kind = _KINDS.get(app.class_name or app.name)
-    if kind != "Messages" or app.name == "Messages":
+def _kind_of(app: AppState) -> type[App] | None:
+    class_name = app.class_name or app.name
+    kind = _OUR_KINDS.get(_KIND_OF_CLASS.get(class_name, class_name))
+    if kind is not Messages or app.name == "Messages":
         return kind
     # One class of ARE's serves both of our messaging apps.
-    return "Chats" if app.name == "Chats" or (app.app_state or {}).get("mode") == "NAME" else kind
+    return Chats if app.name == "Chats" or (app.app_state or {}).get("mode") == "NAME" else kind
 
 
 def _read_apps(apps: list[AppState], files: Path | None, *location: str) -> dict[str, AppData]:
@@ -72,14 +75,14 @@ def _read_apps(apps: list[AppState], files: Path | None, *location: str) -> dict
     return read
 
 
-def _read_app(kind: str, app: AppState, files: Path | None) -> AppData:
+def _read_app(kind: type[App], app: AppState, files: Path | None) -> AppData:
     state = app.app_state or {}
-    entries = file_tree.entries_of(state, files) if kind == "Files" else None
+    entries = file_tree.entries_of(state, files) if kind is Files else None
     try:
-        key = digest([kind, state if entries is None else [tuple(entry) for entry in entries]])
+        key = digest([kind.__name__, state if entries is None else [tuple(entry) for entry in entries]])
     except orjson.JSONEncodeError as error:
         raise InputError(f"its state cannot be stored: {error}") from None
     if (data := _converted.get(key)) is None:
         tables = TABLES_OF[kind](state) if entries is None else file_tree.tables_of(entries)
-        data = _converted[key] = AppData.of(app_types()[kind]).with_records(tables)
+        data = _converted[key] = AppData.of(kind).with_records({name: rows for name, rows in tables.items() if rows})
     return data
