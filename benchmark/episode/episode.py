@@ -208,15 +208,21 @@ class Episode:
         until, limit = round(until, 6), self.scenario.document.duration
         while self.now < until and not self.ending and not (until_news and self.has_news):
             # A turn is verified on the next whole second, or sooner if the agent acts sooner.
-            verification = min(math.floor(self.now) + 1, until) if self._verified < self._replies else math.inf
+            verification = min(math.floor(self.now) + 1, until) if self._has_turn_to_verify else math.inf
             next_stop = min(self._queue.next_time, verification, until)
             if next_stop > limit:
                 self.now, self.ending = limit, "out_of_time"
                 return
             self.now = float(next_stop)
             self._fire_due()
-            while next_stop == verification and self._verified < self._replies and not self.ending:
+            while next_stop == verification and self._has_turn_to_verify and not self.ending:
                 self._verify_turn()
+
+    @property
+    def _has_turn_to_verify(self) -> bool:
+        # Gaia2 waits for exactly one more reply, so after two at the same instant no later turn ever starts.
+        unverified = self._replies - self._verified
+        return unverified == 1 if self.grader.policy == "gaia2" else unverified > 0
 
     def _verify_turn(self) -> None:
         graph, index = self.scenario.graph, self._verified

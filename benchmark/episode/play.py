@@ -73,6 +73,9 @@ def play(
         settings = Settings.from_json({**settings.to_json(), "policy": policy})
     episode = Episode(scenario, settings, seed, exact_judge if judge == "exact" else judge)
     make_calls(episode, read_calls(calls))
+    if episode.grader.policy == "gaia2":
+        # Gaia2 counts events too, and its agent idles to the time limit while they fire.
+        episode.advance(scenario.document.duration)
     episode.stop()
     # An event goes by the number of the call that it comes before.
     calls_before = list(accumulate((step.is_call for step in episode.steps), initial=0))
