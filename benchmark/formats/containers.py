@@ -1,12 +1,15 @@
 """The documents inside whatever holds them: a folder, a zip file, a Parquet file, or a file that is one itself."""
 
 import os
+import posixpath
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from io import BytesIO
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, NamedTuple
 
 from benchmark.scenario.text import MAX_JSON_BYTES
@@ -33,6 +36,8 @@ class Found(NamedTuple):
     source: str
     content: bytes = b""
     fault: str = ""
+    beside: Callable[[str], bytes] | None = None
+    """Reads a file that the document names, from its folder or its zip file, until the next document is asked for."""
 
 
 def in_path(path: Path, source: str) -> Iterator[Found]:
@@ -41,12 +46,12 @@ def in_path(path: Path, source: str) -> Iterator[Found]:
             yield from _in_folder(path, source)
         else:
             with path.open("rb") as file:
-                yield from in_file(file, source)
+                yield from in_file(file, source, partial(_beside_in_folder, path.parent))
     except OSError as error:
         yield Found(source, fault=f"it cannot be read: {error.strerror}")
 
 
-def in_file(file: IO[bytes], source: str) -> Iterator[Found]:
+def in_file(file: IO[bytes], source: str, beside: Callable[[str], bytes] | None = None) -> Iterator[Found]:
     """A zip or Parquet file is known by its name's ending."""
     try:
         match PurePosixPath(source).suffix.lower():
@@ -55,7 +60,7 @@ def in_file(file: IO[bytes], source: str) -> Iterator[Found]:
             case ".parquet":
                 yield from _in_parquet(file, source)
             case _:
-                yield Found(source, read_limited(file))
+                yield Found(source, read_limited(file), beside=beside)
     except InputError as error:
         yield Found(source, fault=error.reason)
 
@@ -67,6 +72,31 @@ def read_limited(file: IO[bytes], limit: int = MAX_JSON_BYTES) -> bytes:
         if len(content) > limit:
             raise InputError(f"it is larger than {limit // 2**20} MB")
     return bytes(content)
+
+
+def _beside_in_folder(folder: Path, name: str) -> bytes:
+    """Neither `..` nor a link leads out of the folder."""
+    for candidate in _spellings(name):
+        with suppress(OSError, RuntimeError):
+            path = (folder / candidate).resolve()
+            if path.is_relative_to(folder.resolve()) and path.is_file():
+                with path.open("rb") as file:
+                    return read_limited(file)
+    raise InputError("it is not in the scenario's folder; put it there")
+
+
+def _beside_in_zip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
+    for folder in (posixpath.dirname(member.filename), ""):
+        for candidate in _spellings(name):
+            with suppress(KeyError):
+                return _unpacked(archive, archive.getinfo(posixpath.normpath(posixpath.join(folder, candidate))))
+    raise InputError("it is not in the scenario's zip file; put it there")
+
+
+def _spellings(name: str) -> tuple[str, str]:
+    """A path may be from another machine, so its last part is tried too."""
+    path = PureWindowsPath(name.replace("\0", ""))
+    return path.as_posix(), path.name
 
 
 def _is_junk(name: str) -> bool:
@@ -103,7 +133,7 @@ def _in_zip(file: IO[bytes], source: str) -> Iterator[Found]:
     for member in sorted(members, key=lambda member: member.filename):
         named = f"{source}/{member.filename}"
         try:
-            yield from in_file(BytesIO(_unpacked(archive, member)), named)
+            yield from in_file(BytesIO(_unpacked(archive, member)), named, partial(_beside_in_zip, archive, member))
         except InputError as error:
             yield Found(named, fault=error.reason)
 

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from benchmark.formats import gaia2, hugging_face
+from benchmark.formats import calendar_gym, gaia2, hugging_face
 from benchmark.formats.containers import SUFFIXES, Found, in_file, in_path
 from benchmark.scenario import Scenario, Worlds
 from benchmark.scenario.text import decode, parse_json, parse_yaml, with_lines
@@ -52,9 +52,12 @@ def load(
     found = next(documents)
     if found.fault:
         raise InputError(found.fault, source=found.source)
-    if next(documents, None):
-        raise InputError("it holds more than one scenario; import it, or load one of its files", source=name)
-    return read_document(found.content, found.source, files=files, start=start, worlds=worlds)
+    try:
+        return read_document(found.content, found.source, files=files, start=start, worlds=worlds, beside=found.beside)
+    finally:
+        # Asked last, because it closes the zip file that `beside` reads.
+        if next(documents, None):
+            raise InputError("it holds more than one scenario; import it, or load one of its files", source=name)
 
 
 def read_all(
@@ -72,7 +75,9 @@ def read_all(
         try:
             if found.fault:
                 raise InputError(found.fault)
-            scenario = read_document(found.content, found.source, files=files, start=start, worlds=worlds)
+            scenario = read_document(
+                found.content, found.source, files=files, start=start, worlds=worlds, beside=found.beside
+            )
         except InputError as error:
             yield Refusal(found.source, error.reason)
             continue
@@ -101,6 +106,7 @@ def read_document(
     files: Path | None = None,
     start: datetime | None = None,
     worlds: Worlds | None = None,
+    beside: Callable[[str], bytes] | None = None,
 ) -> Scenario:
     """One file's scenario. Its content says which format it is in, and `source` names it in errors."""
     path = PurePosixPath(source)
@@ -112,9 +118,17 @@ def read_document(
         document = parse_yaml(text) if is_yaml else parse_json(text)
         if gaia2.is_gaia2(document):
             return gaia2.read_scenario(document, files=files)
+        if calendar_gym.is_calendar_gym(document):
+            return calendar_gym.read_scenario(document, name=_named_after(path), start=start, beside=beside)
         return _read_our_own(document, text if is_yaml else None, worlds)
     except InputError as error:
         raise error.in_file(source) from None
+
+
+def _named_after(path: PurePosixPath) -> str:
+    """The Calendar Gym gives every scenario's file the same name, so that its folder tells them apart."""
+    name = path.stem if path.suffix.lower() in SUFFIXES else path.name
+    return f"{path.parent.name}-{name}".lstrip(".-") if name == "scenario_config" else name
 
 
 def _read_our_own(document: Json, yaml_text: str | None, worlds: Worlds | None) -> Scenario:

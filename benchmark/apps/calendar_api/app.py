@@ -7,13 +7,14 @@ from benchmark.apps.calendar_api.calendars import Calendars
 from benchmark.apps.calendar_api.event_fields import DEFAULTS
 from benchmark.apps.calendar_api.event_search import EventSearch
 from benchmark.apps.calendar_api.freebusy import FreeBusy
+from benchmark.apps.calendar_api.gym_view import GymView
 from benchmark.apps.calendar_api.world_tools import WorldTools
 from benchmark.simulation import Json
 
 _NEW_EVENT_DEFAULTS = {**DEFAULTS, "eventType": "default"}
 
 
-class CalendarApi(WorldTools, EventSearch, Calendars, FreeBusy, Account):
+class CalendarApi(WorldTools, EventSearch, Calendars, FreeBusy, Account, GymView):
     """Google Calendar's API for several users, with sharing, OAuth scopes, time zones and recurrence."""
 
     bare_tool_names = True

@@ -62,7 +62,7 @@ def replaced(event: Event, fields: Fields, new_id: Callable[[], str]) -> Event:
 
 def patched(event: Event, fields: Fields, new_id: Callable[[], str]) -> Event:
     """Objects are merged, lists are replaced, and null clears."""
-    changes = {name: fields[name] or "" for name in _TEXTS if name in fields}
+    changes: dict[str, Json] = {name: fields[name] or "" for name in _TEXTS if name in fields}
     changes |= {stored: fields[name] for name, stored in _PLAIN.items() if name in fields}
     if fields.get("eventType", event.event_type) != event.event_type:
         raise invalid("eventType", f"it is {event.event_type} and cannot change", "eventTypeRestriction")

@@ -188,8 +188,8 @@ class Events(EventStore):
         calendar, event = view.calendar, self._editable(view, event_id)
         if event.calendar_id != calendar.id:
             self.refuse_deleted(calendar, event)
-        elif event.recurring_event_id in self.events:
-            self.refuse_deleted(calendar, self.events[event.recurring_event_id])
+        elif series := self.events.get(event.recurring_event_id or ""):
+            self.refuse_deleted(calendar, series)
         new = apply(copy_on(event, calendar), fields, self.new_id)
         if guest := guest_of(event, calendar):
             new = changed_by_guest(event, calendar, guest, new, view.organizer(event)["email"])
