@@ -60,4 +60,6 @@ application = Router(
     default=pages,
     redirect_slashes=False,
     lifespan=lifespan,
+    # Django saves a whole body to disk before it looks at who sent it.
+    max_body_size=settings.MAX_REQUEST_BYTES,
 )

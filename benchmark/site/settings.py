@@ -10,7 +10,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
-from benchmark.site.secret_key import stored_secret_key
+from benchmark.site.data_folder import DATABASE_FILE, stored_secret_key
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -67,7 +67,7 @@ else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": HOME / "rehearsal.sqlite3",
+            "NAME": HOME / DATABASE_FILE,
             "OPTIONS": {
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
                 "transaction_mode": "IMMEDIATE",
@@ -156,6 +156,7 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "benchmark.site.form_renderer.FormRenderer"
+MAX_REQUEST_BYTES = 4 * 1024**3
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static", ("plotly", Path(_PLOTLY.origin).parent / "package_data")]
 TIME_ZONE = "UTC"

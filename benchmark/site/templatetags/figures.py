@@ -34,7 +34,7 @@ def known(value: object) -> str:
 @figure
 def number(value: float | Decimal, places: int = 0) -> str:
     smallest = 10**-places
-    if 0 < value < smallest / 2:
+    if value > 0 and round(value, places) == 0:
         return f"<{smallest:.{places}f}"
     return f"{value:z,.{places}f}"
 

@@ -1,14 +1,17 @@
-"""The secret key of an installation that lives on one machine."""
+"""What REHEARSAL_HOME holds for an installation that lives on one machine."""
 
 import secrets
 from pathlib import Path
 
 from filelock import FileLock
 
+DATABASE_FILE = "rehearsal.sqlite3"
+SECRET_KEY_FILE = "secret-key"
+
 
 def stored_secret_key(home: Path) -> str:
     """Read the key, making it on first use. Only the user who owns the folder can read it."""
-    path = home / "secret-key"
+    path = home / SECRET_KEY_FILE
     if not path.exists():
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(home / "secret-key.lock"):
