@@ -3,7 +3,7 @@
 from benchmark.episode.episode import Episode, EpisodeOver
 from benchmark.episode.fold import Mismatch, fold
 from benchmark.episode.play import Played, play
-from benchmark.episode.settings import Settings
+from benchmark.episode.settings import Noise, Settings
 from benchmark.episode.toolbox import OfferedTool
 from benchmark.episode.verdicts import verdict_of, verdict_on
 
@@ -11,6 +11,7 @@ __all__ = [
     "Episode",
     "EpisodeOver",
     "Mismatch",
+    "Noise",
     "OfferedTool",
     "Played",
     "Settings",

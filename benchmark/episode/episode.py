@@ -3,23 +3,22 @@
 import copy
 import math
 from dataclasses import replace
-from typing import Self
+from typing import NamedTuple, Self
 
 from benchmark.apps.system import WAIT
-from benchmark.apps.user_interface import REPLY, SAY
+from benchmark.apps.user_interface import REPLY
+from benchmark.episode.app_agents import ASK_EXPERT, FINAL_ANSWER, GIVE_ANSWER, MAX_APP_AGENT_STEPS
+from benchmark.episode.noise.failures import failure
+from benchmark.episode.script import Script
 from benchmark.episode.settings import Settings
-from benchmark.episode.toolbox import Toolbox, checked_arguments
+from benchmark.episode.toolbox import LONGEST_NAME, OfferedTool, Toolbox, checked_arguments
 from benchmark.grading import Grader, Judge
 from benchmark.grading.live import recognise
-from benchmark.grading.turn import Assignment, results_for
-from benchmark.scenario import Event, Scenario
-from benchmark.scenario.graph import Node
-from benchmark.scenario.placeholders import resolve
+from benchmark.grading.turn import Assignment
+from benchmark.scenario import Scenario
 from benchmark.simulation import Caller, Json, ToolError
-from benchmark.simulation.event_queue import EventQueue
 from benchmark.simulation.simulator import Outcome
 from benchmark.simulation.step import Ending, Exchange, Step
-from benchmark.simulation.tool import LEVELS
 
 _DEFAULT_SETTINGS = Settings()
 
@@ -28,13 +27,23 @@ class EpisodeOver(Exception):
     """A call was made after the end."""
 
 
+class Delegation(NamedTuple):
+    """A task that an app agent is working on. `step` is the main agent's message."""
+
+    step: Step
+    app: str
+    task: str
+    tools: list[OfferedTool]
+    calls: int = 0
+
+
 class Episode:
     """A pure function of its scenario, settings and seed, the calls made to it, and the judge's answers.
 
-    steps: the log. It only grows, and its last step carries the `ending`.
-    now:   seconds from the scenario's start.
-    seen:  how many steps the agent has been told of.
-    bound: the step that stands for each event that has fired and each reference write recognised so far.
+    steps:      the log. It only grows, and its last step carries the `ending`.
+    now:        seconds from the scenario's start.
+    seen:       how many steps the agent has been told of.
+    delegation: while there is one, each call is the app agent's.
     """
 
     def __init__(
@@ -42,32 +51,33 @@ class Episode:
     ) -> None:
         self.scenario, self.settings, self.seed = scenario, settings, seed
         self.grader = Grader(scenario, settings.policy, judge)
-        self.toolbox = Toolbox(scenario)
+        self.toolbox = Toolbox(scenario, settings, seed)
         self.simulator = scenario.simulator(seed)
         self.steps: list[Step] = []
         self.now = 0.0
         self.seen = 0
         self.ending: Ending | None = None
-        self.bound: Assignment = {}
+        self.delegation: Delegation | None = None
         self.recognises_writes = any(
             scenario.graph.nodes[name].is_write and not scenario.graph.nodes[name].is_reply
             for event in scenario.graph.events()
             for name in event.parents + event.sources
         )
         """Matching costs time, so it runs only if an event waits for it or somebody sets this."""
-        self._queue = EventQueue()
-        self._happened: dict[str, float] = {}
+        self._script = Script(scenario, settings, seed)
         self._unrecognised: list[Step] = []
         self._last_notification = -1
-        self._calls = self._tokens = self._replies = self._verified = 0
-        for node in scenario.graph.events():
-            if not node.parents:
-                self._queue.schedule(node.due_after(0.0), node.id)
+        self._calls = self._own_calls = self._tokens = self._replies = self._verified = 0
         self._fire_due()
 
     @property
     def is_over(self) -> bool:
         return self.ending is not None
+
+    @property
+    def bound(self) -> Assignment:
+        """The step that stands for each event that has fired and each reference write recognised so far."""
+        return self._script.bound
 
     @property
     def has_news(self) -> bool:
@@ -96,7 +106,7 @@ class Episode:
         """
         if self.is_over:
             raise EpisodeOver
-        began = self.now
+        began, thinking = self.now, round(float(thinking), 6)
         self._advance(began + thinking)
         if self.ending:
             return self._log_end(thinking=self.now - began, seen=self.seen, exchange=exchange)
@@ -106,7 +116,7 @@ class Episode:
             Step(
                 len(self.steps),
                 self.now,
-                "agent",
+                "app_agent" if self.delegation else "agent",
                 tool,
                 args,
                 outcome.result,
@@ -117,6 +127,7 @@ class Episode:
                 thinking=thinking,
                 seen=self.seen,
                 exchange=exchange,
+                parent=self.delegation.step.number if self.delegation else None,
                 caller=caller,
             )
         )
@@ -151,6 +162,9 @@ class Episode:
 
     def shown(self, step: Step) -> Json:
         """What the agent gets back from a call."""
+        if step.error is None and step.tool in self.toolbox.experts:
+            nearby = self.steps[step.number :]
+            return next((s.result for s in nearby if s.parent == step.number and _closes_delegation(s)), None)
         if step.error is None:
             return step.result
         return {"error": step.error["message"] if self.settings.errors == "bare" else step.error}
@@ -158,29 +172,40 @@ class Episode:
     def clone(self) -> Self:
         """An independent episode that goes on from here. No record is copied."""
         twin = copy.copy(self)
-        twin.simulator, twin._queue = self.simulator.clone(), self._queue.copy()
+        twin.simulator, twin._script = self.simulator.clone(), self._script.clone()
         twin.steps, twin._unrecognised = self.steps.copy(), self._unrecognised.copy()
-        twin.bound, twin._happened = self.bound.copy(), self._happened.copy()
         twin.grader = Grader(self.scenario, self.settings.policy, self.grader.rules.rulings.judge)
         twin.grader.rules.rulings.given.update(self.grader.rules.rulings.given)
         return twin
 
     def _run(self, tool: str, given: Json, fault: ToolError | None, caller: str | None) -> tuple[str, Json, Outcome]:
-        args = {}
+        args: dict[str, Json] = {}
         try:
-            args = checked_arguments(given)
-            tool = self.toolbox.true_name(tool)
+            try:
+                args = checked_arguments(given)
+            except ToolError as unreadable:
+                fault = fault or unreadable
+            tool = self.toolbox.true_name(tool, self.delegation.app if self.delegation else None)
+            if fault is None and self.settings.noise and tool != FINAL_ANSWER:
+                fault = failure(self.settings.noise.failure_rate, self.seed, self._calls)
+            if fault is None and tool == FINAL_ANSWER:
+                return tool, args, Outcome(GIVE_ANSWER.validate(args, tool)["answer"])
+            if fault is None and tool in self.toolbox.experts:
+                ASK_EXPERT.validate(args, tool)
+                return tool, args, Outcome()
         except ToolError as error:
             fault = fault or error
         if fault is not None:
-            return tool[:200], args, Outcome(error=fault.to_dict())
+            return tool[:LONGEST_NAME], args, Outcome(error=fault.to_dict())
         acting = self.scenario.caller if caller in (None, self.scenario.caller.identity) else Caller(caller)
         return tool, args, self.simulator.call(tool, args, self.now, acting)
 
     def _follow_up(self, step: Step) -> None:
         self._calls += 1
+        self._own_calls += step.actor == "agent"
         if step.exchange and step.exchange.usage:
             self._tokens += step.exchange.usage.input + step.exchange.usage.output
+        self._follow_delegation(step)
         if step.ok and step.tool == REPLY:
             self._replies += 1
             self._unrecognised = []
@@ -191,12 +216,26 @@ class Episode:
             self._wait(max(step.args.get("timeout", 0), 0))
         elif step.ok and step.writes and self.recognises_writes:
             if node := recognise(self.grader.rules, step, self._unrecognised, self.bound, self._replies):
-                self._happen(node, step)
+                self._script.happen(node, step, self.now)
                 self._fire_due()
             else:
                 self._unrecognised.append(step)
-        if self._calls >= self.settings.max_steps or self._tokens >= (self.settings.max_tokens or math.inf):
+        is_spent = self._own_calls >= self.settings.max_steps and not self.delegation
+        if is_spent or self._tokens >= (self.settings.max_tokens or math.inf):
             self.ending = self.ending or "out_of_steps"
+
+    def _follow_delegation(self, step: Step) -> None:
+        if self.delegation is None:
+            if step.ok and (app := self.toolbox.experts.get(step.tool)):
+                self.delegation = Delegation(step, app, step.args["task"], self.toolbox.offered_to_expert(app))
+        elif _closes_delegation(step):
+            self.delegation = None
+        elif self.delegation.calls + 1 < MAX_APP_AGENT_STEPS:
+            self.delegation = self.delegation._replace(calls=self.delegation.calls + 1)
+        else:
+            answer = f"The app's agent stopped after {MAX_APP_AGENT_STEPS} steps, with no answer."
+            self._log(Step(len(self.steps), self.now, "system", result=answer, parent=self.delegation.step.number))
+            self.delegation = None
 
     def _wait(self, timeout: float) -> None:
         self._advance(self.now + timeout, until_news=True)
@@ -209,7 +248,7 @@ class Episode:
         while self.now < until and not self.ending and not (until_news and self.has_news):
             # A turn is verified on the next whole second, or sooner if the agent acts sooner.
             verification = min(math.floor(self.now) + 1, until) if self._has_turn_to_verify else math.inf
-            next_stop = min(self._queue.next_time, verification, until)
+            next_stop = min(self._script.queue.next_time, verification, until)
             if next_stop > limit:
                 self.now, self.ending = limit, "out_of_time"
                 return
@@ -235,52 +274,14 @@ class Episode:
                 return
             for node in graph.writes(index):
                 if node.id in result.assignment and not node.is_reply:
-                    self._happen(node, result.assignment[node.id])
+                    self._script.happen(node, result.assignment[node.id], self.now)
         reply = [step for step in self.steps if step.tool == REPLY and step.ok][index]
-        self._happen(graph.replies[index], reply)
+        self._script.happen(graph.replies[index], reply, self.now)
         self._fire_due()
 
-    def _happen(self, node: Node, step: Step) -> None:
-        """Record that an event or write is done, and schedule the events that were waiting only for it."""
-        self.bound[node.id] = step
-        if node.id in self._happened:
-            return
-        self._happened[node.id] = self.now
-        for child in map(self.scenario.graph.nodes.__getitem__, node.children):
-            if not child.is_write and all(parent in self._happened for parent in child.parents):
-                self._queue.schedule(round(child.due_after(self.now), 6), child.id)
-
     def _fire_due(self) -> None:
-        while self._queue.next_time <= self.now:
-            node = self.scenario.graph.nodes[self._queue.pop()[1]]
-            assert isinstance(node.spec, Event)
-            args = resolve(node.args, results_for(node, self.bound))
-            outcome = self.simulator.call(node.tool, args, self.now, self.scenario.caller_of(node), node.id)
-            told = [*filter(None, [self._notice(node.spec, node.tool, args)]), *outcome.notifications]
-            step = Step(
-                len(self.steps),
-                self.now,
-                "user" if node.tool == SAY else "world",
-                node.tool,
-                args,
-                outcome.result,
-                outcome.error,
-                outcome.changes,
-                writes=True,
-                event=node.id,
-                notification="\n".join(told) if told or node.tool == SAY else None,
-                caller=node.spec.caller,
-            )
-            self._happen(node, self._log(step))
-
-    def _notice(self, event: Event, tool: str, args: dict[str, Json]) -> str | None:
-        app, _, declared = self.scenario.world.tools[tool]
-        notice = declared.notice
-        by_level = notice is not None and LEVELS.index(notice.level) <= LEVELS.index(self.settings.notifications)
-        if not (by_level if event.notify is None else event.notify):
-            return None
-        text = notice.text if notice else "Something changed in {app}."
-        return text.format_map({**dict.fromkeys(declared.arguments, ""), **declared.defaults, **args, "app": app})
+        while self._script.queue.next_time <= self.now:
+            self._log(self._script.fire_next(self.simulator, len(self.steps), self.now))
 
     def _log(self, step: Step) -> Step:
         self.steps.append(step)
@@ -290,3 +291,7 @@ class Episode:
 
     def _log_end(self, **details: Json) -> Step:
         return self._log(replace(Step(len(self.steps), self.now, "system", ending=self.ending), **details))
+
+
+def _closes_delegation(step: Step) -> bool:
+    return step.actor == "system" or (step.tool == FINAL_ANSWER and step.ok)

@@ -16,7 +16,7 @@ def fold(episode: Episode, stored: Sequence[Step]) -> Episode:
 
     What follows from the last of them, such as the events during a wait, happens too.
     """
-    checked = len(episode.steps) if episode.steps and episode.steps[-1].is_call else 0
+    checked = len(episode.steps) if any(step.is_call for step in episode.steps) else 0
     for step in stored[len(episode.steps) :]:
         if step.number >= len(episode.steps) and not episode.is_over:
             _redo(episode, step, stored)
@@ -31,9 +31,9 @@ def fold(episode: Episode, stored: Sequence[Step]) -> Episode:
 
 
 def repeat(episode: Episode, step: Step, thinking: float) -> Step:
-    """Make a stored call again. One that was refused before it reached a tool is refused in the same words."""
+    """Make a stored call again. One whose arguments could not be read is refused in the same words."""
     error = step.error
-    never_ran = error is not None and (not step.args or step.tool not in episode.scenario.tools)
+    never_ran = error is not None and not step.args and error["error_type"] in ("format_error", "validation_error")
     fault = ToolError(**error) if error and never_ran else None
     return episode.call(
         step.tool, step.args, thinking=thinking, exchange=step.exchange, fault=fault, caller=step.caller

@@ -65,7 +65,7 @@ def play(
     *,
     settings: Settings | None = None,
 ) -> Played:
-    """Make the calls in order, and grade the episode as they leave it."""
+    """Make the calls in order, let the rest of the time pass if they do not end the episode, and grade it."""
     if isinstance(judge, str) and judge != "exact":
         raise InputError((("judge",), f"{judge!r} is neither 'exact' nor a callable"))
     settings = settings or Settings(max_steps=10_000)
@@ -76,6 +76,7 @@ def play(
     if episode.grader.policy == "gaia2":
         # Gaia2 counts events too, and its agent idles to the time limit while they fire.
         episode.advance(scenario.document.duration)
+    episode.advance(scenario.document.duration)
     episode.stop()
     # An event goes by the number of the call that it comes before.
     calls_before = list(accumulate((step.is_call for step in episode.steps), initial=0))

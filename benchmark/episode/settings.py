@@ -9,6 +9,17 @@ from benchmark.scenario.part import Part
 from benchmark.simulation.tool import Level
 
 
+class Noise(Part):
+    """The defaults are Gaia2's."""
+
+    failure_rate: float = Field(0.1, ge=0, le=0.9)
+    """The chance that a call fails before it runs."""
+    renamed_share: float = Field(1, ge=0, le=1)
+    """The share of tools offered under another name and description."""
+    events_per_minute: float = Field(10, ge=0, le=600)
+    """Irrelevant background events, for as long as the world's pools last."""
+
+
 class Settings(Part):
     policy: Policy | None = None
     """Left out, each scenario's own."""
@@ -18,6 +29,9 @@ class Settings(Part):
     notifications: Level = "medium"
     errors: Literal["structured", "bare"] = "structured"
     """`bare` shows the agent only an error's message."""
+    noise: Noise | None = None
+    agent2agent: float = Field(0, ge=0, le=1)
+    """The share of the apps, rounded down, that are hidden behind app agents."""
     max_steps: int = Field(200, ge=1, le=10_000)
     """The agent's own calls, malformed ones included."""
     max_tokens: int | None = Field(None, ge=1)

@@ -6,13 +6,17 @@ from functools import cache, cached_property
 
 import orjson
 
+from benchmark.apps.system import CURRENT_TIME
+from benchmark.episode.app_agents import ASK_EXPERT, FINAL_ANSWER, GIVE_ANSWER, expert_description, hidden_apps
+from benchmark.episode.noise.renaming import disguises
+from benchmark.episode.settings import Settings
 from benchmark.scenario import Scenario
 from benchmark.simulation import Json, Tool, ToolError
 from benchmark.simulation.schema import for_models
 
 MAX_ARGUMENT_BYTES = 2**20
 MAX_ARGUMENT_DEPTH = 32
-_LONGEST_NAME = 200
+LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -23,29 +27,59 @@ class OfferedTool:
 
 
 class Toolbox:
-    def __init__(self, scenario: Scenario) -> None:
+    """`experts` maps the tool that reaches each app agent to the app that it hides."""
+
+    def __init__(self, scenario: Scenario, settings: Settings, seed: int) -> None:
         self.scenario = scenario
+        self.disguises = disguises(scenario, settings.noise.renamed_share, seed) if settings.noise else {}
+        self.experts = {f"{app}__expert_agent": app for app in hidden_apps(scenario, settings.agent2agent, seed)}
+        self._true_names = {disguise.name: name for name, disguise in self.disguises.items()}
 
     @cached_property
     def offered(self) -> list[OfferedTool]:
-        return [
-            OfferedTool(name, found.tool.description, _schema(found.tool))
-            for name, found in self.scenario.tools.items()
-            if found.tool.listed
+        """What the main agent is shown."""
+        hidden = self.experts.values()
+        own = [name for name, found in self.scenario.tools.items() if found.app not in hidden]
+        experts = [
+            OfferedTool(name, expert_description(self.scenario, app), _schema(ASK_EXPERT))
+            for name, app in self.experts.items()
         ]
+        return self._shown(own) + experts
 
-    def true_name(self, called: str) -> str:
-        """Raises ToolError if the agent has no such tool."""
-        if called in self.scenario.tools:
-            return called
-        called = called[:_LONGEST_NAME]
-        nearest = get_close_matches(called, [tool.name for tool in self.offered], cutoff=0.5)
+    def offered_to_expert(self, app: str) -> list[OfferedTool]:
+        own = [name for name, found in self.scenario.tools.items() if found.app == app or name == CURRENT_TIME]
+        return [*self._shown(own), OfferedTool(FINAL_ANSWER, GIVE_ANSWER.description, _schema(GIVE_ANSWER))]
+
+    def offered_name(self, true_name: str) -> str:
+        return self.disguises[true_name].name if true_name in self.disguises else true_name
+
+    def true_name(self, called: str, expert_on: str | None = None) -> str:
+        """Raises ToolError if the main agent, or else that app's agent, has no such tool.
+
+        A renamed tool still answers to its true name, which its error messages use.
+        """
+        name = self._true_names.get(called, called)
+        app = self.scenario.tools[name].app if name in self.scenario.tools else None
+        if expert_on is None and (name in self.experts or (app is not None and app not in self.experts.values())):
+            return name
+        if expert_on is not None and (app == expert_on or name in (FINAL_ANSWER, CURRENT_TIME)):
+            return name
+        called = called[:LONGEST_NAME]
+        offered = self.offered if expert_on is None else self.offered_to_expert(expert_on)
         raise ToolError(
             "not_found",
             f"There is no tool called {called!r}.",
-            details={"similar": nearest},
+            details={"similar": get_close_matches(called, [tool.name for tool in offered], cutoff=0.5)},
             remediation="Call one of the tools that you were given, by its exact name.",
         )
+
+    def _shown(self, names: list[str]) -> list[OfferedTool]:
+        tools = {name: self.scenario.tools[name].tool for name in names}
+        return [
+            OfferedTool(*self.disguises.get(name, (name, tool.description)), _schema(tool))
+            for name, tool in tools.items()
+            if tool.listed
+        ]
 
 
 def checked_arguments(args: Json) -> dict[str, Json]:

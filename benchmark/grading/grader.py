@@ -83,10 +83,8 @@ class Grader:
         elif not has_reference and not any(check.required for check in document.checks):
             findings = [Finding("cannot_grade", "The scenario has no reference and no required check.", "scenario")]
         elif not is_cut_short and replies < self.scenario.graph.turns:
-            # Where state alone is graded, a last reply that the reference does not make is not needed.
-            # Nor does Gaia2 ask for one.
-            needed = max(len(self.scenario.graph.replies), self.scenario.graph.turns - 1)
-            is_needed = replies < needed or (has_reference and self.policy != "gaia2")
+            # A last reply that the reference does not make is not needed.
+            is_needed = replies < len(self.scenario.graph.replies)
             if is_needed or (outcome_of(findings) == "fail" and ending != "stopped"):
                 findings = self._unfinished(steps, number, findings)
 

@@ -83,6 +83,11 @@ class Scenario:
         }
 
     @cached_property
+    def offered_apps(self) -> list[str]:
+        """The apps of those tools, but for the ones that every scenario has."""
+        return list(dict.fromkeys(found.app for found in self.tools.values() if found.app_type not in _ALWAYS_PRESENT))
+
+    @cached_property
     def dry_run(self) -> dict[str, Outcome]:
         """What each event and write does when the reference is run on schedule, with no agent and no grading."""
         simulator = self.simulator(seed=0)

@@ -1,7 +1,7 @@
 """Runs tool calls against a world, each as one transaction."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from benchmark.simulation.context import Caller, Context
 from benchmark.simulation.errors import ToolError
@@ -36,13 +36,19 @@ class Simulator:
         event: str | None = None,
     ) -> Outcome:
         """Run a tool of the world. `event` is the id of the event that calls it, if no agent does."""
-        app, app_type, tool = self.world.tools[name]
-        # Keyed by the event or the tool, so that other calls, failed ones too, never shift an id.
-        stream = f"event/{event}" if event is not None else name
+        app, _, tool = self.world.tools[name]
+        stream = name if event is None else f"event/{event}"
+        return self.run(app, lambda opened: tool.function(opened, **tool.validate(args, name)), stream, at, caller)
+
+    def run(
+        self, app: str, work: Callable[[Any], object], stream: str, at: float, caller: Caller = _DEFAULT_CALLER
+    ) -> Outcome:
+        """Do some work on an app. Its ids come from `stream`, so no other call, failed or not, ever shifts them."""
         key = f"{self.seed}/{stream}/{self._successes.get(stream, 0)}"
-        context = Context(self.world, self.store, self.start + at, self.time_zone, caller, event is not None, key)
+        by_world = stream not in self.world.tools
+        context = Context(self.world, self.store, self.start + at, self.time_zone, caller, by_world, key)
         try:
-            result = plain(tool.function(app_type(app, context), **tool.validate(args, name)))
+            result = plain(work(self.world.apps[app].app_type(app, context)))
         except ToolError as error:
             self.store.roll_back()
             return Outcome(error=plain(error.to_dict()))

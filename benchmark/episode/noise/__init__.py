@@ -1,0 +1,1 @@
+"""Noise: failing calls, renamed tools and background events. All are seeded, and none changes what is correct."""
