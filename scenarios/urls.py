@@ -1,3 +1,37 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from scenarios.views import jobs, library, records, scenario, splits, suites, worlds
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("scenarios/", library.library, name="scenarios"),
+    path("scenarios/schema.json", scenario.json_schema, name="scenario-schema"),
+    path("scenarios/upload/", jobs.upload, name="scenario-upload"),
+    path("scenarios/jobs/<int:pk>/", jobs.job, name="scenario-job"),
+    path("scenarios/<int:pk>/", scenario.scenario, name="scenario"),
+    path("scenarios/<int:pk>/archive/", scenario.archive, name="scenario-archive"),
+    path("scenarios/<int:pk>/history/", scenario.history, name="scenario-history"),
+    path("scenarios/<int:pk>/v<int:number>/", scenario.scenario, name="scenario-version"),
+    path("scenarios/<int:pk>/v<int:number>/clone/", scenario.clone, name="scenario-clone"),
+    path("scenarios/<int:pk>/v<int:number>.<slug:file_format>", scenario.download, name="scenario-download"),
+    path("suites/", suites.suites, name="suites"),
+    path("suites/generate/", jobs.upload, name="suite-generate"),
+    path("suites/<int:pk>/", suites.suite, name="suite"),
+    path("suites/<int:pk>/describe/", suites.describe, name="suite-describe"),
+    path("suites/<int:pk>/split/", splits.edit_split, name="suite-split"),
+    path("suites/<int:pk>/arrange/", splits.arrange_splits, name="suite-arrange"),
+    path("suites/<int:pk>/remove/", splits.remove_entries, name="suite-remove"),
+    path("suites/<int:pk>/update/", splits.update_versions, name="suite-update"),
+    path("suites/<int:pk>/stress/", splits.add_stress, name="suite-stress"),
+    path("suites/<int:pk>/v<int:number>/", suites.suite, name="suite-version"),
+    path("suites/<int:pk>/v<int:number>/clone/", suites.clone, name="suite-clone"),
+    path("worlds/", worlds.worlds, name="worlds"),
+    path("worlds/new/", worlds.new_world, name="world-new"),
+    path("worlds/generate/", worlds.new_world, name="world-generate"),
+    path("worlds/<int:pk>/", worlds.world, name="world"),
+    path("worlds/<int:pk>.<slug:file_format>", worlds.download, name="world-download"),
+    path("worlds/<int:pk>/clone/", worlds.new_world, name="world-clone"),
+    path("worlds/<int:pk>/apps/", worlds.add_world_app, name="world-add-app"),
+    path("worlds/<int:pk>/record/", records.record, name="world-record"),
+    path("worlds/<int:pk>/record/delete/", records.delete_record, name="world-record-delete"),
+    path("worlds/<int:pk>/load/", records.load_records, name="world-load"),
+]

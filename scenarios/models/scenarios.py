@@ -1,6 +1,6 @@
 """Scenarios by name, and their numbered versions."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.conf import settings
 from django.db import models, transaction
@@ -13,12 +13,19 @@ from scenarios.models.fields import CompressedJSONField, NamesField, storable
 from scenarios.models.worlds import SHORT_DIGEST, NamedWorld, StoredWorld
 
 
+class StoredScenarioQuerySet(models.QuerySet["StoredScenario"]):
+    def with_current(self) -> Self:
+        return self.select_related("current__author").defer("current__document", "current__proof")
+
+
 class StoredScenario(models.Model):
     name = models.CharField(max_length=200, unique=True)
     current = models.OneToOneField("ScenarioVersion", models.PROTECT, null=True, related_name="current_of")
     """The version that the library shows. It is empty only while the first is being stored."""
     archived = models.BooleanField(default=False)
     """Hidden from the library. Suites and episodes keep its versions."""
+
+    objects = StoredScenarioQuerySet.as_manager()
 
     class Meta:
         ordering = ["name"]

@@ -1,7 +1,9 @@
 """Suites, whose numbered versions pin scenario versions in ordered splits."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from django.conf import settings
 from django.db import models, transaction
@@ -22,6 +24,17 @@ class SplitContents:
     settings: dict[str, Json] = field(default_factory=dict)
 
 
+class SuiteQuerySet(models.QuerySet["Suite"]):
+    def with_sizes(self) -> Self:
+        """`size` counts a scenario once for each split that lists it."""
+        sizes = {
+            "size": models.Count("current__splits__entries"),
+            "scenario_count": models.Count("current__splits__entries__version", distinct=True),
+        }
+        listed = self.select_related("current", "author").prefetch_related("current__splits")
+        return listed.annotate(**sizes).order_by("name")
+
+
 class Suite(models.Model):
     name = models.CharField(max_length=100, unique=True, validators=[NAME_RULE])
     description = models.TextField(blank=True)
@@ -30,6 +43,8 @@ class Suite(models.Model):
     bundled_from = models.CharField(max_length=64, blank=True)
     """For a bundled suite, a fingerprint of the library that it was last loaded from."""
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+
+    objects = SuiteQuerySet.as_manager()
 
     class Meta:
         ordering = ["name"]
@@ -113,6 +128,13 @@ class Split(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def described_settings(self) -> list[str]:
+        return [
+            name if value is True or value == {} else f"{name}: {json.dumps(value)}"
+            for name, value in self.settings.items()
+        ]
 
 
 class SplitEntry(models.Model):

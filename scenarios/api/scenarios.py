@@ -1,0 +1,165 @@
+"""Scenarios and their versions."""
+
+from io import BytesIO
+from typing import IO, Any
+
+import django_filters as filters
+import orjson
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins, parsers, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import signed_in_user
+from benchmark.simulation import InputError, Json
+from scenarios.api.base import ID_PATTERN, PROBLEMS, AuthorField, DocumentParser, NameField, ObjectField, refusal
+from scenarios.exporting import portable_document
+from scenarios.filters import ScenarioFilter
+from scenarios.importing import Destination, import_scenarios
+from scenarios.models import ScenarioVersion, StoredScenario
+
+
+class ScenarioVersionSerializer(serializers.ModelSerializer[ScenarioVersion]):
+    name = serializers.CharField(source="scenario.name")
+    author = AuthorField()
+    capability = serializers.CharField(allow_blank=True, help_text="Empty if it has none.")
+    tags = serializers.ListField(child=serializers.CharField(allow_blank=True))
+    apps = serializers.ListField(child=serializers.CharField(allow_blank=True))
+    world_digest = serializers.CharField(source="world_id")
+
+    class Meta:
+        model = ScenarioVersion
+        fields = [
+            *("id", "scenario", "name", "number", "digest", "world_digest", "author", "created_at", "title", "task"),
+            *("capability", "tags", "apps", "pair", "phrasing", "reference_length", "proof_state", "waiver"),
+        ]
+
+
+class ScenarioVersionDetailSerializer(ScenarioVersionSerializer):
+    document = ObjectField(source="pinned_document", help_text="It names its world. `file/` is self-contained.")
+    proof = serializers.JSONField(allow_null=True)
+
+    class Meta(ScenarioVersionSerializer.Meta):
+        fields = [*ScenarioVersionSerializer.Meta.fields, "document", "proof"]
+
+
+class ScenarioSerializer(serializers.ModelSerializer[StoredScenario]):
+    current = ScenarioVersionSerializer(read_only=True)
+
+    class Meta:
+        model = StoredScenario
+        fields = ["id", "name", "archived", "current"]
+        read_only_fields = ["name"]
+
+    def update(self, instance: StoredScenario, validated_data: dict[str, Any]) -> StoredScenario:
+        instance.archived = validated_data.get("archived", instance.archived)
+        instance.save(update_fields=["archived"])
+        return instance
+
+
+class _DestinationSerializer(serializers.Serializer[None]):
+    suite = NameField(required=False, help_text="Made if it is new. With none, they only join the library.")
+    split = NameField(required=False, help_text="With none, each scenario goes by its capability or first tag.")
+    stress = serializers.BooleanField(required=False, help_text="Add Gaia2's noise and Agent2Agent splits.")
+
+
+class DocumentsSerializer(_DestinationSerializer):
+    documents = serializers.ListField(child=ObjectField(), min_length=1, help_text="In any known format.")
+
+
+class FilesSerializer(_DestinationSerializer):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
+
+
+class ImportedScenarioSerializer(serializers.Serializer[None]):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    version = serializers.IntegerField(help_text="The version's number.")
+    outcome = serializers.CharField(help_text="`imported` or `unchanged`.")
+    source = serializers.CharField()  # type: ignore[assignment]
+
+
+class RefusedFileSerializer(serializers.Serializer[None]):
+    reason = serializers.CharField()
+    source = serializers.CharField()  # type: ignore[assignment]
+
+
+class ImportReportSerializer(serializers.Serializer[None]):
+    imported = serializers.IntegerField()
+    unchanged = serializers.IntegerField()
+    refused = serializers.IntegerField()
+    suite = serializers.CharField(allow_null=True)
+    suite_version = serializers.IntegerField(allow_null=True)
+    splits = serializers.DictField(child=serializers.IntegerField())
+    scenarios = ImportedScenarioSerializer(many=True)
+    refusals = RefusedFileSerializer(many=True)
+
+
+class ScenarioApiFilter(ScenarioFilter):
+    name = filters.CharFilter()
+    archived = filters.BooleanFilter()
+
+
+class VersionFilter(filters.FilterSet):  # type: ignore[misc]
+    name = filters.CharFilter("scenario__name", help_text="The scenario's name.")
+    digest = filters.CharFilter()
+
+
+@extend_schema(responses={200: ScenarioSerializer, **PROBLEMS})
+class ScenarioViewSet(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[StoredScenario]):
+    """Scenarios by name, each with its current version. Only `archived` can be changed."""
+
+    queryset = StoredScenario.objects.with_current()
+    serializer_class = ScenarioSerializer
+    filterset_class = ScenarioApiFilter
+    lookup_value_regex = ID_PATTERN
+    parser_classes = [DocumentParser]
+    http_method_names = ["get", "head", "options", "post", "patch"]
+
+    @extend_schema(
+        request={"application/json": DocumentsSerializer, "multipart/form-data": FilesSerializer},
+        responses={200: ImportReportSerializer, **PROBLEMS},
+    )
+    @action(["post"], detail=False, url_path="import", parser_classes=[DocumentParser, parsers.MultiPartParser])
+    def import_(self, request: Request) -> Response:
+        """Import documents, or YAML, JSON, zip and Parquet files. A bad one is refused, and the rest go in."""
+        is_upload = request.content_type.startswith("multipart/")
+        given = (FilesSerializer if is_upload else DocumentsSerializer)(data=request.data)
+        given.is_valid(raise_exception=True)
+        options = dict(given.validated_data)
+        sources = options.pop("files") if is_upload else map(_as_file, enumerate(options.pop("documents")))
+        try:
+            return Response(import_scenarios(sources, Destination(**options), signed_in_user(request)).to_dict())
+        except InputError as error:
+            raise refusal(error, "suite") from None
+
+
+@extend_schema_view(
+    list=extend_schema(responses={200: ScenarioVersionSerializer, **PROBLEMS}),
+    retrieve=extend_schema(responses={200: ScenarioVersionDetailSerializer, **PROBLEMS}),
+)
+class ScenarioVersionViewSet(viewsets.ReadOnlyModelViewSet[ScenarioVersion]):
+    """Published versions, which never change."""
+
+    filterset_class = VersionFilter
+    lookup_value_regex = ID_PATTERN
+
+    def get_queryset(self) -> QuerySet[ScenarioVersion]:
+        return ScenarioVersion.objects.select_related("scenario", "author")
+
+    def get_serializer_class(self) -> type[ScenarioVersionSerializer]:
+        return ScenarioVersionDetailSerializer if self.detail else ScenarioVersionSerializer
+
+    @extend_schema(responses={200: dict, **PROBLEMS})
+    @action(detail=True)
+    def file(self, request: Request, pk: str) -> Response:
+        """The document as any installation can import it, with its world unless that is bundled."""
+        return Response(portable_document(self.get_object()))
+
+
+def _as_file(numbered: tuple[int, Json]) -> IO[bytes]:
+    file = BytesIO(orjson.dumps(numbered[1]))
+    file.name = f"documents.{numbered[0]}"
+    return file

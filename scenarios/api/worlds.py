@@ -1,0 +1,128 @@
+"""Worlds and their records."""
+
+import django_filters as filters
+from django.db import IntegrityError, transaction
+from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
+from rest_framework import exceptions, serializers, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import signed_in_user
+from benchmark.scenario import WorldDocument
+from benchmark.simulation import InputError, Json, World, plain
+from scenarios.api.base import ID_PATTERN, PROBLEMS, AuthorField, DocumentParser, NameField, ObjectField
+from scenarios.filters import WorldFilter
+from scenarios.loading import load_world
+from scenarios.models import NamedWorld, StoredWorld
+from scenarios.world_records import table_of, tables_of
+
+
+class WorldSerializer(serializers.ModelSerializer[NamedWorld]):
+    name = serializers.CharField()
+    author = AuthorField()
+    digest = serializers.CharField(source="content_id")
+    record_count = serializers.IntegerField(source="content.record_count")
+
+    class Meta:
+        model = NamedWorld
+        fields = ["id", "name", "description", "origin", "digest", "record_count", "author", "updated_at"]
+
+
+class WorldTableSerializer(serializers.Serializer[None]):
+    app = serializers.CharField(allow_blank=True)
+    table = serializers.CharField()
+    records = serializers.IntegerField()
+
+
+class WorldDetailSerializer(WorldSerializer):
+    tables = serializers.SerializerMethodField()
+
+    class Meta(WorldSerializer.Meta):
+        fields = [*WorldSerializer.Meta.fields, "tables"]
+
+    @extend_schema_field(WorldTableSerializer(many=True))
+    def get_tables(self, named: NamedWorld) -> list[Json]:
+        tables = tables_of(load_world(named.content_id))
+        return [{"app": table.app, "table": table.name, "records": len(table.records)} for table in tables]
+
+
+class NewWorldSerializer(serializers.Serializer[None]):
+    name = NameField()
+    description = serializers.CharField(default="", allow_blank=True, max_length=2000)
+    document = ObjectField(help_text="A world document, as `file/` gives it.")
+
+    def validate_document(self, given: Json) -> World:
+        try:
+            return WorldDocument.from_json(given).build()
+        except InputError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+class RecordQuerySerializer(serializers.Serializer[None]):
+    app = serializers.CharField()
+    table = serializers.CharField()
+    q = serializers.CharField(default="", allow_blank=True, max_length=200, help_text="Words that a record holds.")
+
+
+class RecordSerializer(serializers.Serializer[None]):
+    key = serializers.CharField(allow_blank=True)
+    record = ObjectField()
+
+
+class WorldApiFilter(WorldFilter):
+    name = filters.CharFilter()
+
+
+@extend_schema_view(
+    list=extend_schema(responses={200: WorldSerializer, **PROBLEMS}),
+    retrieve=extend_schema(responses={200: WorldDetailSerializer, **PROBLEMS}),
+)
+class WorldViewSet(viewsets.ReadOnlyModelViewSet[NamedWorld]):
+    """Worlds by name, as they are now."""
+
+    queryset = NamedWorld.objects.select_related("content", "author").defer("content__layout")
+    filterset_class = WorldApiFilter
+    lookup_value_regex = ID_PATTERN
+    parser_classes = [DocumentParser]
+
+    def get_serializer_class(self) -> type[WorldSerializer]:
+        return WorldDetailSerializer if self.detail else WorldSerializer
+
+    @extend_schema(request=NewWorldSerializer, responses={201: WorldDetailSerializer, **PROBLEMS})
+    def create(self, request: Request) -> Response:
+        """Store a world under a new name."""
+        serializer = NewWorldSerializer(data=request.data)
+        serializer.is_valid(raise_exception=True)
+        given = serializer.validated_data
+        try:
+            with transaction.atomic():
+                named = NamedWorld.objects.create(
+                    name=given["name"],
+                    description=given["description"],
+                    origin=NamedWorld.Origin.EDITED,
+                    content=StoredWorld.objects.store(given["document"]),
+                    author=signed_in_user(request),
+                )
+        except IntegrityError:
+            raise exceptions.ValidationError({"name": ["A world has this name already."]}) from None
+        return Response(WorldDetailSerializer(named).data, status.HTTP_201_CREATED)
+
+    @extend_schema(responses={200: dict, **PROBLEMS})
+    @action(detail=True)
+    def file(self, request: Request, pk: str) -> Response:
+        """The whole world as a document."""
+        return Response(WorldDocument.of(load_world(self.get_object().content_id)).to_json())
+
+    @extend_schema(parameters=[RecordQuerySerializer], responses={200: RecordSerializer(many=True), **PROBLEMS})
+    @action(detail=True, filter_backends=[])
+    def records(self, request: Request, pk: str) -> Response:
+        """The records of one table."""
+        world, query = load_world(self.get_object().content_id), RecordQuerySerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        try:
+            table = table_of(world, query.validated_data["app"], query.validated_data["table"])
+        except InputError as error:
+            raise exceptions.NotFound(str(error)) from None
+        keys = self.paginate_queryset(table.search(query.validated_data["q"])) or []
+        return self.get_paginated_response([{"key": key, "record": plain(table.records[key])} for key in keys])

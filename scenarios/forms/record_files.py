@@ -1,0 +1,102 @@
+"""Forms that read a file of contacts or events into records for one table of a world."""
+
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from statistics import median_low
+from typing import Any, ClassVar
+from zoneinfo import available_timezones
+
+from django import forms
+
+from benchmark.apps.calendar import CalendarEvent
+from benchmark.apps.calendar_api.records import Event
+from benchmark.apps.contacts import Contact
+from benchmark.formats.contacts_csv import read_contacts
+from benchmark.formats.icalendar_events import read_events
+from benchmark.formats.rows import ENCODINGS, MAX_BYTES, Row
+from benchmark.formats.single_events import single_events
+from benchmark.simulation import InputError, World
+from scenarios.world_records import WorldTable
+
+_DATE = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+
+class RecordFileForm(forms.Form):
+    heading: ClassVar[str]
+    advice: ClassVar[str]
+
+    file = forms.FileField()
+    encoding = forms.ChoiceField(choices=ENCODINGS, help_text="Outlook for Windows may save as Windows-1252.")
+
+    def __init__(self, data: Any, files: Any, world: World, table: WorldTable) -> None:
+        super().__init__(data, files)
+        self.world, self.table = world, table
+        self.rows: list[Row[Any]] = []
+
+    def clean(self) -> None:
+        if not self.errors:
+            try:
+                self.rows = self.read(self.cleaned_data["file"].read(MAX_BYTES + 1))
+            except InputError as error:
+                self.add_error("file", f"It cannot be read: {error}.")
+
+    def read(self, content: bytes) -> list[Row[Any]]:
+        raise NotImplementedError
+
+
+class ContactsForm(RecordFileForm):
+    heading = "Load contacts from CSV"
+    advice = "Export them from Google Contacts or Outlook, or save a sheet that has a Name column."
+
+    def read(self, content: bytes) -> list[Row[Any]]:
+        return read_contacts(content, self.cleaned_data["encoding"])
+
+
+class _EventsForm(RecordFileForm):
+    heading = "Load events from iCalendar"
+    advice = "Export an .ics file from Google Calendar or Outlook."
+
+    time_zone = forms.ChoiceField(
+        choices=lambda: _zones(), initial="UTC", help_text="For all-day events, and times that name no known zone."
+    )
+
+    def events(self, content: bytes, calendar_id: str) -> list[Row[Event]]:
+        return read_events(content, calendar_id, self.cleaned_data["time_zone"], self.cleaned_data["encoding"])
+
+
+class ApiEventsForm(_EventsForm):
+    calendar = forms.ChoiceField()
+
+    def __init__(self, data: Any, files: Any, world: World, table: WorldTable) -> None:
+        super().__init__(data, files, world, table)
+        self.fields["calendar"].choices = list(world.open(table.app).choices("calendars"))  # type: ignore[attr-defined]
+
+    def read(self, content: bytes) -> list[Row[Any]]:
+        return self.events(content, self.cleaned_data["calendar"])
+
+
+class SingleEventsForm(_EventsForm):
+    first = forms.DateField(label="Repeat from", widget=_DATE, help_text="This app holds a series as single events.")
+    last = forms.DateField(label="Repeat until", widget=_DATE)
+
+    def __init__(self, data: Any, files: Any, world: World, table: WorldTable) -> None:
+        super().__init__(data, files, world, table)
+        starts = [event.start_datetime for event in table.records.values() if 0 < event.start_datetime < 2**33]
+        middle = (datetime.fromtimestamp(median_low(starts), UTC) if starts else datetime.now(UTC)).date()
+        self.initial = {"first": middle - timedelta(days=90), "last": middle + timedelta(days=180)}
+
+    def read(self, content: bytes) -> list[Row[Any]]:
+        given = self.cleaned_data
+        if given["last"] < given["first"]:
+            raise InputError("the period for repeating events ends before it starts")
+        return single_events(self.events(content, self.table.app), given["time_zone"], given["first"], given["last"])
+
+
+def form_for(table: WorldTable) -> type[RecordFileForm] | None:
+    by_record = {Contact: ContactsForm, Event: ApiEventsForm, CalendarEvent: SingleEventsForm}
+    return by_record.get(table.declared.record_type)
+
+
+@cache
+def _zones() -> list[tuple[str, str]]:
+    return [(name, name) for name in sorted(available_timezones()) if name[0].isupper()]

@@ -1,0 +1,87 @@
+from datetime import datetime, time
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from benchmark.formats.containers import SUFFIXES
+from benchmark.scenario import Scenario, ScenarioDocument
+from benchmark.simulation import InputError
+from scenarios.forms.fields import NameField, SuiteNameField
+from scenarios.importing import Destination
+from scenarios.models import StoredScenario
+
+MAX_UPLOAD_BYTES = 200 * 2**20
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    widget = FilesInput({"accept": ",".join(SUFFIXES)})
+
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+        uploads = [super(FilesField, self).clean(upload) for upload in data or [None]]
+        if sum(upload.size for upload in uploads) > MAX_UPLOAD_BYTES:
+            raise forms.ValidationError(
+                f"An upload may have {MAX_UPLOAD_BYTES // 2**20} MB. For more, use the import_scenarios command."
+            )
+        return uploads
+
+
+class UploadForm(forms.Form):
+    files = FilesField(
+        allow_empty_file=True,
+        help_text="YAML, JSON, zip or Parquet, in Rehearsal's, Gaia2's or the Calendar Gym's format. "
+        "Put more than 100 files in a zip file.",
+    )
+    suite = SuiteNameField(required=False, help_text="A new or an existing suite. With none, they join the library.")
+    split = NameField(required=False, help_text="With none, each scenario goes by its capability or first tag.")
+    stress = forms.BooleanField(
+        label="Add noise and Agent2Agent splits",
+        required=False,
+        help_text="Over the files and folders called mini, as in Gaia2, or else over all.",
+    )
+    start = forms.DateField(
+        label="Start date",
+        required=False,
+        widget=forms.DateInput({"type": "date"}),
+        help_text="Only for scenarios whose format has none.",
+    )
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if given.get("suite") == "" and (given.get("split") or given.get("stress")):
+            self.add_error("suite", "Splits belong to a suite; name one.")
+
+    def destination(self) -> Destination:
+        return Destination(*(self.cleaned_data[name] for name in ("suite", "split", "stress")))
+
+    def start_time(self) -> datetime | None:
+        return datetime.combine(self.cleaned_data["start"], time()) if self.cleaned_data["start"] else None
+
+
+class CloneForm(forms.Form):
+    name = forms.CharField(max_length=200, help_text="It identifies the scenario across its versions.")
+    title = forms.CharField(max_length=300, required=False)
+
+    def __init__(self, data: Any, source: Scenario, document: dict[str, Any]) -> None:
+        super().__init__(data, initial={"name": f"{source.name}-copy", "title": source.document.title})
+        self.source, self.document = source, document
+
+    def clean_name(self) -> str:
+        name = str(self.cleaned_data["name"])
+        if StoredScenario.objects.filter(name=name).exists():
+            raise forms.ValidationError("A scenario has this name already.")
+        try:
+            ScenarioDocument.from_json(self.document | {"name": name})
+        except InputError:
+            raise forms.ValidationError("A name cannot hold a slash or a control character.") from None
+        return name
+
+    def copy(self) -> Scenario:
+        """It is no longer half of a pair, which would be counted twice in the ambiguity gap."""
+        return Scenario(
+            ScenarioDocument.from_json(self.document | self.cleaned_data | {"pair": None}), self.source.base
+        )

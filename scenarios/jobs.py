@@ -1,0 +1,79 @@
+"""Starting and doing the work that a page would wait too long for. Doing a job twice does no harm."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
+from datetime import datetime
+from io import BytesIO
+from typing import IO
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from benchmark.simulation import InputError, Json
+from scenarios.importing import Destination, import_scenarios
+from scenarios.models import Job
+from scenarios.models.fields import storable
+
+logger = logging.getLogger(__name__)
+SECONDS_BETWEEN_SAVES = 0.5
+
+
+@transaction.atomic
+def new_import(uploads: Sequence[UploadedFile], destination: Destination, start: datetime | None, author: User) -> Job:
+    options = {"destination": asdict(destination), "start": start and start.isoformat()}
+    job = Job.objects.create(kind=Job.Kind.IMPORT, options=options, author=author)
+    for upload in uploads:
+        job.files.create(name=storable(upload.name or ""), content=upload.read())
+    return job
+
+
+def work_on(job_id: int) -> None:
+    if not _update(job_id, Job.State.QUEUED, state=Job.State.RUNNING):
+        return
+    job = Job.objects.get(pk=job_id)
+    saved = time.monotonic()
+
+    def on_progress(done: int) -> None:
+        nonlocal saved
+        if time.monotonic() - saved > SECONDS_BETWEEN_SAVES:
+            saved = time.monotonic()
+            _update(job_id, Job.State.RUNNING, done=done)
+
+    try:
+        outcome = {"state": Job.State.FINISHED, "result": _WORK[job.kind](job, on_progress)}
+    except InputError as error:
+        outcome = {"state": Job.State.FAILED, "fault": storable(str(error))}
+    except Exception:
+        logger.exception("Job %s failed", job_id)
+        outcome = {"state": Job.State.FAILED, "fault": "Rehearsal met a fault of its own. Its log has the details"}
+    if _update(job_id, Job.State.RUNNING, **outcome):
+        job.files.all().delete()
+
+
+def requeue(job: Job) -> bool:
+    return job.is_stalled and _update(job.pk, job.state, state=Job.State.QUEUED, done=0)
+
+
+def _update(job_id: int, if_state: str, /, **values: Json) -> bool:
+    return bool(Job.objects.filter(pk=job_id, state=if_state).update(**values, updated_at=timezone.now()))
+
+
+def _import(job: Job, on_progress: Callable[[int], None]) -> Json:
+    start = job.options["start"] and datetime.fromisoformat(job.options["start"])
+    destination = Destination(**job.options["destination"])
+    return import_scenarios(_uploads(job), destination, job.author, start=start, on_progress=on_progress).to_dict()
+
+
+def _uploads(job: Job) -> Iterator[IO[bytes]]:
+    for pk in job.files.order_by("pk").values_list("pk", flat=True):
+        stored = job.files.get(pk=pk)
+        upload = BytesIO(stored.content)
+        upload.name = stored.name
+        yield upload
+
+
+_WORK: dict[str, Callable[[Job, Callable[[int], None]], Json]] = {Job.Kind.IMPORT: _import}

@@ -1,0 +1,68 @@
+"""Uploading scenarios and generating suites, and the page that follows either."""
+
+from contextlib import suppress
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods
+from kombu.exceptions import OperationalError
+
+from accounts.access import requires, signed_in_user
+from accounts.models import Role
+from benchmark.formats.containers import DOCUMENT_SUFFIXES
+from benchmark.site.paging import page_of
+from scenarios.forms.fields import open_suite_names
+from scenarios.forms.scenarios import UploadForm
+from scenarios.jobs import new_import, requeue, work_on
+from scenarios.models import Job, Suite
+from scenarios.tasks import work_on_job
+
+IMPORTED_AT_ONCE_BYTES = 5 * 2**20
+
+
+@requires(Role.RESEARCHER)
+def upload(request: HttpRequest) -> HttpResponse:
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        uploads = form.cleaned_data["files"]
+        job = new_import(uploads, form.destination(), form.start_time(), signed_in_user(request))
+        is_unpacked = all(upload.name.lower().endswith(DOCUMENT_SUFFIXES) for upload in uploads)
+        if is_unpacked and sum(upload.size for upload in uploads) <= IMPORTED_AT_ONCE_BYTES:
+            work_on(job.pk)
+        else:
+            _send(job)
+        return redirect(job)
+    context = {
+        "form": form,
+        "heading": "Upload scenarios",
+        "summary": "A scenario that is here already changes nothing, and a changed one becomes a new version.",
+        "action": "Upload",
+        "back": reverse("scenarios"),
+        "suite_names": open_suite_names(),
+    }
+    return render(request, "scenarios/form.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def job(request: HttpRequest, pk: int) -> HttpResponse:
+    """A POST starts a stalled job again."""
+    shown = get_object_or_404(Job, pk=pk)
+    if request.method == "POST":
+        if requeue(shown):
+            _send(shown)
+        return redirect(shown)
+    result = shown.result or {}
+    context = {
+        "job": shown,
+        "result": result,
+        "suite": Suite.objects.filter(name=result.get("suite", "")).first(),
+        "page": page_of(request, result.get("refusals", []) + result.get("scenarios", [])),
+    }
+    return render(request, "scenarios/job.html", context)
+
+
+def _send(job: Job) -> None:
+    # If the broker is down, the job's page says that it has stalled and offers to start it again.
+    with suppress(OperationalError):
+        work_on_job.delay(job.pk)

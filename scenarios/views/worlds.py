@@ -1,0 +1,93 @@
+"""Worlds: the list, browsing one, and making new ones."""
+
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.access import requires, signed_in_user
+from accounts.models import Role
+from benchmark.scenario import WorldDocument
+from benchmark.simulation import World
+from benchmark.site.paging import page_of
+from scenarios.filters import WorldFilter
+from scenarios.forms.record_files import form_for
+from scenarios.forms.worlds import AddAppForm, NewWorldForm
+from scenarios.loading import load_world
+from scenarios.models import NamedWorld, StoredWorld
+from scenarios.views.scenario import attachment
+from scenarios.world_editing import add_app
+from scenarios.world_records import tables_of
+
+
+@require_safe
+def worlds(request: HttpRequest) -> HttpResponse:
+    in_use = Count("content__versions", filter=Q(content__versions__current_of__archived=False))
+    listed = NamedWorld.objects.select_related("content", "author").defer("content__layout")
+    found = WorldFilter(request.GET, listed.annotate(scenario_count=in_use).order_by("name"))
+    return render(request, "scenarios/worlds.html", {"filter": found, "page": page_of(request, found.qs)})
+
+
+@require_safe
+def world(request: HttpRequest, pk: int) -> HttpResponse:
+    """`?q=` is looked for in every table. `?app=` and `?table=` say which is open; left out, the fullest is."""
+    named = get_object_or_404(NamedWorld, pk=pk)
+    loaded, query = load_world(named.content_id), request.GET.get("q", "")[:200]
+    found = [(table, table.search(query)) for table in tables_of(loaded)]
+    context = {
+        "world": named,
+        "query": query,
+        "found": found,
+        "apps": [(app, [pair for pair in found if pair[0].app == app]) for app in loaded.apps],
+        "can_edit": named.is_editable and signed_in_user(request).is_researcher,
+        "add_app_form": AddAppForm(None, loaded),
+    }
+    if found:
+        asked = (request.GET.get("app"), request.GET.get("table"))
+        table, keys = max(found, key=lambda pair: ((pair[0].app, pair[0].name) == asked, len(pair[1])))
+        page = page_of(request, keys)
+        columns, rows = table.rows(list(page))
+        context |= {"table": table, "page": page, "columns": columns, "rows": rows, "file_form": form_for(table)}
+    return render(request, "scenarios/world.html", context)
+
+
+@requires(Role.RESEARCHER)
+def new_world(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    """A clone of the world `pk`, or an empty world."""
+    source = None if pk is None else get_object_or_404(NamedWorld, pk=pk)
+    initial = {"name": f"{source.name}-copy", "description": f"A clone of {source.name}."} if source else {}
+    made = NamedWorld(origin=NamedWorld.Origin.EDITED, author=signed_in_user(request))
+    form = NewWorldForm(request.POST or None, initial=initial, instance=made)
+    if form.is_valid():
+        made.content = source.content if source else StoredWorld.objects.store(World({}))
+        return redirect(form.save())
+    context = {
+        "form": form,
+        "parent": source,
+        "heading": "Clone the world" if source else "New empty world",
+        "action": "Clone" if source else "Create",
+        "back": None if source else reverse("worlds"),
+    }
+    return render(request, "scenarios/form.html", context)
+
+
+@require_POST
+def add_world_app(request: HttpRequest, pk: int) -> HttpResponse:
+    named = editable_world(pk)
+    form = AddAppForm(request.POST, load_world(named.content_id))
+    if not form.is_valid():
+        return redirect(named)
+    add_app(named, form.cleaned_data["kind"])
+    first = next(table for table in tables_of(load_world(named.content_id)) if table.app == form.cleaned_data["kind"])
+    return redirect(f"{named.get_absolute_url()}?{first.query}")
+
+
+@require_safe
+def download(request: HttpRequest, pk: int, file_format: str) -> HttpResponse:
+    named = get_object_or_404(NamedWorld, pk=pk)
+    return attachment(WorldDocument.of(load_world(named.content_id)).to_json(), named.name, file_format)
+
+
+def editable_world(pk: int) -> NamedWorld:
+    return get_object_or_404(NamedWorld.objects.exclude(origin__in=NamedWorld.READ_ONLY), pk=pk)
