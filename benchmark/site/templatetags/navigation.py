@@ -8,14 +8,14 @@ from django.urls import NoReverseMatch, reverse
 register = template.Library()
 
 ENTRIES = [
-    ("Leaderboard", "leaderboard"),
-    ("Compare", "compare"),
-    ("Runs", "runs"),
+    ("Leaderboard", "runs:leaderboard"),
+    ("Compare", "runs:compare"),
+    ("Runs", "runs:runs"),
     ("Scenarios", "scenarios"),
     ("Suites", "suites"),
     ("Worlds", "worlds"),
-    ("Agents", "agents"),
-    ("Connect", "connect"),
+    ("Agents", "runs:agents"),
+    ("Connect", "runs:connect"),
     ("API docs", "api-docs"),
 ]
 """Each entry's label and URL name."""

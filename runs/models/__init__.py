@@ -1,0 +1,20 @@
+from runs.models.agents import Agent, AgentCheck
+from runs.models.endpoints import CallSlot, Endpoint
+from runs.models.episodes import StoredEpisode
+from runs.models.runs import Run
+from runs.models.steps import StoredStep
+from runs.models.verdicts import JudgeAnswer, StoredVerdict
+from runs.models.workers import Worker
+
+__all__ = [
+    "Agent",
+    "AgentCheck",
+    "CallSlot",
+    "Endpoint",
+    "JudgeAnswer",
+    "Run",
+    "StoredEpisode",
+    "StoredStep",
+    "StoredVerdict",
+    "Worker",
+]

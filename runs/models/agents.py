@@ -1,0 +1,144 @@
+"""Agents: a model with its scaffold and settings, or something that takes a model's place."""
+
+from typing import Self
+
+from django.conf import settings
+from django.core.validators import MinValueValidator
+from django.db import models, transaction
+from django.urls import reverse
+
+from runs.models.endpoints import Endpoint
+from scenarios.models.fields import CompressedJSONField, NamesField
+
+BEHAVIOUR = ("kind", "endpoint_id", "model", "scaffold", "options", "instructions")
+"""The fields that decide what an agent does. Results are never pooled across a change to one of them."""
+
+
+class AgentQuerySet(models.QuerySet["Agent"]):
+    def current(self) -> Self:
+        return self.filter(is_current=True)
+
+    def playable(self) -> Self:
+        """Those that a run can be launched with."""
+        return self.current().filter(kind__in=Agent.PLAYED_BY_WORKERS, archived=False)
+
+    def saved_models(self) -> Self:
+        return self.playable().filter(kind=Agent.Kind.MODEL)
+
+    def judges(self) -> Self:
+        return self.current().filter(kind__in=(Agent.Kind.MODEL, Agent.Kind.EXACT_JUDGE), archived=False)
+
+
+class Agent(models.Model):
+    """One revision of a named agent, and one row of a leaderboard."""
+
+    class Kind(models.TextChoices):
+        MODEL = "model"
+        BASELINE = "baseline"
+        PLUGIN = "plugin", "Plug-in"
+        OUTSIDE = "outside"
+        IMPORTED = "imported"
+        EXACT_JUDGE = "exact_judge", "Built-in judge"
+
+    class Scaffold(models.TextChoices):
+        NATIVE = "native", "Native tool calling"
+        REACT = "react", "ReAct in text"
+
+    class Weights(models.TextChoices):
+        OPEN = "open", "Open weights"
+        PROPRIETARY = "proprietary", "Proprietary"
+
+    PLAYED_BY_WORKERS = (Kind.MODEL, Kind.BASELINE, Kind.PLUGIN)
+
+    name = models.CharField(max_length=200)
+    revision = models.PositiveIntegerField(default=1, editable=False)
+    is_current = models.BooleanField(default=True, editable=False)
+    archived = models.BooleanField(default=False)
+    """Hidden from the launch form. Its results stay."""
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.MODEL)
+
+    endpoint = models.ForeignKey(Endpoint, models.PROTECT, null=True, blank=True, related_name="agents")
+    model = models.CharField(max_length=200, blank=True)
+    """The provider's id of the model, or the name of the baseline or plug-in."""
+    scaffold = models.CharField(max_length=20, choices=Scaffold, default=Scaffold.NATIVE)
+    options = models.JSONField(default=dict, blank=True)
+    """Sent with each request, such as `temperature`."""
+    instructions = models.TextField(blank=True)
+    """Added to the system prompt."""
+
+    # Dollars for a million tokens. Left empty, they come from the price table.
+    input_price = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
+    output_price = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
+    cached_price = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
+
+    provider = models.CharField(max_length=100, blank=True)
+    weights = models.CharField(max_length=20, choices=Weights, blank=True)
+    tags = NamesField(default=list, blank=True)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = AgentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name", "-revision"]
+        constraints = [
+            models.UniqueConstraint(fields=["name", "revision"], name="agent_revision_unique"),
+            models.UniqueConstraint(fields=["name"], condition=models.Q(is_current=True), name="agent_name_unique"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name if self.is_current and self.revision == 1 else f"{self.name} (revision {self.revision})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("runs:agent", args=[self.pk])
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.kind == self.Kind.BASELINE
+
+    @property
+    def has_results(self) -> bool:
+        used = (self.episodes, self.judged_episodes, self.assisted_episodes, self.judged_verdicts)
+        return any(rows.exists() for rows in used)
+
+    @transaction.atomic
+    def save_edit(self) -> None:
+        """If it has results and would now behave differently, it becomes a new revision with a new `pk`."""
+        saved = Agent.objects.select_for_update().get(pk=self.pk)
+        Agent.objects.filter(name=saved.name).update(name=self.name)
+        if any(getattr(saved, field) != getattr(self, field) for field in BEHAVIOUR) and saved.has_results:
+            revisions = Agent.objects.filter(name=self.name)
+            revisions.update(is_current=False)
+            self.pk, self._state.adding = None, True
+            self.revision, self.is_current = revisions.latest("revision").revision + 1, True
+        self.save()
+
+
+class AgentCheck(models.Model):
+    """A test of an agent's endpoint, or of the agent as a judge. A worker makes it, where the keys are."""
+
+    class Kind(models.TextChoices):
+        ENDPOINT = "endpoint"
+        JUDGE = "judge"
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FINISHED = "finished"
+        ERRORED = "errored"
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="checks")
+    kind = models.CharField(max_length=20, choices=Kind)
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
+    lease = models.UUIDField(null=True)
+    lease_expires_at = models.DateTimeField(null=True)
+    result = CompressedJSONField(null=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} test of {self.agent}"
+
+    @property
+    def is_over(self) -> bool:
+        return self.state in (self.State.FINISHED, self.State.ERRORED)

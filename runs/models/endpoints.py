@@ -1,0 +1,88 @@
+"""Where models are served, with which key, and how hard they may be pressed."""
+
+import base64
+import os
+from typing import Any
+
+from cryptography.fernet import Fernet, InvalidToken
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+
+KEY_VARIABLE_RULE = RegexValidator(
+    r"\A[A-Za-z_][A-Za-z0-9_]*_API_KEY\Z", "Name an environment variable that ends in _API_KEY, such as OPENAI_API_KEY."
+)
+
+
+class KeyUnavailable(Exception):
+    """The endpoint has a key, but this process cannot get at it."""
+
+
+class Endpoint(models.Model):
+    class Protocol(models.TextChoices):
+        OPENAI = "openai", "OpenAI Chat Completions"
+        ANTHROPIC = "anthropic", "Anthropic Messages"
+
+    name = models.CharField(max_length=200, unique=True)
+    protocol = models.CharField(max_length=20, choices=Protocol, default=Protocol.OPENAI)
+    base_url = models.CharField("base URL", max_length=500, blank=True)
+    """Empty for the address of the protocol's own maker."""
+    encrypted_key = models.TextField(blank=True, editable=False)
+    key_variable = models.CharField(max_length=100, blank=True, validators=[KEY_VARIABLE_RULE])
+    concurrency = models.PositiveIntegerField(default=8, validators=[MinValueValidator(1), MaxValueValidator(10_000)])
+    requests_per_minute = models.PositiveIntegerField(null=True, blank=True, validators=[MinValueValidator(1)])
+    timeout = models.FloatField(default=300, validators=[MinValueValidator(1), MaxValueValidator(3600)])
+    stream = models.BooleanField(default=False)
+    next_call_at = models.DateTimeField(null=True, editable=False)
+    """No call starts before this. The rate limit and the provider's requests to back off both move it."""
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, **options: Any) -> None:
+        if self.pk and Endpoint.objects.filter(pk=self.pk, encrypted_key=self.encrypted_key).exclude(
+            base_url=self.base_url, protocol=self.protocol
+        ):
+            # Or whoever can edit the address could have the key sent to a server of their own.
+            self.encrypted_key = ""
+        super().save(**options)
+
+    def get_absolute_url(self) -> str:
+        return reverse("runs:endpoint", args=[self.pk])
+
+    def set_key(self, key: str) -> None:
+        self.encrypted_key = _cipher().encrypt(key.encode()).decode() if key else ""
+
+    def read_key(self) -> str | None:
+        """For the process that calls the model, and for nobody else."""
+        if self.encrypted_key:
+            try:
+                return _cipher().decrypt(self.encrypted_key).decode()
+            except InvalidToken:
+                raise KeyUnavailable("its key was saved under another REHEARSAL_SECRET_KEY") from None
+        if not self.key_variable:
+            return None
+        if not (key := os.environ.get(self.key_variable, "").strip()):
+            raise KeyUnavailable(f"{self.key_variable} is not set in the worker's environment")
+        return key
+
+
+class CallSlot(models.Model):
+    """A model call in flight. It lapses with its worker's heartbeat."""
+
+    id = models.UUIDField(primary_key=True)
+    endpoint = models.ForeignKey(Endpoint, models.CASCADE, related_name="slots")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"a call to {self.endpoint}"
+
+
+def _cipher() -> Fernet:
+    key = salted_hmac("runs.endpoint.key", "", settings.SECRET_KEY, algorithm="sha256").digest()
+    return Fernet(base64.urlsafe_b64encode(key))
