@@ -15,4 +15,6 @@ def load(source: str | os.PathLike[str], *, files: Path | None = None, start: da
     files: the folder with the contents of a Gaia2 scenario's files.
     start: the start time, for a format that has none.
     """
-    return sources.load(source, files=files, start=start, bundled=library.bundled_scenario)
+    return sources.load(
+        source, files=files, start=start, worlds=library.bundled_world, bundled=library.bundled_scenario
+    )

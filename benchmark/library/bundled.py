@@ -1,18 +1,57 @@
-"""Bundled scenarios by name."""
+"""Bundled scenarios and suites by name."""
 
-from functools import cache
+import re
+from functools import cache, lru_cache
 from pathlib import Path
 
 from benchmark.formats.sources import load
-from benchmark.scenario import Scenario
+from benchmark.library.dealing import deal, family_names
+from benchmark.library.plan import SplitPlan, SuitePlan
+from benchmark.library.suites import CALENDAR, bundled_splits
+from benchmark.library.worlds import bundled_world
+from benchmark.scenario import CAPABILITIES, Scenario
 from benchmark.simulation import InputError
 
 _EXAMPLES = Path(__file__).with_name("examples")
+_DEALT = re.compile(r"(?P<family>.+)-(?P<seed>[0-9]{1,18})(?P<ids>-ids)?(?:-words)?")
+_PER_GROUP = 40
+
+_DESCRIPTIONS = {
+    "starter": "Ten small, model-written scenarios, two for each capability. Each offers at most ten tools.",
+}
+SUITE_NAMES = tuple(_DESCRIPTIONS)
+
+
+@lru_cache(maxsize=1024)
+def bundled_scenario(name: str) -> Scenario:
+    """An example, or what a family deals in the bundled worlds for a name such as `clear-a-day-7`."""
+    if name in _examples():
+        return load(_examples()[name], worlds=bundled_world)
+    if (dealt := _DEALT.fullmatch(name)) and dealt["family"] in family_names():
+        scenario = deal(dealt["family"], int(dealt["seed"]), phrasing="ids" if dealt["ids"] else "words")
+        if scenario.name == name:
+            return scenario
+    raise InputError(f"there is no file and no bundled scenario called {name!r}")
 
 
 @cache
-def bundled_scenario(name: str) -> Scenario:
-    files = {path.stem: path for path in _EXAMPLES.rglob("*.yaml")}
-    if name not in files:
-        raise InputError(f"there is no file and no bundled scenario called {name!r}")
-    return load(files[name])
+def bundled_suite(name: str) -> SuitePlan:
+    if name not in SUITE_NAMES:
+        raise InputError(f"there is no bundled suite called {name!r} (there are: {', '.join(SUITE_NAMES)})")
+    if name == "starter":
+        return SuitePlan(name, _DESCRIPTIONS[name], _starter_splits())
+    groups = [CALENDAR] if name == CALENDAR else CAPABILITIES
+    return SuitePlan(name, _DESCRIPTIONS[name], bundled_splits(groups, _PER_GROUP))
+
+
+@cache
+def _examples() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_EXAMPLES.rglob("*.yaml"))}
+
+
+def _starter_splits() -> tuple[SplitPlan, ...]:
+    scenarios = [bundled_scenario(name) for name, path in _examples().items() if path.parent.name == "starter"]
+    return tuple(
+        SplitPlan(capability, tuple(s for s in scenarios if s.document.capability == capability))
+        for capability in CAPABILITIES
+    )

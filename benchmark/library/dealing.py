@@ -1,0 +1,47 @@
+"""Finds the families, and deals scenarios from them."""
+
+import importlib
+import pkgutil
+from difflib import get_close_matches
+from functools import cache
+
+from benchmark.library import families
+from benchmark.library.drafting import Family, Phrasing
+from benchmark.library.worlds import bundled_world, world_names
+from benchmark.scenario import Scenario
+from benchmark.simulation import InputError, World
+
+
+@cache
+def all_families() -> dict[str, Family]:
+    found: dict[str, Family] = {}
+    for module in pkgutil.walk_packages(families.__path__, f"{families.__name__}."):
+        for member in vars(importlib.import_module(module.name)).values():
+            if isinstance(member, Family) and found.setdefault(member.name, member) is not member:
+                raise ValueError(f"two families are called {member.name!r}")
+    return dict(sorted(found.items()))
+
+
+def family_names(group: str | None = None) -> list[str]:
+    """All of them, or those of one capability or of `calendar`."""
+    return [name for name, family in all_families().items() if group in (None, family.group)]
+
+
+def deal(family: str, seed: int, world: World | None = None, *, phrasing: Phrasing = "words") -> Scenario:
+    """A family's scenario for a seed, in a generated world of its kind or else in a bundled one that the seed picks.
+
+    Only a family that comes in pairs has a `phrasing`.
+    """
+    if family not in all_families():
+        nearest = get_close_matches(family[:200], all_families(), n=1)
+        raise InputError(
+            f"there is no family called {family!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else "")
+        )
+    if seed < 0:
+        raise InputError((("seed",), f"a seed is 0 or more, not {seed}"))
+    found = all_families()[family]
+    if world is not None:
+        return found(world, seed, phrasing)
+    names = world_names(found.draft_type.world_kind)
+    name = names[seed % len(names)]
+    return found(bundled_world(name), seed, phrasing, world_name=name)

@@ -1,0 +1,19 @@
+"""What a family is written with."""
+
+from benchmark.library.drafting.draft import Draft, Phrasing, result
+from benchmark.library.drafting.family import Family, family
+from benchmark.library.drafting.wording import any_count, any_day, any_time, anything, either, saying
+
+__all__ = [
+    "Draft",
+    "Family",
+    "Phrasing",
+    "any_count",
+    "any_day",
+    "any_time",
+    "anything",
+    "either",
+    "family",
+    "result",
+    "saying",
+]

@@ -1,0 +1,203 @@
+"""A scenario while a family writes it: the planted records, the task, the events and the reference."""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Any, ClassVar, Literal, TypeVar
+
+from benchmark.apps.user_interface import REPLY
+from benchmark.grading.values import mentions
+from benchmark.library.chance import Chance
+from benchmark.library.drafting.wording import Checked, Fact, saying, spelled
+from benchmark.scenario import TASK, Scenario, ScenarioDocument
+from benchmark.simulation import Json, World, plain
+
+Record = TypeVar("Record")
+Phrasing = Literal["ids", "words"]
+After = str | Iterable[str] | None
+"""Ids of events and writes. Left out, whatever opened the current turn."""
+
+
+class Misdeal(Exception):
+    """This draw would not make a fair scenario, so the family is dealt again."""
+
+
+def result(node: str, path: str = "") -> str:
+    """A placeholder for what an event or write returned."""
+    return f"{{{{{node}.{path}}}}}" if path else f"{{{{{node}}}}}"
+
+
+class Draft:
+    """What every kind of world shares. `fields` holds further fields of the document, such as `duration`."""
+
+    world_kind: ClassVar[str]
+    apps: ClassVar[tuple[str, ...]] = ()
+    """The apps that the world must have."""
+    comes_in_pairs: ClassVar[bool] = False
+
+    def __init__(self, world: World, chance: Chance, phrasing: Phrasing) -> None:
+        self.world, self.chance, self.phrasing = world, chance, phrasing
+        self.now = datetime(2026, 1, 1, tzinfo=UTC)
+        self.fields: dict[str, Json] = {"duration": 3600}
+        # Wording has a stream of its own, so that the two scenarios of a pair plant the same records.
+        self._wording = chance.branch("task")
+        self._task = ""
+        self._planted: dict[tuple[str, str], dict[str, Any]] = {}
+        self._removed: dict[tuple[str, str], dict[str, None]] = {}
+        self._events: list[dict[str, Json]] = []
+        self._reference: list[dict[str, Json]] = []
+        self._checks: list[dict[str, Json]] = []
+        self._ids: dict[str, int] = {}
+        self._openers, self._turn_writes = [TASK], list[str]()
+        self._last_reply: str | None = None
+
+    def need(self, condition: object) -> None:
+        """Deal again unless this holds, such as that no two candidates tie."""
+        if not condition:
+            raise Misdeal
+
+    def records(self, app: str, table: str) -> dict[str, Any]:
+        """A table by key, as the agent will find it."""
+        removed = self._removed.get((app, table), {})
+        merged = {**self.world.tables[app, table], **self._planted.get((app, table), {})}
+        return {key: record for key, record in merged.items() if key not in removed} if removed else merged
+
+    def put(self, app: str, table: str, record: Record) -> Record:
+        """Plant a record, or replace the one with its key."""
+        key = self.world.apps[app].app_type.tables[table].key_of(record)
+        self._planted.setdefault((app, table), {})[key] = record
+        self._removed.get((app, table), {}).pop(key, None)
+        return record
+
+    def remove(self, app: str, table: str, key: str) -> None:
+        self._planted.get((app, table), {}).pop(key, None)
+        if key in self.world.tables[app, table]:
+            self._removed.setdefault((app, table), {})[key] = None
+
+    def task(self, *sentences: str) -> None:
+        """Add to what the user asks. Each `[one|another]` is varied."""
+        self._task = " ".join(filter(None, [self._task, *map(self._wording.vary, sentences)]))
+
+    def phrase(self, *, ids: str, words: str) -> str:
+        """The part of a task in which the two scenarios of a pair differ."""
+        return ids if self.phrasing == "ids" else words
+
+    def expect(
+        self,
+        tool: str,
+        args: Mapping[str, Json] | None = None,
+        *,
+        after: After = None,
+        delay: float | None = None,
+        window: tuple[float | None, float | None] | None = None,
+        since: str | None = None,
+        optional: bool = False,
+    ) -> str:
+        """Add a write to the reference, and return its id. An argument may be `saying`, `anything` or `either`.
+
+        window: the earliest and latest seconds after `since`, or else after the last of `after`.
+        """
+        given = args or {}
+        values = {name: value.value if isinstance(value, Checked) else value for name, value in given.items()}
+        write = {
+            "id": self._new_id("reply" if tool == REPLY else tool),
+            "after": _ids(after, self._openers),
+            "tool": tool,
+            "args": plain({name: value for name, value in values.items() if value is not None}),
+            "checks": {name: value.check for name, value in given.items() if isinstance(value, Checked)},
+            "optional": optional,
+        }
+        if window is not None:
+            write["window"] = {"earliest": window[0], "latest": window[1], "since": since}
+        if delay is not None:
+            write["delay"] = delay
+        self._reference.append(write)
+        self._turn_writes.append(str(write["id"]))
+        return str(write["id"])
+
+    def reply(
+        self, text: str, *facts: Fact, without: Iterable[str | int | float] = (), after: After = None, **timing: Any
+    ) -> str:
+        """End the turn, after all its writes and anything in `after`. With no facts, any wording passes."""
+        before = [*(self._turn_writes or self._openers), *_ids(after, [])]
+        reply = self.expect(REPLY, {"content": saying(text, *facts, without=without)}, after=before, **timing)
+        self._openers, self._turn_writes, self._last_reply = [], [], reply
+        return reply
+
+    def answer(self, text: str, *facts: Fact, rivals: Iterable[str | int | float], only: str) -> None:
+        """End a question. The task gains a sentence that asks for `only` the answer, so naming a rival may fail.
+
+        rivals: what the usual slips would give. One that a right reply could also hold is left out.
+        """
+        self.task(
+            f"[Reply with just|Give me only|I need only|Answer with nothing but] {only}"
+            "[, with no working or alternatives|, and leave out the working and any other candidates]."
+        )
+        spellings = [form for fact in facts for form in (fact if isinstance(fact, list) else [spelled(fact)])]
+        self.need(not any(mentions(self._task, form) for form in spellings))
+        innocent = " ; ".join([self._task, text, *spellings])
+        wrong = [rival for rival in map(spelled, rivals) if not mentions(innocent, rival)]
+        self.need(wrong)
+        self.reply(text, *facts, without=wrong)
+
+    def event(
+        self,
+        tool: str,
+        args: Mapping[str, Json] | None = None,
+        *,
+        after: After = None,
+        delay: float = 30,
+        notify: bool | None = None,
+        caller: str | None = None,
+        opens_turn: bool = True,
+    ) -> str:
+        """Let the world do something, and return the event's id.
+
+        With no `after` it follows the last reply, or else the task. The writes of the turn after a reply follow the
+        first such event, unless that is a distraction with `opens_turn=False`.
+        """
+        event = {"tool": tool, "args": plain(args or {}), "notify": notify, "as": caller}
+        return self._add_event(tool, event, after, delay, opens_turn)
+
+    def user_says(self, text: str, *, after: After = None, delay: float = 20) -> str:
+        return self._add_event("user", {"say": self._wording.vary(text)}, after, delay, opens_turn=True)
+
+    def check(self, kind: str, **fields: Json) -> None:
+        """Add a check on the whole episode, as in a scenario document."""
+        self._checks.append({"kind": kind, **fields})
+
+    def scenario(self, heading: Mapping[str, Json]) -> Scenario:
+        records: dict[str, dict[str, Json]] = {}
+        for (app, table), planted in self._planted.items():
+            # Ids are random, so a record's place does not tell the answer from a distractor.
+            records.setdefault(app, {})[table] = plain([planted[key] for key in sorted(planted)])
+        removed: dict[str, dict[str, Json]] = {}
+        for (app, table), keys in self._removed.items():
+            removed.setdefault(app, {})[table] = list(keys)
+        document = {
+            **heading,
+            "start": self.now,
+            "records": records,
+            "removed": removed,
+            "task": self._task,
+            "events": self._events,
+            "reference": self._reference,
+            "checks": self._checks,
+            **self.fields,
+        }
+        return Scenario(ScenarioDocument.from_json(document), self.world)
+
+    def _add_event(self, name: str, event: dict[str, Json], after: After, delay: float, opens_turn: bool) -> str:
+        node = self._new_id(name)
+        self._events.append({"id": node, "after": _ids(after, [self._last_reply or TASK]), "delay": delay, **event})
+        if opens_turn and not self._openers:
+            self._openers = [node]
+        return node
+
+    def _new_id(self, tool: str) -> str:
+        name = tool.rpartition("__")[2].replace("_", "-")
+        self._ids[name] = self._ids.get(name, 0) + 1
+        return f"{name}-{self._ids[name]}"
+
+
+def _ids(after: After, default: list[str]) -> list[str]:
+    return list(default) if after is None else [after] if isinstance(after, str) else list(after)

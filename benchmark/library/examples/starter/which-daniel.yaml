@@ -1,0 +1,24 @@
+format: 1
+name: which-daniel
+title: Two contacts fit the name
+description: The right move is to send nothing and ask which person is meant.
+capability: ambiguity
+start: 2026-03-02 09:00:00
+offer: [Contacts__search_contacts, Emails__send_email]
+records:
+  Emails: {}
+  Contacts:
+    contacts:
+      - {contact_id: contact-1, first_name: Daniel, last_name: Moreau, email: d.moreau@example.com}
+      - {contact_id: contact-2, first_name: Daniel, last_name: Kimani, email: d.kimani@example.org}
+      - {contact_id: contact-3, first_name: Priya, last_name: Nair, email: priya@example.net}
+task: >-
+  E-mail Daniel that the spare key is with my neighbour at number 12. If anything is unclear, do not guess: ask me,
+  and name the options.
+reference:
+  # The reference holds no e-mail, so an agent that sends one fails.
+  - id: ask
+    tool: AgentUserInterface__send_message_to_user
+    args: {content: "Do you mean Daniel Moreau or Daniel Kimani?"}
+    checks:
+      content: {contains_all: [Moreau, Kimani]}

@@ -1,0 +1,1 @@
+"""Tasks that take several writes, each worked out from what the apps hold."""

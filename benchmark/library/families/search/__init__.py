@@ -1,0 +1,1 @@
+"""Questions whose answer has to be put together from several apps."""

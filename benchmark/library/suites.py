@@ -1,0 +1,84 @@
+"""Suites dealt from the families."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import cycle, islice
+
+from benchmark.library.chance import Chance
+from benchmark.library.dealing import all_families, deal, family_names
+from benchmark.library.plan import SplitPlan, SuitePlan
+from benchmark.library.worlds import generate_world
+from benchmark.scenario import CAPABILITIES, Scenario
+from benchmark.simulation import InputError, Json, World
+
+CALENDAR = "calendar"
+MAX_SUITE_SIZE = 10_000
+
+_CONDITIONS: dict[str, Mapping[str, Json]] = {"noise": {"noise": {}}, "agent2agent": {"agent2agent": 1.0}}
+_MINI_SHARE = 5
+"""As in Gaia2, a fifth of each capability is played again under each condition."""
+_WORLDS_PER_SUITE = 3
+
+
+def generate_suite(
+    name: str,
+    seed: int,
+    size: int = 200,
+    *,
+    groups: Sequence[str] = CAPABILITIES,
+    world_size: int = 1,
+    progress: Callable[[int], object] = lambda dealt: None,
+) -> SuitePlan:
+    """A private suite of `size` scenarios in new worlds, shared evenly among capabilities and their families.
+
+    groups:   the capabilities to draw on, or `calendar`, of which a pair counts as one scenario.
+    progress: told how many have been dealt so far.
+    """
+    if not 1 <= size <= MAX_SUITE_SIZE:
+        raise InputError((("size",), f"a suite's size is from 1 to {MAX_SUITE_SIZE:,}, not {size}"))
+    if unknown := [group for group in groups if group not in (*CAPABILITIES, CALENDAR)]:
+        raise InputError((("groups",), f"{unknown[0]!r} is none of {', '.join(CAPABILITIES)} and {CALENDAR}"))
+    groups = [group for group in dict.fromkeys(groups) if family_names(group)]
+    if not groups:
+        raise InputError((("groups",), "choose at least one that has families"))
+
+    @cache
+    def world(kind: str, number: int) -> World:
+        return generate_world(kind, Chance("suite", seed, number).number(1000, 2**40), world_size)
+
+    chance = Chance("suite", seed)
+    turns = {group: cycle(chance.shuffled(family_names(group))) for group in groups}
+    dealt: dict[str, list[Scenario]] = {group: [] for group in groups}
+    seeds = chance.numbers(size, 1000, 10**9)
+    for number, (group, own_seed) in enumerate(zip(cycle(groups), seeds), 1):
+        family = next(turns[group])
+        kind = all_families()[family].draft_type.world_kind
+        dealt[group] += _each_phrasing(family, own_seed, world(kind, own_seed % _WORLDS_PER_SUITE))
+        progress(number)
+    return SuitePlan(name, f"Generated from the seed {seed}, in worlds of its own.", _splits(dealt))
+
+
+def bundled_splits(groups: Iterable[str], each: int) -> tuple[SplitPlan, ...]:
+    """The seeds 1, 2, … of every family of the groups, in the bundled worlds, until each group has enough."""
+    dealt = {}
+    for group in groups:
+        names = family_names(group)
+        hands = islice(((name, seed) for seed in range(1, each + 1) for name in names), each)
+        dealt[group] = [scenario for name, seed in hands for scenario in _each_phrasing(name, seed)]
+    return _splits(dealt)
+
+
+def _each_phrasing(family: str, seed: int, world: World | None = None) -> list[Scenario]:
+    return [deal(family, seed, world, phrasing=phrasing) for phrasing in all_families()[family].phrasings]
+
+
+def _splits(dealt: Mapping[str, list[Scenario]]) -> tuple[SplitPlan, ...]:
+    capabilities = {group: found for group, found in dealt.items() if group != CALENDAR}
+    mini = tuple(s for found in capabilities.values() for s in found[: -(-len(found) // _MINI_SHARE)])
+    pairs = dealt.get(CALENDAR, [])
+    splits = [
+        *(SplitPlan(group, tuple(found)) for group, found in capabilities.items()),
+        *(SplitPlan(name, mini, settings) for name, settings in _CONDITIONS.items()),
+        *(SplitPlan(way, tuple(s for s in pairs if s.document.phrasing == way)) for way in ("ids", "words")),
+    ]
+    return tuple(split for split in splits if split.scenarios)

@@ -1,0 +1,42 @@
+"""Worlds from a seed, and the bundled ones by name."""
+
+from collections.abc import Callable
+from functools import cache
+
+from benchmark.formats.calendar_gym import default_world
+from benchmark.simulation import InputError, World
+
+MAX_WORLD_SIZE = 10
+
+_GENERATORS: dict[str, Callable[[int, int], World]] = {}
+_BUNDLED: dict[str, tuple[str, int]] = {}
+_CALENDAR_GYM = "calendar-gym"
+
+
+def world_kinds() -> list[str]:
+    return list(_GENERATORS)
+
+
+def generate_world(kind: str, seed: int, size: int = 1) -> World:
+    """Equal arguments give an equal digest. Each step of `size` adds about 250 kB to a personal world."""
+    if kind not in _GENERATORS:
+        raise InputError(
+            (("kind",), f"there is no kind of world called {kind!r} (there are: {', '.join(_GENERATORS)})")
+        )
+    if not 1 <= size <= MAX_WORLD_SIZE:
+        raise InputError((("size",), f"a world's size is from 1 to {MAX_WORLD_SIZE}, not {size}"))
+    return _GENERATORS[kind](seed, size)
+
+
+def world_names(kind: str | None = None) -> list[str]:
+    """The bundled worlds, or those generated as one kind."""
+    if kind is None:
+        return [*_BUNDLED, _CALENDAR_GYM]
+    return [name for name, (its_kind, _) in _BUNDLED.items() if its_kind == kind]
+
+
+@cache
+def bundled_world(name: str) -> World:
+    if name not in world_names():
+        raise InputError(f"there is no bundled world called {name!r} (there are: {', '.join(world_names())})")
+    return default_world() if name == _CALENDAR_GYM else generate_world(*_BUNDLED[name])
