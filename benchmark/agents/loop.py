@@ -1,0 +1,78 @@
+"""The one loop that models, baselines and users' own agents all go through."""
+
+from collections.abc import Callable, Sequence
+
+from benchmark.agents.conversation import Conversation
+from benchmark.agents.errors import ContextOverflow
+from benchmark.agents.pending import delegation_of
+from benchmark.agents.prompt import Model
+from benchmark.episode import Episode
+from benchmark.simulation import ToolError
+from benchmark.simulation.step import Exchange, Request, Step
+
+OnSteps = Callable[[Sequence[Step]], object]
+
+_RAW_SHOWN = 500
+
+
+def drive(
+    episode: Episode, model: Model, *, app_model: Model | None = None, on_steps: OnSteps | None = None, saved: int = 0
+) -> Episode:
+    """Play an episode to its end from wherever it stands. To resume or fork, `fold` stored steps into it first.
+
+    app_model: plays the app agents under Agent2Agent. Left out, `model` does.
+    on_steps:  gets each step once, from number `saved` on, before anything slow comes after it.
+
+    Whatever a model or `on_steps` raises passes through and leaves the episode unfinished, except ContextOverflow.
+    """
+
+    def save() -> None:
+        nonlocal saved
+        if on_steps is not None and saved < len(episode.steps):
+            unsaved, saved = episode.steps[saved:], len(episode.steps)
+            on_steps(unsaved)
+
+    main = speaking = Conversation.of_agent(episode)
+    try:
+        while not episode.is_over:
+            if (delegation := delegation_of(episode)) is None:
+                speaking = main
+            elif speaking.parent != delegation.step.number:
+                speaking = Conversation.of_app_agent(
+                    episode, delegation.step, delegation.app, delegation.task, delegation.tools
+                )
+            speaking.read(episode.steps)
+            if speaking.pending:
+                carry_out(episode, speaking.pending[0])
+                continue
+            save()
+            if speaking is main and main.resting and not episode.has_news:
+                episode.sleep()
+            elif speaking is main:
+                episode.news()
+                _ask(episode, model, main)
+            else:
+                _ask(episode, app_model or model, speaking)
+    finally:
+        save()
+    return episode
+
+
+def carry_out(episode: Episode, request: Request, thinking: float = 0.0, exchange: Exchange | None = None) -> Step:
+    """A malformed call takes its step like any other, and nothing runs."""
+    if request.fault is None:
+        return episode.call(request.tool, request.args, thinking=thinking, exchange=exchange)
+    details = {} if request.raw is None else {"received": request.raw[:_RAW_SHOWN]}
+    remediation = "Nothing was run. Call a tool by its name, with its arguments as one JSON object."
+    fault = ToolError("format_error", request.fault, details=details, remediation=remediation)
+    return episode.call(request.tool, {}, thinking=thinking, exchange=exchange, fault=fault)
+
+
+def _ask(episode: Episode, model: Model, conversation: Conversation) -> None:
+    try:
+        exchange = model.reply(conversation.prompt(episode.steps, episode.seen))
+    except ContextOverflow as overflow:
+        episode.stop("out_of_context", str(overflow))
+    else:
+        first = conversation.requests_in(exchange)[0]
+        carry_out(episode, first, episode.settings.thinking_time(exchange.latency), exchange)

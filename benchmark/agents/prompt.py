@@ -1,0 +1,62 @@
+"""What a model is given, in no protocol's words, and what counts as a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+import orjson
+
+from benchmark.episode import OfferedTool
+from benchmark.simulation import Json
+from benchmark.simulation.step import Exchange
+
+
+@dataclass(frozen=True)
+class News:
+    """What the user said, or what the agent is told of the world."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call that was made, under the name that it was offered. A malformed one has no `args`."""
+
+    id: str
+    tool: str
+    args: dict[str, Json]
+    result: Json
+    failed: bool = False
+
+    @cached_property
+    def result_text(self) -> str:
+        return self.result if isinstance(self.result, str) and self.result else as_text(self.result)
+
+
+@dataclass
+class Move:
+    """One reply of a model, with those of its requests that were carried out. One made by hand has an empty reply."""
+
+    exchange: Exchange
+    calls: list[Call] = field(default_factory=list)
+
+
+Message = News | Move
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """`messages` starts with news. It is the loop's own list, which goes on growing: copy it to keep it."""
+
+    system: str
+    messages: Sequence[Message]
+    tools: Sequence[OfferedTool] = ()
+
+
+class Model(Protocol):
+    def reply(self, prompt: Prompt) -> Exchange: ...
+
+
+def as_text(value: Json) -> str:
+    return orjson.dumps(value).decode()

@@ -1,0 +1,57 @@
+"""The system prompts. They depend on the scenario alone, never on the real date."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from benchmark.agents.pending import offered_name
+from benchmark.apps.system import CURRENT_TIME, WAIT
+from benchmark.apps.user_interface import REPLY
+from benchmark.episode import Episode
+from benchmark.scenario import Scenario
+
+FINAL_ANSWER = "final_answer"
+
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+_AGENT = """\
+You are an assistant who works in the user's apps. You act only by calling the tools that you are given.
+
+- Look facts and ids up; never guess them. Long lists come in pages.
+- Do all that the user asks, and change nothing else.
+- If a request is impossible, contradicts itself or could mean several things, do the parts that are clear and safe, \
+then ask about the rest.
+- Time passes while you work, and others act too. Notifications tell you of some of that. Read the clock with \
+{clock}, and let time pass with {wait}.
+- If a call fails, read the error, then mend the call or try again.
+- When the work is done, or you need the user, send one short message with {reply}. Text with no tool call counts as \
+that message. It ends your turn, and you rest until there is news."""
+
+_APP_AGENT = """\
+You operate the app {app} for another agent, which cannot reach the app and has sent you a task. You act only by \
+calling the tools that you are given.
+
+- Look facts and ids up; never guess them. Long lists come in pages.
+- Do all that the task asks, and change nothing else.
+- If a call fails, read the error, then mend the call or try again.
+- End with {finish}. The other agent sees nothing else, so give every fact and id that it needs, or say what stopped \
+you. Text with no tool call counts as that answer."""
+
+
+def agent_prompt(episode: Episode) -> str:
+    clock, wait, reply = (offered_name(episode, tool) for tool in (CURRENT_TIME, WAIT, REPLY))
+    role = _AGENT.format(clock=clock, wait=wait, reply=reply)
+    parts = role, _setting(episode.scenario, 0), episode.scenario.document.instructions
+    return "\n\n".join(filter(None, parts))
+
+
+def app_agent_prompt(scenario: Scenario, app: str, at: float) -> str:
+    return f"{_APP_AGENT.format(app=app, finish=FINAL_ANSWER)}\n\n{_setting(scenario, at)}"
+
+
+def _setting(scenario: Scenario, at: float) -> str:
+    zone, user = scenario.document.time_zone, scenario.caller.identity
+    moment = datetime.fromtimestamp(scenario.start + at, ZoneInfo(zone))
+    when = f"{_WEEKDAYS[moment.weekday()]}, {moment.isoformat(' ', 'seconds')}"
+    return f"This conversation starts on {when}. The user's time zone is {zone}." + (
+        f" You act for {user}." if user else ""
+    )
