@@ -77,6 +77,7 @@ class CallSlot(models.Model):
 
     id = models.UUIDField(primary_key=True)
     endpoint = models.ForeignKey(Endpoint, models.CASCADE, related_name="slots")
+    run = models.ForeignKey("runs.Run", models.CASCADE, null=True, related_name="slots")
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:

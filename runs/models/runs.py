@@ -36,6 +36,8 @@ class Run(models.Model):
     cost_cap = models.FloatField(null=True, blank=True)
     spent = models.FloatField(default=0)
     """Dollars for every priced model call: all attempts, the judge and app agents."""
+    dearest_call = models.FloatField(null=True, blank=True)
+    """What the cost cap sets aside for each call in flight."""
     unpriced_calls = models.PositiveIntegerField(default=0)
 
     author = models.ForeignKey(site_settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
