@@ -1,6 +1,5 @@
 import logging
 
-import redis
 from django.conf import settings
 from django.db import Error, connection
 from django.http import HttpRequest, JsonResponse
@@ -34,6 +33,8 @@ def _database_answers() -> bool:
 
 
 def _redis_answers() -> bool:
+    import redis  # Slow to import, and most installations never need it.
+
     try:
         with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as client:
             client.ping()

@@ -6,13 +6,14 @@ import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 
 from benchmark.site.database import prepare_database
 
 WITHOUT_DATABASE = {"play", "check", "diffsettings", "makemigrations", "spectacular"}
 MIGRATE_BY_HAND = {"migrate", "showmigrations", "sqlmigrate"}
+OUR_APPS = {"benchmark.site", "accounts", "scenarios", "runs"}
 
 
 def main() -> None:
@@ -22,6 +23,9 @@ def main() -> None:
         os.environ.setdefault("REHEARSAL_SECRET_KEY", secrets.token_urlsafe(50))
     try:
         django.setup()
+        if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]):
+            print(_overview())
+            return
         if command in get_commands() and command not in WITHOUT_DATABASE and not {"-h", "--help"} & set(sys.argv):
             prepare_database(migrate=command not in MIGRATE_BY_HAND)
     except ImproperlyConfigured as error:
@@ -31,3 +35,13 @@ def main() -> None:
     except OSError as error:
         sys.exit(f"Cannot use the data folder; set REHEARSAL_HOME to one that you can write to. {error}")
     execute_from_command_line()
+
+
+def _overview() -> str:
+    """Our own commands, which Django's list would bury among its own."""
+    lines = [
+        f"  {name:<18}{load_command_class(app, name).help}"
+        for name, app in sorted(get_commands().items())
+        if app in OUR_APPS
+    ]
+    return "\n".join(["Commands:", *lines, "", "COMMAND --help gives the options. help --commands adds Django's own."])

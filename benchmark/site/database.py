@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-import psycopg
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -28,6 +27,8 @@ def one_process_at_a_time(job: str) -> Iterator[None]:
         with FileLock(settings.HOME / f"{job}.lock"):
             yield
         return
+    import psycopg  # Slow to import, and most installations never need it.
+
     # A connection outside the pool also fails at once, with the server's own reason, if DATABASE_URL is wrong.
     with connection.wrap_database_errors:
         holder = psycopg.connect(**connection.get_connection_params(), autocommit=True)

@@ -9,7 +9,7 @@ from sqlalchemy import event
 from sqlalchemy.engine import Engine
 
 
-class Channel(sqlalchemy.Channel):  # type: ignore[misc]
+class Channel(sqlalchemy.Channel):
     def _engine_from_config(self) -> Engine:
         engine: Engine = super()._engine_from_config()
         event.listen(engine, "connect", _skip_waiting_for_the_disk)
@@ -24,7 +24,7 @@ class Channel(sqlalchemy.Channel):  # type: ignore[misc]
         with _set_up_lock():
             super()._new_queue(queue, **options)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         message = super()._get(queue)
         # kombu only hides a delivered message, so the file would grow for ever.
         self.session.query(self.message_cls).filter_by(visible=False).delete(synchronize_session=False)
@@ -37,9 +37,13 @@ class Channel(sqlalchemy.Channel):  # type: ignore[misc]
             self._session.close()
 
 
-class Transport(sqlalchemy.Transport):  # type: ignore[misc]
+class Transport(sqlalchemy.Transport):
     Channel = Channel
     polling_interval = 0.05
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        # Celery sends acknowledgements and notices a shutdown only between these calls, and asks for 2 s each.
+        super().drain_events(connection, timeout and min(timeout, self.polling_interval))
 
 
 def _set_up_lock() -> FileLock:

@@ -23,6 +23,8 @@ def serve_until_stopped(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), _listen(host, port) as listener:
+        # Accepted sockets inherit this. Without it, a reply sent in two writes can wait 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         with one_process_at_a_time("start"):
             for hook in settings.START_HOOKS:
                 import_string(hook)()

@@ -49,7 +49,8 @@ def percent(share: float, places: int = 0) -> str:
 
 
 @figure
-def money(dollars: float | Decimal) -> str:
+def money(amount: float | Decimal) -> str:
+    dollars = float(amount)
     if 0 < dollars < 0.0001:
         return "<$0.0001"
     places = 4 if 0 < abs(dollars) < 0.1 else 2
