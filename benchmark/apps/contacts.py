@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 from benchmark.apps.paging import Offset, page_range
 from benchmark.apps.spellings import case_blind, digits
 from benchmark.simulation import App, Arg, InputError, Json, Setting, Table, ToolError, plain, tool
+from benchmark.simulation.plain import FlatRecords
 
 Gender = Literal["Female", "Male", "Other", "Unknown"]
 Status = Literal["Student", "Employed", "Unemployed", "Retired", "Unknown"]
@@ -44,6 +45,13 @@ class Contact:
 
     def mentions(self, lowered: str) -> bool:
         return lowered in self._searched
+
+    def shown(self) -> dict[str, Json]:
+        return self._shown
+
+    @cached_property
+    def _shown(self) -> dict[str, Json]:
+        return dict(plain(self))
 
     @cached_property
     def _searched(self) -> str:
@@ -106,10 +114,10 @@ class Contacts(App):
     @tool("read")
     def search_contacts(
         self, query: Annotated[str, Arg("Part of a name, phone number or e-mail address, in any case.")]
-    ) -> list[Contact]:
+    ) -> FlatRecords:
         """Find contacts by name, phone number or e-mail address. Other details, such as the job, are not searched."""
         lowered = query.lower()
-        return [contact for contact in self.contacts.values() if contact.mentions(lowered)]
+        return FlatRecords([contact.shown() for contact in self.contacts.values() if contact.mentions(lowered)])
 
     @tool("write", sentence="adds {first_name} {last_name} to the contacts")
     def add_new_contact(

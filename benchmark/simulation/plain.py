@@ -9,8 +9,14 @@ import orjson
 Json: TypeAlias = Any
 
 
+class FlatRecords(list[Any]):
+    """A long result made of dicts with no dict or list inside. They need only a shallow copy, which is much faster."""
+
+
 def plain(value: object) -> Json:
     """A fresh copy made only of dicts, lists, strings, numbers, booleans and None."""
+    if type(value) is FlatRecords:
+        return list(map(dict.copy, value))
     return orjson.loads(orjson.dumps(value))
 
 

@@ -1,6 +1,8 @@
 """A Gaia2 document's events as a graph, refused wherever ARE refuses it."""
 
+import re
 from collections import defaultdict, deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from benchmark.apps.user_interface import REPLY, SAY
@@ -8,6 +10,8 @@ from benchmark.formats.gaia2.document import ScriptedEvent
 from benchmark.simulation import InputError
 
 COMPARATORS = ("EQUAL", "LESS_THAN", "GREATER_THAN")
+
+_POLL_NUMBER = re.compile(r"-CHECK_\d+$")
 
 
 @dataclass(eq=False)
@@ -107,6 +111,9 @@ def _without_triggers(events: list[ScriptedEvent]) -> list[ScriptedEvent]:
     """In a trace, what followed a reply follows the next turn's trigger. Hang it from the reply again."""
     if not any(event.event_type == "CONDITION" for event in events):
         return events
+    # ARE renames a trigger each time that it polls it, so a trace has several ids for one.
+    triggers = {_POLL_NUMBER.sub("", e.event_id): e.event_id for e in events if e.event_type == "CONDITION"}
+    events = [_following(event, lambda parent: triggers.get(_POLL_NUMBER.sub("", parent), parent)) for event in events]
     script = _ordered(events, 0.0)
     replies = {scripted.turn: scripted.id for scripted in script if scripted.is_oracle and scripted.tool == REPLY}
     stands_for = {}
@@ -114,11 +121,12 @@ def _without_triggers(events: list[ScriptedEvent]) -> list[ScriptedEvent]:
         if trigger.turn - 1 not in replies:
             raise trigger.fault("only the conditions that start a turn after an oracle reply can be imported")
         stands_for[trigger.id] = replies[trigger.turn - 1]
-    return [
-        event.model_copy(update={"dependencies": [stands_for.get(parent, parent) for parent in event.dependencies]})
-        for event in events
-        if event.event_id not in stands_for
-    ]
+    kept = (event for event in events if event.event_id not in stands_for)
+    return [_following(event, lambda parent: stands_for.get(parent, parent)) for event in kept]
+
+
+def _following(event: ScriptedEvent, in_place_of: Callable[[str], str]) -> ScriptedEvent:
+    return event.model_copy(update={"dependencies": list(map(in_place_of, event.dependencies))})
 
 
 def _check_parents(scripted: Scripted) -> None:
@@ -152,9 +160,9 @@ def _check_reply_is_last(scripted: Scripted, turn_so_far: list[Scripted]) -> Non
 def _check_one_conversation(script: list[Scripted]) -> None:
     """Every message and reply must be linked to the first by events that were taken up before it."""
     parts: dict[Scripted, set[Scripted]] = {}
-    first = None
+    first = next((scripted for scripted in script if scripted.tool in (SAY, REPLY)), script[0])
     for scripted in script:
         part = {scripted}.union(*(parts[parent] for parent in scripted.parents))
         parts |= dict.fromkeys(part, part)
-        if scripted.tool in (SAY, REPLY) and (first := first or scripted) not in part:
+        if scripted.tool in (SAY, REPLY) and first not in part:
             raise scripted.fault(f"nothing links it to {first.id!r}; messages and replies must form one conversation")
