@@ -141,8 +141,9 @@ class Acl(CalendarList):
             replace(old or rule, role=rule.role, updated=self.next_stamp(self.acl_rules.values()))
         )
         self.calendar_changed("acl", calendar)
-        affected = [e.user for e, role in zip(entries, roles, strict=True) if self.role_of(e.user, calendar) != role]
-        self.account_changed("calendarList", affected)
+        for entry, role in zip(entries, roles, strict=True):
+            if not entry.deleted and self.role_of(entry.user, calendar) != role:
+                self.touch_entry(entry)
         return saved
 
     def _rule(self, calendar: Calendar, rule_id: str) -> AclRule:

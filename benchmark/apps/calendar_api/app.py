@@ -1,15 +1,16 @@
 """The app, put together from its resources."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from benchmark.apps.calendar_api.account import Account
 from benchmark.apps.calendar_api.calendars import Calendars
-from benchmark.apps.calendar_api.event_fields import DEFAULTS
+from benchmark.apps.calendar_api.event_fields import DEFAULTS, without_repeats
 from benchmark.apps.calendar_api.event_search import EventSearch
 from benchmark.apps.calendar_api.freebusy import FreeBusy
 from benchmark.apps.calendar_api.gym_view import GymView
 from benchmark.apps.calendar_api.world_tools import WorldTools
-from benchmark.simulation import Json
+from benchmark.simulation import Json, ToolError
 
 _NEW_EVENT_DEFAULTS = {**DEFAULTS, "eventType": "default"}
 
@@ -20,11 +21,19 @@ class CalendarApi(WorldTools, EventSearch, Calendars, FreeBusy, Account, GymView
     bare_tool_names = True
 
     def comparable(self, args: Mapping[str, Json]) -> Mapping[str, Json]:
-        """With calendars named by their ids, and without the defaults that a call for a new event spells out."""
+        """With calendars named by their ids, and without what only repeats a default or a guest's present answer."""
         same = dict(args)
         for name in ("calendarId", "destination", "id"):
             if isinstance(same.get(name), str) and self.users and (calendar := self.find_calendar(same[name])):
                 same[name] = calendar.id
+        start = same.get("start")
+        if same.get("recurrence") and isinstance(start, dict) and start.get("dateTime") and start.get("timeZone"):
+            # Equal instants are not enough for a series: its zone decides how daylight saving moves it.
+            same["start"] = {**start, "repeatsIn": start["timeZone"]}
         if "start" in same and "eventId" not in same:
             return {name: value for name, value in same.items() if _NEW_EVENT_DEFAULTS.get(name, ...) != value}
+        if isinstance(same.get("attendees"), list):
+            with suppress(ToolError):
+                event = self.find_event(str(same.get("eventId")))
+                same["attendees"] = [without_repeats(guest, event) for guest in same["attendees"]]
         return same

@@ -150,8 +150,11 @@ class CalendarList(Channels):
         return stored
 
     def save_entry(self, entry: ListEntry) -> ListEntry:
-        if entry == self.entry_of(entry.user, self.calendars[entry.calendar_id]):
-            return entry
+        is_same = entry == self.entry_of(entry.user, self.calendars[entry.calendar_id])
+        return entry if is_same else self.touch_entry(entry)
+
+    def touch_entry(self, entry: ListEntry) -> ListEntry:
+        """Store it as changed, for syncs and watches. A new role changes an entry too."""
         self.account_changed("calendarList", [entry.user])
         return self.list_entries.put(replace(entry, updated=self.next_list_stamp()))
 

@@ -24,7 +24,8 @@ def _same_instant(time: Json) -> Json:
         return {"date": time["date"]}
     with suppress(ToolError):
         zone = read_zone("", str(time["timeZone"])) if time.get("timeZone") else None
-        return {"dateTime": written(instant(read_time("", str(time.get("dateTime")), zone)), "UTC")}
+        at = instant(read_time("", str(time.get("dateTime")), zone))
+        return {"dateTime": written(at, "UTC"), "repeatsIn": time.get("repeatsIn")}
     return time
 
 

@@ -114,6 +114,14 @@ def check_type(event: Event, calendar: Calendar) -> None:
         raise invalid("eventType", f"{kind} events {problem}", "eventTypeRestriction")
 
 
+def without_repeats(guest: Json, event: Event) -> Json:
+    """A call's entry for a guest, without the fields that would leave that guest as they are."""
+    known = event.attendee(str(guest.get("email")).strip().lower()) if isinstance(guest, dict) else None
+    if known is None:
+        return guest
+    return {k: v for k, v in guest.items() if k not in _GUEST_FIELDS or getattr(known, _GUEST_FIELDS[k]) != v}
+
+
 def _time(name: str, given: Time | None, moment: str, zone: str | None) -> tuple[str, str | None]:
     if not given:
         return moment, zone

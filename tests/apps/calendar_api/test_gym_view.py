@@ -1,0 +1,63 @@
+import pytest
+
+from benchmark.apps.calendar_api import sql_sandbox
+from benchmark.simulation import InputError
+from tests.support.calendar import START, TEAM, Office, furnished
+
+ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
+
+
+def query(sql, office=None, changes=()):
+    return (office or furnished()).world.after(changes).open("CalendarApi", now=START).query(sql)
+
+
+def test_rows_show_the_wall_clock_as_sent_and_make_users_of_guests():
+    office = Office()
+    times = {"start": {"dateTime": "2027-03-01T10:00:00+09:00"}, "end": {"dateTime": "2027-03-01T03:00:00Z"}}
+    made = office.call("create_event", calendarId=TEAM, attendees=[{"email": "erin@example.org"}], **times)
+    sql = """SELECT start_datetime, end_datetime, email, optional
+        FROM events JOIN attendees a USING (event_id) JOIN users u ON u.user_id = a.user_id"""
+    assert [list(row.values()) for row in query(sql, office, made.changes)] == [
+        ["2027-03-01 10:00:00.000000", "2027-03-01 03:00:00.000000", "erin@example.org", 0]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("tool", "args", "rows"),
+    [("delete_event", {}, []), ("patch_event", {"status": "cancelled"}, [{"status": "cancelled"}])],
+)
+def test_as_in_the_gym_only_deleting_removes_a_row(tool, args, rows):
+    office = furnished()
+    changes = office.call(tool, calendarId="primary", eventId="event1", **args).changes
+    assert query("SELECT status FROM events", office, changes) == rows
+
+
+def test_now_is_the_scenarios_clock():
+    sql = (
+        "SELECT date('now', '+1 day') AS a, current_timestamp AS b, strftime('%Y') AS c, json_array_length('[1]') AS c"
+    )
+    assert list(query(sql)[0].values()) == ["2027-01-05", "2027-01-04 14:00:00", "2027", 1]
+
+
+@pytest.mark.parametrize(
+    ("sql", "reason"),
+    [
+        ("DELETE FROM events", "may only read"),
+        ("WITH a AS (SELECT 1) UPDATE events SET summary = 'x'", "may only read"),
+        ("ATTACH '{file}' AS other", "may only read"),
+        ("VACUUM INTO '{file}'", "attach"),
+        ("PRAGMA writable_schema = 1", "may only read"),
+        ("SELECT 1; DROP TABLE events", "one statement"),
+        ("SELECT nothing_here FROM events", "no such column"),
+        ("", "not a SELECT"),
+        ("SELECT zeroblob(1000000000)", "more than 100000 bytes"),
+        (ENDLESS + "SELECT count(*) FROM n", "ran for more than"),
+        (ENDLESS + "SELECT i FROM n", "more than 1000 rows"),
+    ],
+)
+def test_sql_that_writes_or_passes_a_limit_is_refused(sql, reason, tmp_path, monkeypatch):
+    monkeypatch.setattr(sql_sandbox, "CPU_SECONDS", 0.05)
+    monkeypatch.setattr(sql_sandbox, "MOST_ROWS", 1000)
+    with pytest.raises(InputError, match=reason):
+        query(sql.format(file=tmp_path / "out.db"))
+    assert list(tmp_path.iterdir()) == []
