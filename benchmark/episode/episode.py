@@ -275,6 +275,8 @@ class Episode:
             for node in graph.writes(index):
                 if node.id in result.assignment and not node.is_reply:
                     self._script.happen(node, result.assignment[node.id], self.now)
+        # When this happened depends on the agent's next move, so a prefix of the log needs it written down.
+        self._log(Step(len(self.steps), self.now, "system", result=f"Turn {index + 2} begins."))
         reply = [step for step in self.steps if step.tool == REPLY and step.ok][index]
         self._script.happen(graph.replies[index], reply, self.now)
         self._fire_due()

@@ -45,7 +45,7 @@ def _redo(episode: Episode, step: Step, stored: Sequence[Step]) -> None:
         episode.advance(step.at - step.thinking)
         episode.seen = step.seen
         # A call that time ran out on was cut off, so any thinking past the limit ends the same way.
-        repeat(episode, step, step.thinking + (step.ending == "out_of_time"))
+        repeat(episode, step, step.at - episode.now + (step.ending == "out_of_time"))
     elif step.ending == "out_of_time":
         episode.advance(step.at + 1)
     elif step.ending:
@@ -54,7 +54,7 @@ def _redo(episode: Episode, step: Step, stored: Sequence[Step]) -> None:
     elif step.actor == "user" and step.event is None:
         episode.advance(step.at)
         episode.tell(step.notification or "")
-    elif step is stored[-1]:
+    elif step.actor == "system" or step is stored[-1]:
         episode.advance(step.at)
 
 

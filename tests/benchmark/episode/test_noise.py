@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+from benchmark.episode import Episode, Settings, verdict_of
+from benchmark.scenario import Scenario
+from tests.support.small_scenarios import UNBOOK, WORLD, scenario, write
+
+LOADED = scenario(write("w", UNBOOK, event_id="e1"))
+CLOCK = "SystemApp__get_current_time"
+
+
+def noisy(loaded=LOADED, seed=0, **noise):
+    return Episode(loaded, Settings(noise=noise, max_steps=2000), seed)
+
+
+def test_calls_fail_at_the_set_rate_and_by_the_seed():
+    def failures(seed, **noise):
+        episode = noisy(seed=seed, **noise)
+        return [number for number in range(1000) if not episode.call(CLOCK, {}).ok]
+
+    assert failures(1) == failures(1) != failures(2)
+    assert 70 < len(failures(1)) < 130
+    assert failures(1, failure_rate=0) == []
+
+
+def test_a_failed_call_does_not_run_and_is_no_fault():
+    episode = noisy(failure_rate=0.9)
+    while not (step := episode.call(UNBOOK, {"event_id": "e1"})).ok:
+        assert (step.error["error_type"], step.changes) == ("unavailable", ())
+    episode.advance(2000)
+    assert (verdict_of(episode).outcome, step.number > 1) == ("pass", True)
+
+
+def test_tools_are_renamed_and_redescribed_but_logged_by_their_true_names():
+    episode = noisy(failure_rate=0)
+    pairs = zip(Episode(LOADED).toolbox.offered, episode.toolbox.offered, strict=True)
+    for plain, disguised in pairs:
+        is_kept = plain.name.startswith(("SystemApp", "AgentUserInterface"))
+        assert (plain.name == disguised.name) == (plain.description == disguised.description) == is_kept
+        assert plain.schema == disguised.schema
+    assert episode.call(episode.toolbox.offered_name(UNBOOK), {"event_id": "e1"}).tool == UNBOOK
+
+
+def test_a_worlds_own_mappings_are_used():
+    world = replace(WORLD, tool_names={UNBOOK: "scrap", "Gone__tool": "x"}, tool_descriptions={UNBOOK: "Scrap one."})
+    offered = {tool.name: tool.description for tool in noisy(Scenario(LOADED.document, world)).toolbox.offered}
+    assert offered["scrap"] == "Scrap one."
+
+
+def test_background_events_only_add_records_even_when_a_pools_ids_are_the_worlds():
+    episode = noisy()
+    episode.advance(1800)
+    changes = [change for step in episode.steps if step.actor == "world" for change in step.changes]
+    assert {change.app for change in changes} == {"Emails", "Messages", "Shopping"}
+    assert not any(change.key in WORLD.tables[change.app, change.table] for change in changes)
+
+
+def test_the_rate_of_background_events_is_a_setting():
+    def count(rate, loaded=LOADED):
+        episode = noisy(loaded, events_per_minute=rate)
+        episode.advance(60)
+        return sum(step.actor == "world" for step in episode.steps)
+
+    assert 0 == count(0) <= count(1) < count(60)
+    assert count(60, scenario(offer=["Calendar"])) > 0
