@@ -246,8 +246,9 @@ class Episode:
     def _advance(self, until: float, *, until_news: bool = False) -> None:
         until, limit = round(until, 6), self.scenario.document.duration
         while self.now < until and not self.ending and not (until_news and self.has_news):
-            # A turn is verified on the next whole second, or sooner if the agent acts sooner.
-            verification = min(math.floor(self.now) + 1, until) if self._has_turn_to_verify else math.inf
+            # A turn is verified on the next whole second, or sooner if the agent acts sooner, which Gaia2 does not do.
+            soonest = math.inf if self.grader.policy == "gaia2" else until
+            verification = min(math.floor(self.now) + 1, soonest) if self._has_turn_to_verify else math.inf
             next_stop = min(self._script.queue.next_time, verification, until)
             if next_stop > limit:
                 self.now, self.ending = limit, "out_of_time"

@@ -5,7 +5,7 @@ import re
 import stat
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic.json_schema import SkipJsonSchema
 
@@ -122,7 +122,7 @@ class Files(App):
         mode: Annotated[str, Arg("As in Python: r reads, w makes or empties, a and x make if missing.")] = "rb",
         block_size: Annotated[int | None, _UNUSED] = None,
         cache_options: Annotated[dict[str, Any] | None, _UNUSED] = None,
-        compression: Annotated[str | None, _UNUSED] = None,
+        compression: Annotated[Literal["infer", "zip", "gzip", "bz2", "lzma", "xz"] | None, _UNUSED] = None,
         **kwargs: Any,
     ) -> str:
         """Open a file, which can create or empty it. It returns no content: read with cat or read_document."""

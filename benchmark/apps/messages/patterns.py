@@ -13,6 +13,8 @@ _LONGEST = 2000
 _MOST_COPIES = 100_000
 _SECONDS = 1.0
 _COUNTED_REPEAT = re.compile(r"\{(\d+)")
+_SPLIT_COUNT = re.compile(r"\{\d*[\s#]")
+_VERBOSE = re.compile(r"\(\?\w*x")
 
 
 def matching(query: str, texts: Mapping[str, list[str]]) -> list[str]:
@@ -33,6 +35,8 @@ def matching(query: str, texts: Mapping[str, list[str]]) -> list[str]:
 def _compiled(query: str) -> regex.Pattern[str]:
     # Compiling has no time-out, and writes out each counted repeat in full.
     if len(query) > _LONGEST or prod(int(count) or 1 for count in _COUNTED_REPEAT.findall(query)) > _MOST_COPIES:
+        raise _too_costly()
+    if _VERBOSE.search(query) and _SPLIT_COUNT.search(query):  # Spaces and comments would hide a count from us.
         raise _too_costly()
     try:
         re.compile(query)  # Python's own syntax decides what is valid, as in Gaia2; `regex` accepts more.
