@@ -18,6 +18,7 @@ _PER_GROUP = 40
 
 _DESCRIPTIONS = {
     "starter": "Ten small, model-written scenarios, two for each capability. Each offers at most ten tools.",
+    "core": "Five capabilities in three personal worlds, with a fifth played again under noise and Agent2Agent.",
 }
 SUITE_NAMES = tuple(_DESCRIPTIONS)
 

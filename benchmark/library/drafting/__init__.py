@@ -2,11 +2,13 @@
 
 from benchmark.library.drafting.draft import Draft, Phrasing, result
 from benchmark.library.drafting.family import Family, family
+from benchmark.library.drafting.personal import Personal
 from benchmark.library.drafting.wording import any_count, any_day, any_time, anything, either, saying
 
 __all__ = [
     "Draft",
     "Family",
+    "Personal",
     "Phrasing",
     "any_count",
     "any_day",

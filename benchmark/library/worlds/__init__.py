@@ -4,12 +4,17 @@ from collections.abc import Callable
 from functools import cache
 
 from benchmark.formats.calendar_gym import default_world
+from benchmark.library.worlds.personal import personal_world
 from benchmark.simulation import InputError, World
 
-MAX_WORLD_SIZE = 10
+MAX_WORLD_SIZE = 20
 
-_GENERATORS: dict[str, Callable[[int, int], World]] = {}
-_BUNDLED: dict[str, tuple[str, int]] = {}
+_GENERATORS: dict[str, Callable[[int, int], World]] = {"personal": personal_world}
+_BUNDLED = {
+    "personal-1": ("personal", 1),
+    "personal-2": ("personal", 2),
+    "personal-3": ("personal", 3),
+}
 _CALENDAR_GYM = "calendar-gym"
 
 
@@ -18,7 +23,7 @@ def world_kinds() -> list[str]:
 
 
 def generate_world(kind: str, seed: int, size: int = 1) -> World:
-    """Equal arguments give an equal digest. Each step of `size` adds about 250 kB to a personal world."""
+    """Equal arguments give an equal digest. A personal world has about 0.3 MB at size 1, and over 2 MB at size 20."""
     if kind not in _GENERATORS:
         raise InputError(
             (("kind",), f"there is no kind of world called {kind!r} (there are: {', '.join(_GENERATORS)})")

@@ -1,0 +1,78 @@
+"""The user's calendar in a draft."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from operator import attrgetter
+from typing import Any
+
+from benchmark.apps.calendar import CalendarEvent
+from benchmark.apps.contacts import Contact
+from benchmark.library.drafting.draft import Draft
+from benchmark.library.drafting.wording import anything, saying
+
+
+def stamp(when: datetime) -> str:
+    """As the apps take a time."""
+    return f"{when:%Y-%m-%d %H:%M:%S}"
+
+
+class CalendarDraft:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+
+    def between(self, start: datetime, end: datetime) -> list[CalendarEvent]:
+        """The events that overlap a period, in order."""
+        events = self._draft.records("Calendar", "events").values()
+        first, last = start.timestamp(), end.timestamp()
+        found = (event for event in events if event.start_datetime < last and event.end_datetime > first)
+        return sorted(found, key=attrgetter("start_datetime"))
+
+    def clear(self, start: datetime, end: datetime | None = None) -> None:
+        """Take out every event of a period, or of the 24 hours from `start`."""
+        for event in self.between(start, end or start + timedelta(days=1)):
+            self._draft.remove("Calendar", "events", event.event_id)
+
+    def plant(
+        self, title: str, start: datetime, minutes: int = 60, attendees: Iterable[Contact] = (), **details: Any
+    ) -> CalendarEvent:
+        """It takes the place of the world's own events at that time. `details`: tag, location, description."""
+        end = start + timedelta(minutes=minutes)
+        for other in self.between(start, end):
+            if other.event_id in self._draft.world.tables["Calendar", "events"]:
+                self._draft.remove("Calendar", "events", other.event_id)
+        event = CalendarEvent(
+            event_id=self._draft.chance.id(),
+            title=self._draft.chance.vary(title),
+            start_datetime=start.timestamp(),
+            end_datetime=end.timestamp(),
+            attendees=tuple(person.full_name for person in attendees),
+            **details,
+        )
+        return self._draft.put("Calendar", "events", event)
+
+    def expect_add(
+        self,
+        title: str,
+        start: datetime,
+        minutes: int = 60,
+        attendees: Iterable[Contact] | None = None,
+        *,
+        location: str | None = None,
+        tag: str | None = None,
+        **timing: Any,
+    ) -> str:
+        """What is left out may be anything. The title and location need only hold those given."""
+        args = {
+            "title": saying(title, title),
+            "start_datetime": stamp(start),
+            "end_datetime": stamp(start + timedelta(minutes=minutes)),
+            "attendees": anything() if attendees is None else [person.full_name for person in attendees],
+            "location": location and saying(location, location),
+            "tag": tag,
+        }
+        return self._draft.expect("Calendar__add_calendar_event", args, **timing)
+
+    def expect_delete(self, event: CalendarEvent | str, **timing: Any) -> str:
+        """Of a record, or of the placeholder of an id."""
+        event_id = event if isinstance(event, str) else event.event_id
+        return self._draft.expect("Calendar__delete_calendar_event", {"event_id": event_id}, **timing)
