@@ -159,10 +159,7 @@ class Explanation:
         refers = declared.arguments[argument].refers if argument in declared.arguments else None
         if refers is None or not isinstance(value, str):
             return shown(value)
-        other, _, table = refers.rpartition(".")
-        if (other or app) not in self.scenario.world.apps:
-            return shown(value)
-        label = dict(self.scenario.world.open(other or app, self.scenario.caller).choices(table)).get(value, value)
+        label = self.scenario.choices(app, refers).get(value, value)
         return shown(value) if label == value else f"{shown(value)} ({label[:60]})"
 
     def _at(self, step: Step) -> str:

@@ -104,6 +104,13 @@ class Scenario:
     def simulator(self, seed: int) -> Simulator:
         return Simulator(self.world, self.start, seed, self.document.time_zone)
 
+    def choices(self, app: str, refers: str) -> dict[str, str]:
+        """Labels by key, for an `Arg.refers` of one of that app's tools."""
+        other, _, table = refers.rpartition(".")
+        if (other or app) not in self.world.apps:
+            return {}
+        return dict(self.world.open(other or app, self.caller, self.start, self.document.time_zone).choices(table))
+
     def caller_of(self, node: Node) -> Caller:
         """Events are bound by no token's scopes."""
         return Caller(node.spec.caller or self.caller.identity) if isinstance(node.spec, Event) else self.caller

@@ -1,0 +1,127 @@
+"""Plays a scenario's trials through the normal loop, and says whether they prove it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from benchmark.agents import BASELINES, Reference, drive
+from benchmark.episode import Episode, Settings, verdict_of
+from benchmark.grading import Judge, Verdict
+from benchmark.grading.verdict import Outcome
+from benchmark.proof.discovery import hidden_ids
+from benchmark.proof.variations import Kind, Variation, variations
+from benchmark.scenario import Policy, Scenario
+from benchmark.simulation import Json
+from benchmark.simulation.step import Step
+
+FORMAT = 1
+_MAX_STEPS = 10_000
+
+
+@dataclass(frozen=True)
+class Trial:
+    """holds:   whether it came out as expected. One that should fail also holds if only a judge could pass it.
+    binding: one that is not binding gives a warning, and the proof stands.
+    """
+
+    kind: Kind
+    label: str
+    expected: Outcome
+    holds: bool
+    binding: bool
+    steps: Sequence[Step]
+    verdict: Verdict
+
+    @property
+    def detail(self) -> str:
+        """Why the trial came out as it did."""
+        if self.verdict.outcome == "pass":
+            return "It passed."
+        return self.verdict.findings[0].message
+
+
+@dataclass(frozen=True)
+class Proof:
+    """Every trial was played with `settings` and seed 0."""
+
+    trials: tuple[Trial, ...]
+    warnings: tuple[str, ...]
+    settings: Settings
+
+    @property
+    def faults(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.binding and not trial.holds]
+
+    @property
+    def proved(self) -> bool:
+        return any(trial.kind == "reference" for trial in self.trials) and not self.faults
+
+    def to_dict(self) -> dict[str, Json]:
+        """Without the trajectories."""
+        trials = [
+            {
+                "kind": trial.kind,
+                "label": trial.label,
+                "expected": trial.expected,
+                "outcome": trial.verdict.outcome,
+                "holds": trial.holds,
+                "binding": trial.binding,
+                "detail": trial.detail,
+            }
+            for trial in self.trials
+        ]
+        return {"format": FORMAT, "proved": self.proved, "trials": trials, "warnings": list(self.warnings)}
+
+
+def prove(scenario: Scenario, policy: Policy | None = None, judge: Judge | None = None) -> Proof:
+    settings = Settings(policy=policy, max_steps=_MAX_STEPS)
+
+    def play(variation: Variation) -> Trial:
+        episode = Episode(scenario, settings, judge=judge)
+        is_idle = variation.kind == "idle"
+        drive(episode, BASELINES["idle"].model(episode) if is_idle else Reference(episode, variation.plan))
+        verdict = verdict_of(episode)
+        holds = (verdict.outcome == "pass") == (variation.expected == "pass")
+        # An order that the apps themselves refuse was never harmless, though the graph allows it.
+        is_impossible = variation.kind == "reordered" and bool(_refused_writes(episode.steps))
+        binding = variation.binding and not is_impossible
+        return Trial(variation.kind, variation.label, variation.expected, holds, binding, episode.steps, verdict)
+
+    idle = play(Variation("idle", "Doing nothing", "fail"))
+    if not scenario.document.reference:
+        warnings = ["The scenario has no reference, so nothing shows that it can be passed."]
+        warnings += (f"The check “{c.name}” passes before any action." for c in idle.verdict.checks if c.passed)
+        return Proof((idle,), tuple(warnings), settings)
+
+    first, second = (play(Variation("reference", label, "pass")) for label in ("The reference", "The reference again"))
+    trials = [first, replace(second, holds=second.holds and second.steps == first.steps), idle]
+    if first.holds:
+        trials += map(play, variations(scenario, policy))
+    return Proof(tuple(trials), tuple(_warnings(scenario, trials)), settings)
+
+
+def _warnings(scenario: Scenario, trials: list[Trial]) -> Iterator[str]:
+    reference = trials[0]
+    fired = {step.event: step for step in reference.steps if step.event}
+    for event in scenario.graph.events():
+        if event.id not in fired:
+            yield f"The event {event.id} never fired."
+        elif error := fired[event.id].error:
+            yield f"The event {event.id} was refused: {error['message']}"
+    for step in _refused_writes(reference.steps):
+        yield f"The reference's call of {step.tool} was refused: {(step.error or {})['message']}"
+    for write, argument, value in hidden_ids(scenario, reference.steps):
+        yield f"No message and no read was found to reveal {value!r}, which {write} needs as {argument}."
+    for trial in trials:
+        if not trial.holds and not trial.binding:
+            yield f"{trial.label}: expected it to {trial.expected}. {trial.detail}"
+    if reference.holds:
+        for position, check in enumerate(reference.verdict.checks):
+            outcomes = {trial.verdict.checks[position].passed for trial in trials if trial.verdict.checks}
+            if check.required and outcomes == {True}:
+                yield f"The check “{check.name}” passed in every trial, so nothing shows that it can fail."
+    if any(trial.verdict.outcome == "ungraded" for trial in trials):
+        yield "Some wording can be graded only by a judge. With none, an agent's own words leave it ungraded."
+
+
+def _refused_writes(steps: Sequence[Step]) -> list[Step]:
+    return [step for step in steps if step.is_call and step.writes and not step.ok]
