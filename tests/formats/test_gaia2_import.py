@@ -122,6 +122,14 @@ def test_a_traces_turn_triggers_give_the_scenario_that_it_was_run_from():
     assert read_scenario(trace).digest == read_scenario(gaia2.sample("idle300", scale=0.01)).digest
 
 
+def test_ids_that_a_traces_run_made_up_become_placeholders_again():
+    trace, made_up = gaia2.sample("adaptability", scale=0.01), "f" * 32
+    trace["events"][4]["action"]["args"][0]["value"] = made_up
+    results = {"o1": made_up, "o2": made_up, "n1": None}
+    trace["completed_events"] = [{"event_id": key, "metadata": {"return_value": r}} for key, r in results.items()]
+    assert read_scenario(trace).digest == read_scenario(gaia2.sample("adaptability", scale=0.01)).digest
+
+
 def test_unknown_apps_are_all_named_and_a_file_with_none_is_explained():
     document = gaia2.sample("search", scale=0.01)
     document["apps"] += [gaia2.app("Notes", "NotesApp", {}), gaia2.app("Bank", None, {})]

@@ -6,8 +6,6 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from benchmark.scenario.document import MAX_NODES
 
-VERSION = "are_simulation_v1"
-
 
 class _Part(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
@@ -33,6 +31,15 @@ class ScriptedEvent(_Part):
     event_relative_time: float | None = None
     event_time_comparator: str | None = None
     action: Action | None = None
+
+
+class Completion(_Part):
+    return_value: Any = None
+
+
+class CompletedEvent(_Part):
+    event_id: str = ""
+    metadata: Completion | None = None
 
 
 class AppState(_Part):
@@ -62,4 +69,5 @@ class Gaia2Document(_Part):
     metadata: Metadata
     apps: list[AppState] | None = Field(None, max_length=100)
     events: list[ScriptedEvent] | None = Field(None, max_length=MAX_NODES)
+    completed_events: list[CompletedEvent] | None = None
     augmentation: Augmentation | None = None

@@ -10,6 +10,7 @@ from benchmark.apps.user_interface import SAY
 from benchmark.formats.gaia2.arguments import decode
 from benchmark.formats.gaia2.document import Gaia2Document
 from benchmark.formats.gaia2.script import COMPARATORS, Scripted, read_script
+from benchmark.formats.gaia2.trace import restore_placeholders
 from benchmark.formats.gaia2.world import read_world
 from benchmark.scenario import CAPABILITIES, START, TASK, Scenario, ScenarioDocument
 from benchmark.scenario.placeholders import placeholder_in, source_of
@@ -42,6 +43,7 @@ def read_scenario(document: dict[str, Json], *, files: Path | None = None) -> Sc
         raise InputError.from_validation(error) from None
     definition, world = parsed.metadata.definition, read_world(parsed, files)
     tags = definition.tags or []
+    restore_placeholders(parsed)
     script = read_script(parsed.events or [], definition.start_time or 0.0)
     task = next((scripted for scripted in script if _is_task(scripted, world)), None)
     ids = _ids(script, task)
