@@ -9,12 +9,13 @@ from django.db import transaction
 
 from accounts.models import User
 from benchmark.episode.settings import Settings
+from benchmark.library import SUITE_NAMES
 from benchmark.simulation import InputError, Json
 from scenarios.models import ScenarioVersion, SplitContents, Suite
 
 Splits = list[SplitContents]
 
-STRESS_SETTINGS: dict[str, dict[str, Json]] = {"agent2agent": {"agent2agent": 1.0}, "noise": {"noise": {}}}
+STRESS_SETTINGS: dict[str, dict[str, Json]] = {"noise": {"noise": {}}, "agent2agent": {"agent2agent": 1.0}}
 """The two splits that Gaia2 plays over a subset of its other five."""
 FALLBACK_SPLIT = "other"
 
@@ -25,7 +26,8 @@ def check_suite_name(name: str) -> None:
         Suite(name=name).clean_fields()
     except ValidationError as error:
         raise InputError(f"{name!r} cannot name a suite. {error.messages[0]}") from None
-    if Suite.objects.filter(name=name).exclude(bundled_from="").exists():
+    suite = Suite.objects.filter(name=name).first()
+    if suite.is_bundled if suite else name in SUITE_NAMES:
         raise InputError(f"{name} is a bundled suite, which cannot change; choose another name, or clone it")
 
 
@@ -60,8 +62,8 @@ def split_named(splits: Splits, name: str) -> SplitContents:
 def add_versions(splits: Splits, versions: Sequence[ScenarioVersion], split_name: str = "") -> None:
     """Each takes the place of its scenario's other versions. With no split named, its capability or tag gives one."""
     before = _listed(splits)
-    _replace(splits, before, {version.scenario_id: version.pk for version in versions})
     placed = {before[pk].scenario_id: before[pk] for split in splits if not split.settings for pk in split.version_ids}
+    _replace(splits, before, {version.scenario_id: version.pk for version in versions})
     for version in versions:
         old, home = placed.get(version.scenario_id), split_name or _home_of(version)
         if old and not split_name:

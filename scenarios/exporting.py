@@ -2,11 +2,11 @@
 
 import orjson
 
+from benchmark.library import world_names
 from benchmark.scenario.text import write_yaml
 from benchmark.simulation import Json
 from scenarios.loading import load_scenario
 from scenarios.models import NamedWorld, ScenarioVersion
-from scenarios.models.fields import storable
 
 MEDIA_TYPES = {"yaml": "application/yaml", "json": "application/json"}
 
@@ -15,8 +15,8 @@ def portable_document(version: ScenarioVersion) -> dict[str, Json]:
     """A bundled world goes by its name, and any other is written out."""
     scenario = load_scenario(version)
     bundled = NamedWorld.objects.filter(origin=NamedWorld.Origin.BUNDLED, content=version.world_id)
-    name = storable(version.document.get("world", ""))
-    document = scenario.to_json(whole_world=not bundled.filter(name=name).exists())
+    name = version.document.get("world")
+    document = scenario.to_json(whole_world=not (name in world_names() and bundled.filter(name=name).exists()))
     if not scenario.base.apps:
         document.pop("world", None)
     return document

@@ -23,7 +23,7 @@ class SearchFilter(filters.CharFilter):  # type: ignore[misc]
 
     def filter(self, rows: QuerySet[Row], value: str | None) -> QuerySet[Row]:
         for word in (value or "").split()[:MAX_WORDS]:
-            rows = rows.filter(Q.create([(f"{name}__icontains", word) for name in self.searched], Q.OR))  # type: ignore[attr-defined]
+            rows = rows.filter(Q.create([(f"{name}__icontains", word) for name in self.searched], Q.OR))
         return rows
 
 

@@ -98,9 +98,10 @@ def _store(
         reason = f"{seen[scenario.name][0]} has a different scenario that is also called {scenario.name!r}"
         report.refusals.append({"source": source, "reason": reason})
         return None
-    current = ScenarioVersion.objects.filter(digest=scenario.digest, current_of__isnull=False).first()
-    version = current or ScenarioVersion.objects.store(scenario, author)[0]
-    version.__dict__.pop("document", None)  # Deferred again, so that memory does not grow with the import.
+    # Only these fields are held until the end, so that memory stays flat.
+    stored = ScenarioVersion.objects.only("scenario_id", "number", "digest", "capability", "tags")
+    current = stored.filter(digest=scenario.digest, current_of__isnull=False).first()
+    version = current or stored.get(pk=ScenarioVersion.objects.store(scenario, author)[0].pk)
     seen.setdefault(scenario.name, (source, version))
     outcome = "unchanged" if current else "imported"
     report.scenarios.append(

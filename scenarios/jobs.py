@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from benchmark.simulation import InputError, Json
+from scenarios.generating import Order, generate
 from scenarios.importing import Destination, import_scenarios
 from scenarios.models import Job
 from scenarios.models.fields import storable
@@ -23,7 +24,9 @@ SECONDS_BETWEEN_SAVES = 0.5
 
 
 @transaction.atomic
-def new_import(uploads: Sequence[UploadedFile], destination: Destination, start: datetime | None, author: User) -> Job:
+def new_import(
+    uploads: Sequence[UploadedFile[bytes]], destination: Destination, start: datetime | None, author: User
+) -> Job:
     options = {"destination": asdict(destination), "start": start and start.isoformat()}
     job = Job.objects.create(kind=Job.Kind.IMPORT, options=options, author=author)
     for upload in uploads:
@@ -31,10 +34,15 @@ def new_import(uploads: Sequence[UploadedFile], destination: Destination, start:
     return job
 
 
+def new_generation(order: Order, author: User) -> Job:
+    return Job.objects.create(kind=Job.Kind.GENERATE, options=asdict(order), total=order.size, author=author)
+
+
 def work_on(job_id: int) -> None:
     if not _update(job_id, Job.State.QUEUED, state=Job.State.RUNNING):
         return
     job = Job.objects.get(pk=job_id)
+    work = _import if job.kind == Job.Kind.IMPORT else _generate
     saved = time.monotonic()
 
     def on_progress(done: int) -> None:
@@ -44,7 +52,7 @@ def work_on(job_id: int) -> None:
             _update(job_id, Job.State.RUNNING, done=done)
 
     try:
-        outcome = {"state": Job.State.FINISHED, "result": _WORK[job.kind](job, on_progress)}
+        outcome = {"state": Job.State.FINISHED, "result": work(job, on_progress)}
     except InputError as error:
         outcome = {"state": Job.State.FAILED, "fault": storable(str(error))}
     except Exception:
@@ -76,4 +84,5 @@ def _uploads(job: Job) -> Iterator[IO[bytes]]:
         yield upload
 
 
-_WORK: dict[str, Callable[[Job, Callable[[int], None]], Json]] = {Job.Kind.IMPORT: _import}
+def _generate(job: Job, on_progress: Callable[[int], None]) -> Json:
+    return generate(Order(**job.options), job.author, on_progress)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from benchmark.grading.scenario_checks import name_of
 from benchmark.scenario import TASK, Scenario
 from benchmark.scenario.graph import Node
 from benchmark.scenario.text import write_yaml
@@ -44,6 +45,6 @@ def outline_of(scenario: Scenario) -> Outline:
         start=f"{start:%a} {start.day} {start:%b %Y, %H:%M}",
         events=[line for line in lines if not line.node.is_write],
         reference=[line for line in lines if line.node.is_write],
-        conditions=[Condition(check.name or check.kind, check.required) for check in scenario.document.checks],
+        conditions=[Condition(name_of(check), check.required) for check in scenario.document.checks],
         tools=list(tools.items()),
     )

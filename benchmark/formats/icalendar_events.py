@@ -117,7 +117,7 @@ def _components(text: str) -> dict[str, list[_Component]]:
             component.fault, component = fault, None
         elif component and not in_alarm:
             try:
-                name, parameters, value = Contentline(line).parts()
+                name, parameters, value = Contentline(line).parts()  # type: ignore[no-untyped-call]
                 component.properties[name.upper()].append(_Property(dict(parameters), value))
             except ValueError:
                 fault = fault or f"line {number} is not of the form NAME:value"
@@ -166,7 +166,7 @@ def _times(component: _Component, zones: _Zones) -> dict[str, Json]:
     if properties["DTEND"]:
         end = zones.moment(properties["DTEND"][0])
     elif properties["DURATION"]:
-        end = start + vDuration.from_ical(component.text("DURATION").upper())
+        end = start + vDuration.from_ical(component.text("DURATION").upper())  # type: ignore[no-untyped-call]
     else:
         end = start
     if not isinstance(start, datetime) and end == start:

@@ -1,5 +1,6 @@
 """What the readers of contact and calendar files share: a record or a fault for each row."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
@@ -39,4 +40,6 @@ def text_of(content: bytes, encoding: Encoding) -> str:
         raise InputError(f"byte {error.start} is not {ENCODINGS[encoding]}; {advice}") from None
     if "\x00" in text:
         raise InputError(f"this is not {ENCODINGS[encoding]} text; {advice}")
-    return text
+    if not text.strip():
+        raise InputError("the file is empty")
+    return unicodedata.normalize("NFC", text)  # So that a search finds an accent however it was typed.

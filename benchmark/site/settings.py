@@ -17,7 +17,7 @@ env = environ.Env()
 
 # Where other apps plug in
 
-START_HOOKS: list[str] = []
+START_HOOKS: list[str] = ["scenarios.bundled.load_library"]
 """Functions with no arguments that `up` and `web` call in order, after migrating and before serving."""
 
 ASGI_MOUNTS: dict[str, str] = {}
@@ -34,6 +34,10 @@ REDIS_URL: str = env.str("REDIS_URL", "")
 PUBLIC_URL: str = env.str("REHEARSAL_URL", "").rstrip("/")
 DEFAULT_PORT = 8000
 WORKER_THREADS: int = env.int("REHEARSAL_WORKER_THREADS", 64)
+LEASE_SECONDS: float = env.float("REHEARSAL_LEASE_SECONDS", 30)
+SWEEP_SECONDS: float = env.float("REHEARSAL_SWEEP_SECONDS", 2)
+# A form made from a schema posts up to three fields for each value.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 DEBUG = env.bool("REHEARSAL_DEBUG", False)
 
 if DATABASE_URL and not env.str("REHEARSAL_SECRET_KEY", ""):

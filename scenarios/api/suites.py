@@ -29,7 +29,7 @@ MAX_SPLITS = 100
 
 class SplitSerializer(serializers.Serializer[SplitContents]):
     name = NameField()
-    settings = ObjectField(default=dict, help_text="Episode settings that take the place of the run's.")  # type: ignore[assignment]
+    settings = ObjectField(default=dict, help_text="Episode settings that take the place of the run's.")
     versions = serializers.ListField(
         source="version_ids",
         child=serializers.IntegerField(min_value=1, max_value=MAX_ID),

@@ -21,6 +21,11 @@ from scenarios.world_records import WorldTable
 _DATE = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
 
+@cache
+def _zones() -> list[tuple[str, str]]:
+    return [(name, name) for name in sorted(available_timezones()) if name[0].isupper()]
+
+
 class RecordFileForm(forms.Form):
     heading: ClassVar[str]
     advice: ClassVar[str]
@@ -57,7 +62,7 @@ class _EventsForm(RecordFileForm):
     advice = "Export an .ics file from Google Calendar or Outlook."
 
     time_zone = forms.ChoiceField(
-        choices=lambda: _zones(), initial="UTC", help_text="For all-day events, and times that name no known zone."
+        choices=_zones, initial="UTC", help_text="For all-day events, and times that name no known zone."
     )
 
     def events(self, content: bytes, calendar_id: str) -> list[Row[Event]]:
@@ -95,8 +100,3 @@ class SingleEventsForm(_EventsForm):
 def form_for(table: WorldTable) -> type[RecordFileForm] | None:
     by_record = {Contact: ContactsForm, Event: ApiEventsForm, CalendarEvent: SingleEventsForm}
     return by_record.get(table.declared.record_type)
-
-
-@cache
-def _zones() -> list[tuple[str, str]]:
-    return [(name, name) for name in sorted(available_timezones()) if name[0].isupper()]

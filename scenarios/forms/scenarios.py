@@ -21,7 +21,7 @@ class FilesInput(forms.FileInput):
 class FilesField(forms.FileField):
     widget = FilesInput({"accept": ",".join(SUFFIXES)})
 
-    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile[bytes]]:
         uploads = [super(FilesField, self).clean(upload) for upload in data or [None]]
         if sum(upload.size for upload in uploads) > MAX_UPLOAD_BYTES:
             raise forms.ValidationError(
@@ -31,7 +31,8 @@ class FilesField(forms.FileField):
 
 
 class UploadForm(forms.Form):
-    files = FilesField(
+    uploads = FilesField(
+        label="Files",
         allow_empty_file=True,
         help_text="YAML, JSON, zip or Parquet, in Rehearsal's, Gaia2's or the Calendar Gym's format. "
         "Put more than 100 files in a zip file.",

@@ -43,17 +43,26 @@ class ScenarioVersionManager(models.Manager["ScenarioVersion"]):
         return super().get_queryset().defer("document", "proof")
 
     def store(
-        self, scenario: Scenario, author: User | None = None, *, make_current: bool = True
+        self,
+        scenario: Scenario,
+        author: User | None = None,
+        *,
+        make_current: bool = True,
+        is_bundled: bool = False,
+        world_name: str = "",
     ) -> tuple["ScenarioVersion", bool]:
-        """The version with this content, and whether it is new. Equal content is never stored twice."""
+        """The version with this content, and whether it is new. Equal content is never stored twice.
+
+        A world that came inside the scenario is called `world_name`, or else gets a name of its own.
+        """
         found = self.select_related("scenario").filter(digest=scenario.digest).first()
         if found and (not make_current or found.scenario.current_id == found.pk):
             return found, False
         world = StoredWorld.objects.store(scenario.base)
         document = scenario.document
         if document.world is None and scenario.base.apps:
-            named = NamedWorld.objects.name_import(world, scenario.name, author)
-            document = document.model_copy(update={"world": named.name})
+            name = world_name or NamedWorld.objects.name_import(world, scenario.name, author).name
+            document = document.model_copy(update={"world": name})
         with transaction.atomic():
             stored, _ = StoredScenario.objects.select_for_update().get_or_create(name=scenario.name)
             version, is_new = self.get_or_create(
@@ -64,6 +73,7 @@ class ScenarioVersionManager(models.Manager["ScenarioVersion"]):
                     "document": document.to_json(),
                     "world": world,
                     "author": author,
+                    "is_bundled": is_bundled,
                     **_summary(scenario),
                 },
             )
@@ -89,6 +99,7 @@ class ScenarioVersion(models.Model):
     """Its `world` is the name that the world had then. The content is the `world` of this row."""
     world = models.ForeignKey(StoredWorld, models.PROTECT, related_name="versions")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    is_bundled = models.BooleanField(default=False, db_default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     # Copied from the document, for lists, search and statistics.

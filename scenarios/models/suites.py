@@ -1,18 +1,22 @@
 """Suites, whose numbered versions pin scenario versions in ordered splits."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from django.conf import settings
 from django.db import models, transaction
 from django.urls import reverse
 
 from accounts.models import User
+from benchmark.scenario import Scenario
 from benchmark.simulation import Json
 from scenarios.models.scenarios import ScenarioVersion
 from scenarios.models.worlds import NAME_RULE
+
+if TYPE_CHECKING:  # Every command loads the models, and few need the library.
+    from benchmark.library import SuitePlan
 
 
 @dataclass
@@ -22,6 +26,11 @@ class SplitContents:
     name: str
     version_ids: list[int] = field(default_factory=list)
     settings: dict[str, Json] = field(default_factory=dict)
+
+    @classmethod
+    def from_plan(cls, plan: "SuitePlan", store: Callable[[Scenario], ScenarioVersion]) -> list[Self]:
+        ids = {scenario: store(scenario).pk for scenario in plan.scenarios}
+        return [cls(split.name, [ids[s] for s in split.scenarios], dict(split.settings)) for split in plan.splits]
 
 
 class SuiteQuerySet(models.QuerySet["Suite"]):

@@ -13,8 +13,9 @@ from accounts.models import Role
 from benchmark.formats.containers import DOCUMENT_SUFFIXES
 from benchmark.site.paging import page_of
 from scenarios.forms.fields import open_suite_names
+from scenarios.forms.generating import GenerateSuiteForm
 from scenarios.forms.scenarios import UploadForm
-from scenarios.jobs import new_import, requeue, work_on
+from scenarios.jobs import new_generation, new_import, requeue, work_on
 from scenarios.models import Job, Suite
 from scenarios.tasks import work_on_job
 
@@ -25,7 +26,7 @@ IMPORTED_AT_ONCE_BYTES = 5 * 2**20
 def upload(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
-        uploads = form.cleaned_data["files"]
+        uploads = form.cleaned_data["uploads"]
         job = new_import(uploads, form.destination(), form.start_time(), signed_in_user(request))
         is_unpacked = all(upload.name.lower().endswith(DOCUMENT_SUFFIXES) for upload in uploads)
         if is_unpacked and sum(upload.size for upload in uploads) <= IMPORTED_AT_ONCE_BYTES:
@@ -44,6 +45,23 @@ def upload(request: HttpRequest) -> HttpResponse:
     return render(request, "scenarios/form.html", context)
 
 
+@requires(Role.RESEARCHER)
+def generate(request: HttpRequest) -> HttpResponse:
+    form = GenerateSuiteForm(request.POST or None)
+    if form.is_valid():
+        job = new_generation(form.order(), signed_in_user(request))
+        _send(job)
+        return redirect(job)
+    context = {
+        "form": form,
+        "heading": "Generate a suite",
+        "summary": "Fresh scenarios in fresh worlds, which no model can have trained on.",
+        "action": "Generate",
+        "back": reverse("suites"),
+    }
+    return render(request, "scenarios/form.html", context)
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 def job(request: HttpRequest, pk: int) -> HttpResponse:
     """A POST starts a stalled job again."""
@@ -53,11 +71,12 @@ def job(request: HttpRequest, pk: int) -> HttpResponse:
             _send(shown)
         return redirect(shown)
     result = shown.result or {}
+    files = result["refusals"] + result["scenarios"] if "refusals" in result else []
     context = {
         "job": shown,
         "result": result,
         "suite": Suite.objects.filter(name=result.get("suite", "")).first(),
-        "page": page_of(request, result.get("refusals", []) + result.get("scenarios", [])),
+        "page": page_of(request, files),
     }
     return render(request, "scenarios/job.html", context)
 

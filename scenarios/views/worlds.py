@@ -12,6 +12,7 @@ from benchmark.scenario import WorldDocument
 from benchmark.simulation import World
 from benchmark.site.paging import page_of
 from scenarios.filters import WorldFilter
+from scenarios.forms.generating import GenerateWorldForm
 from scenarios.forms.record_files import form_for
 from scenarios.forms.worlds import AddAppForm, NewWorldForm
 from scenarios.loading import load_world
@@ -69,6 +70,15 @@ def new_world(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         "action": "Clone" if source else "Create",
         "back": None if source else reverse("worlds"),
     }
+    return render(request, "scenarios/form.html", context)
+
+
+@requires(Role.RESEARCHER)
+def generate(request: HttpRequest) -> HttpResponse:
+    form = GenerateWorldForm(request.POST or None, instance=NamedWorld(author=signed_in_user(request)))
+    if form.is_valid():
+        return redirect(form.save())
+    context = {"form": form, "heading": "Generate a world", "action": "Generate", "back": reverse("worlds")}
     return render(request, "scenarios/form.html", context)
 
 

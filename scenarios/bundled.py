@@ -1,0 +1,94 @@
+"""Brings the bundled worlds, scenarios and suites into the database, once for each release of them.
+
+Whatever a user has given one of their names is left alone.
+"""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from django.db import transaction
+
+import benchmark
+from benchmark.library import SUITE_NAMES, bundled_scenario, bundled_suite, bundled_world, world_names
+from benchmark.scenario import Scenario
+from benchmark.simulation import World
+from scenarios.models import NamedWorld, ScenarioVersion, SplitContents, StoredScenario, StoredWorld, Suite
+
+IN_NO_SUITE = ["calendar-sandbox"]
+_SHAPING_FOLDERS = ("library", "formats", "scenario", "apps", "simulation")
+
+
+def load_library() -> None:
+    """With nothing to do, this takes three queries and builds nothing."""
+    stale = _stale_suites()
+    named = set(NamedWorld.objects.filter(name__in=world_names()).values_list("name", flat=True))
+    stored = set(StoredScenario.objects.filter(name__in=IN_NO_SUITE).values_list("name", flat=True))
+    for name in world_names():
+        if stale or name not in named:
+            load_bundled_world(name)
+    for name in IN_NO_SUITE:
+        if stale or name not in stored:
+            load_bundled_scenario(name)
+    for name in stale:
+        load_bundled_suite(name)
+
+
+def load_bundled_suite(name: str) -> None:
+    """Does nothing for any other name."""
+    if name not in SUITE_NAMES or name not in _stale_suites():
+        return
+    plan = bundled_suite(name)
+    for world in {scenario.document.world for scenario in plan.scenarios}:
+        if isinstance(world, str):
+            load_bundled_world(world)
+    splits = SplitContents.from_plan(plan, _store)
+    with transaction.atomic():
+        suite, _ = Suite.objects.get_or_create(name=name, defaults={"bundled_from": _fingerprint()})
+        if suite.is_bundled:
+            suite.publish(splits)
+            Suite.objects.filter(pk=suite.pk).update(description=plan.description, bundled_from=_fingerprint())
+
+
+def load_bundled_scenario(name: str) -> ScenarioVersion:
+    scenario = bundled_scenario(name)
+    if isinstance(scenario.document.world, str):
+        load_bundled_world(scenario.document.world)
+    return _store(scenario)
+
+
+def load_bundled_world(name: str) -> None:
+    _name_world(name, bundled_world(name), "")
+
+
+def _store(scenario: Scenario) -> ScenarioVersion:
+    has_own_world = scenario.document.world is None and bool(scenario.base.apps)
+    if has_own_world:
+        _name_world(scenario.name, scenario.base, f"The world of the scenario {scenario.name}.")
+    is_users = StoredScenario.objects.filter(name=scenario.name, current__is_bundled=False).exists()
+    return ScenarioVersion.objects.store(scenario, make_current=not is_users, is_bundled=True)[0]
+
+
+def _name_world(name: str, world: World, description: str) -> None:
+    content = StoredWorld.objects.store(world)
+    defaults = {"origin": NamedWorld.Origin.BUNDLED, "content": content, "description": description}
+    named, _ = NamedWorld.objects.get_or_create(name=name, defaults=defaults)
+    if named.origin == NamedWorld.Origin.BUNDLED and named.content_id != content.pk:
+        named.content = content
+        named.save()
+
+
+def _stale_suites() -> list[str]:
+    settled = Suite.objects.filter(name__in=SUITE_NAMES, bundled_from__in=["", _fingerprint()])
+    names = set(settled.values_list("name", flat=True))
+    return [name for name in SUITE_NAMES if name not in names]
+
+
+@cache
+def _fingerprint() -> str:
+    """Of the source that makes the library, which is far quicker to read than to run."""
+    root, found = Path(benchmark.__file__).parent, hashlib.sha256()
+    for path in sorted(path for folder in _SHAPING_FOLDERS for path in (root / folder).rglob("*")):
+        if path.is_file() and path.parent.name != "__pycache__":
+            found.update(path.read_bytes())
+    return found.hexdigest()

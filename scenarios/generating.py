@@ -1,0 +1,71 @@
+"""Private suites and worlds from a seed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from accounts.models import User
+from benchmark.library import generate_suite
+from benchmark.scenario import CAPABILITIES, Scenario
+from benchmark.simulation import InputError, Json, World
+from scenarios.assembling import changing, check_suite_name
+from scenarios.models import NamedWorld, ScenarioVersion, SplitContents, StoredWorld, Suite
+
+DEFAULT_SIZE = 200
+
+
+@dataclass(frozen=True)
+class Order:
+    """What `benchmark.library.generate_suite` is asked for."""
+
+    name: str
+    seed: int
+    size: int = DEFAULT_SIZE
+    groups: Sequence[str] = CAPABILITIES
+    world_size: int = 1
+
+
+def generate(order: Order, author: User | None, on_progress: Callable[[int], None]) -> dict[str, Json]:
+    """Progress runs up to the order's size: the first half is dealing, and the second storing."""
+    check_suite_name(order.name)
+    _refuse_taken(order.name)
+    plan = generate_suite(
+        order.name,
+        order.seed,
+        order.size,
+        groups=order.groups,
+        world_size=order.world_size,
+        progress=lambda dealt: on_progress(dealt // 2),
+    )
+    count, stored = len(plan.scenarios), 0
+    worlds = {scenario.base.digest: scenario.base for scenario in plan.scenarios}
+    names = {digest: _name(world, order, author) for digest, world in worlds.items()}
+
+    def store(scenario: Scenario) -> ScenarioVersion:
+        nonlocal stored
+        stored += 1
+        on_progress(order.size * (count + stored) // (2 * count))
+        return ScenarioVersion.objects.store(scenario, author, world_name=names[scenario.base.digest])[0]
+
+    contents = SplitContents.from_plan(plan, store)
+    with changing(order.name, author) as splits:
+        _refuse_taken(order.name)
+        splits += contents
+        Suite.objects.filter(name=order.name).update(description=plan.description)
+    sizes = {split.name: len(split.version_ids) for split in contents}
+    return {"suite": order.name, "seed": order.seed, "scenarios": count, "splits": sizes}
+
+
+def _refuse_taken(name: str) -> None:
+    if Suite.objects.filter(name=name, current__isnull=False).exists():
+        raise InputError(f"there is a suite called {name} already; choose another name")
+
+
+def _name(world: World, order: Order, author: User | None) -> str:
+    content = StoredWorld.objects.store(world)
+    defaults = {
+        "origin": NamedWorld.Origin.GENERATED,
+        "content": content,
+        "author": author,
+        "description": f"Generated for the suite {order.name}.",
+    }
+    return NamedWorld.objects.get_or_create(name=f"{order.name[:90]}-{content.digest[:6]}", defaults=defaults)[0].name

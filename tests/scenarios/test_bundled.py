@@ -1,0 +1,51 @@
+import pytest
+
+from benchmark.library import bundled_scenario, bundled_suite, world_names
+from scenarios import bundled
+from scenarios.bundled import load_library
+from scenarios.finding import find_scenario, find_suite, find_world
+from scenarios.loading import load_scenario
+from scenarios.models import NamedWorld, SplitContents, Suite, SuiteVersion
+from tests.support.library import names_by_split, stored
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def small_library(monkeypatch):
+    """Every test that starts `up` loads the whole of it."""
+    monkeypatch.setattr(bundled, "SUITE_NAMES", ("starter",))
+    monkeypatch.setattr(bundled, "world_names", lambda: world_names()[-1:])
+
+
+def test_a_bundled_name_is_loaded_when_it_is_asked_for():
+    loaded = [load_scenario(entry.version).digest for entry in find_suite("starter").entries]
+    assert loaded == [scenario.digest for scenario in bundled_suite("starter").scenarios]
+    assert find_scenario("calendar-sandbox").digest == bundled_scenario("calendar-sandbox").digest
+    assert find_world(world_names()[-1]).digest == NamedWorld.objects.get(name=world_names()[-1]).content_id
+
+
+def test_a_second_start_builds_nothing(django_assert_num_queries):
+    load_library()
+    assert not find_scenario("calendar-sandbox").splits.exists()
+    with django_assert_num_queries(3):
+        load_library()
+
+
+def test_a_new_release_keeps_the_suites_version_and_a_users_edit(monkeypatch):
+    load_library()
+    name = bundled_suite("starter").scenarios[0].name
+    edited = stored(name)
+    monkeypatch.setattr(bundled, "_fingerprint", lambda: "a later release")
+    load_library()
+    assert Suite.objects.get().bundled_from == "a later release"
+    assert (SuiteVersion.objects.count(), find_scenario(name)) == (1, edited)
+
+
+def test_a_users_own_suite_and_world_are_never_overwritten():
+    version = stored()
+    Suite.objects.create(name="starter").publish([SplitContents("own", [version.pk])])
+    NamedWorld.objects.create(name=world_names()[-1], origin="edited", content=version.world)
+    load_library()
+    assert names_by_split(find_suite("starter")) == {"own": ["forget-ana v1"]}
+    assert find_world(world_names()[-1]).digest == version.world_id

@@ -1,0 +1,134 @@
+import json
+from datetime import timedelta
+from io import BytesIO
+from zipfile import ZipFile
+
+import jsonschema
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+import benchmark
+from benchmark.library import world_names
+from scenarios.finding import find_scenario, find_suite
+from scenarios.jobs import work_on
+from scenarios.models import Job, JobFile
+from tests.support.library import PEOPLE, as_file, document, imported, names_by_split, stored
+
+pytestmark = pytest.mark.django_db
+
+
+def listed(client, query=""):
+    return [scenario.name for scenario in client.get(f"/scenarios/?{query}").context["page"]]
+
+
+def test_search_filters_and_sorting(viewer_client):
+    imported(document("a", title="Bread order", tags=["food"]))
+    stored("b", capability="time", task="Wait for the bread.", reference=[]).waive_proof("A stub.")
+    found = {
+        "q=BREAD": ["a", "b"],
+        "q=bread+wait": ["b"],
+        "capability=time": ["b"],
+        "tag=food": ["a"],
+        "app=Calendar": ["b"],
+        "suite=mine": ["a"],
+        "proof=waived": ["b"],
+        "sort=writes": ["b", "a"],
+        "sort=nonsense&page=x&q=%00": ["a", "b"],
+    }
+    assert {query: listed(viewer_client, query) for query in found} == found
+
+
+def test_the_lists_take_no_more_queries_as_they_grow(viewer_client):
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            for path in ("/scenarios/", "/suites/", "/worlds/", find_suite("mine").get_absolute_url()):
+                assert viewer_client.get(path).status_code == 200
+        return len(made)
+
+    imported(document("a"))
+    few = queries()
+    imported(*(document(f"s{number}", capability="time") for number in range(8)))
+    imported(document("b", world={"apps": {"City": {}}}, reference=[]), suite="second")
+    assert queries() == few
+
+
+def test_archiving_hides_a_scenario_but_not_from_its_suite(researcher_client):
+    imported(document())
+    url = find_scenario("forget-ana").scenario.get_absolute_url()
+    researcher_client.post(f"{url}archive/")
+    assert (listed(researcher_client), listed(researcher_client, "archived=on")) == ([], ["forget-ana"])
+    assert find_suite("mine").entries.count() == 1
+    researcher_client.post(f"{url}archive/", {"restore": ""})
+    assert listed(researcher_client) == ["forget-ana"]
+
+
+def test_the_page_labels_checks_and_keeps_text_as_text(viewer_client):
+    checks = [{"kind": "unchanged"}, {"kind": "forbidden", "tool": "Contacts__edit_contact", "required": False}]
+    page = viewer_client.get(stored(task="<script>alert(1)</script>", checks=checks).get_absolute_url())
+    assert [condition.required for condition in page.context["outline"].conditions] == [True, False]
+    assert "informational" in page.text
+    assert "<script>alert" not in page.text
+
+
+@pytest.mark.parametrize("file_format", ["yaml", "json"])
+def test_a_download_opens_anywhere(viewer_client, tmp_path, file_format):
+    own, bundled = stored("own"), stored("bundled", world=world_names()[-1], reference=[])
+    for version in own, bundled:
+        path = tmp_path / f"{version.pk}.{file_format}"
+        path.write_bytes(viewer_client.get(f"/scenarios/{version.scenario_id}/v1.{file_format}").content)
+        assert benchmark.load(path).digest == version.digest
+    assert path.stat().st_size < 500
+
+
+def test_the_schema_tells_a_good_document_from_a_bad_one(viewer_client):
+    schema = viewer_client.get("/scenarios/schema.json").json()
+    jsonschema.validate(find_scenario("calendar-sandbox").document, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"name": "x", "start": "2027-01-01T00:00:00", "tusk": ""}, schema)
+
+
+def test_history_shows_what_changed_in_the_document_and_the_world(viewer_client):
+    stored()
+    world = {"apps": {"Contacts": {"contacts": [PEOPLE[0], {**PEOPLE[1], "job": "Pilot"}]}}}
+    page = viewer_client.get(stored(task="Forget Ana.", world=world).scenario.get_absolute_url() + "history/")
+    assert "<del>-task: Delete Ana from my contacts.</del>" in page.text
+    assert "<ins>+task: Forget Ana.</ins>" in page.text
+    assert [change.groups for change in page.context["world_changes"]] == [[("Changed", ["Ana Araújo"])]]
+
+
+@pytest.mark.parametrize("path", ["/scenarios/{}/", "/scenarios/1/v{}/", "/suites/{}/", "/worlds/{}/"])
+def test_a_huge_number_is_not_found(viewer_client, path):
+    assert viewer_client.get(path.format(10**30)).status_code == 404
+
+
+def test_a_clone_needs_a_new_name(researcher_client):
+    url = stored().get_absolute_url() + "clone/"
+    assert "has this name already" in researcher_client.post(url, {"name": "forget-ana"}).text
+    assert "cannot hold a slash" in researcher_client.post(url, {"name": "a/b"}).text
+    researcher_client.post(url, {"name": "again"})
+    assert (find_scenario("again").author.username, find_scenario("again").reference_length) == ("rosa", 2)
+
+
+def test_a_small_upload_is_imported_at_once(researcher_client):
+    files = [as_file(document()), as_file(b"", "empty.yaml")]
+    page = researcher_client.post("/scenarios/upload/", {"uploads": files, "suite": "mine"}, follow=True)
+    assert names_by_split(find_suite("mine")) == {"execution": ["forget-ana v1"]}
+    assert "empty.yaml" in page.text
+    assert "required" in researcher_client.post("/scenarios/upload/", {}).text
+
+
+def test_an_archive_waits_for_a_worker_and_can_be_started_again(researcher_client):
+    packed = BytesIO()
+    with ZipFile(packed, "w") as archive:
+        archive.writestr("a.json", json.dumps(document()))
+    page = researcher_client.post("/scenarios/upload/", {"uploads": as_file(packed.getvalue(), "a.zip")}, follow=True)
+    assert "Waiting for a worker" in page.text
+    Job.objects.update(state="running", updated_at=timezone.now() - timedelta(minutes=5))
+    job = Job.objects.get()
+    assert "Start again" in researcher_client.get(job.get_absolute_url()).text
+    researcher_client.post(job.get_absolute_url())
+    work_on(job.pk)
+    work_on(job.pk)
+    assert (Job.objects.get().result["imported"], JobFile.objects.count()) == (1, 0)

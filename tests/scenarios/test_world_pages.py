@@ -1,0 +1,81 @@
+from pathlib import Path
+
+import pytest
+
+from benchmark.scenario import WorldDocument
+from scenarios.finding import find_scenario, find_world
+from scenarios.models import NamedWorld
+from tests.support.library import as_file, stored
+
+pytestmark = pytest.mark.django_db
+EXPORTS = Path(__file__).parents[1] / "benchmark/formats/exports"
+CONTACTS = "?app=Contacts&table=contacts"
+
+
+def clone(client, version):
+    source = NamedWorld.objects.get(content=version.world)
+    return client.post(f"{source.get_absolute_url()}clone/", {"name": "office"}).url
+
+
+@pytest.fixture
+def url(researcher_client):
+    return clone(researcher_client, stored())
+
+
+def records(app, table):
+    return find_world("office").tables[app, table]
+
+
+def test_a_search_opens_the_table_that_fits(viewer_client, url):
+    page = viewer_client.get(f"{url}?q=ARAÚJO+baker")
+    assert [label for _, label, _ in page.context["rows"]] == ["Ana Araújo"]
+    assert "Baker" in viewer_client.get(f"{url}record/{CONTACTS}&key=ana").text
+    assert viewer_client.get(f"{url}record/?app=Contacts&table=nothing&key=ana").status_code == 404
+
+
+def test_only_a_clone_can_change(researcher_client, url):
+    source = NamedWorld.objects.get(origin="imported")
+    delete = f"record/delete/{CONTACTS}&key=ana"
+    assert researcher_client.post(source.get_absolute_url() + delete).status_code == 404
+    researcher_client.post(url + delete)
+    researcher_client.post(f"{url}apps/", {"kind": "City"})
+    assert (list(records("Contacts", "contacts")), records("City", "crime_rates")) == (["me"], {})
+    assert "ana" in find_world(source.name).tables["Contacts", "contacts"]
+    assert "Nothing was deleted" in researcher_client.post(url + delete, follow=True).text
+
+
+def test_a_downloaded_world_is_the_same_world(viewer_client, url):
+    downloaded = viewer_client.get(f"{url.rstrip('/')}.json").json()
+    assert WorldDocument.from_json(downloaded).build().digest == find_world("office").digest
+
+
+def test_contacts_are_previewed_and_then_loaded_once(researcher_client, url):
+    def send(**headers):
+        form = {"file": as_file(b"Name,Email\nBo Berg,bo@example.com\nCy,nowhere\n", "a.csv"), "encoding": "utf-8-sig"}
+        return researcher_client.post(f"{url}load/{CONTACTS}", form, headers=headers)
+
+    preview = send(HX_Request="true").text
+    assert all(text in preview for text in ("Bo Berg", "Line 3", "is no e-mail address"))
+    assert len(records("Contacts", "contacts")) == 2
+    send()
+    send()
+    assert [contact.first_name for contact in records("Contacts", "contacts").values()] == ["Mia", "Ana", "Bo"]
+
+
+def test_events_load_into_gaia2s_calendar(researcher_client, url):
+    form = {"file": as_file((EXPORTS / "google-calendar.ics").read_bytes(), "a.ics"), "encoding": "utf-8-sig"}
+    form |= {"time_zone": "UTC", "first": "2027-03-02", "last": "2027-03-15"}
+    researcher_client.post(f"{url}load/?app=Calendar&table=events", form)
+    titles = [event.title for event in records("Calendar", "events").values()]
+    assert titles == ["Stand-up", "Stand-up (late)", "Day off", "Dentist"]
+
+
+def test_events_load_into_one_calendar_of_the_api(researcher_client):
+    url = clone(researcher_client, find_scenario("calendar-sandbox"))
+    form = {"file": as_file((EXPORTS / "google-calendar.ics").read_bytes(), "a.ics"), "encoding": "utf-8-sig"}
+    form |= {"time_zone": "UTC", "calendar": "bob@example.com"}
+    researcher_client.post(f"{url}load/?app=CalendarApi&table=events", form)
+    events = records("CalendarApi", "events").values()
+    assert [(event.calendar_id, bool(event.recurrence)) for event in events] == [
+        ("bob@example.com", is_series) for is_series in (True, False, False, False)
+    ]
