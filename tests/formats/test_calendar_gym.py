@@ -21,7 +21,7 @@ INSERT INTO users (user_id, email, name, timezone, static_token, created_at) VAL
 ('u2', 'Ben@example.com', 'Ben', 'Asia/Tokyo', 'secret-two', datetime('now'));
 INSERT INTO calendars (calendar_id, user_id, summary, time_zone, is_primary, hidden) VALUES
 ('c1', 'u1', 'Ann; at work', 'Europe/Lisbon', 1, 0), ('c2', 'u2', 'Ben', 'Asia/Tokyo', 1, 0);
-INSERT INTO scopes VALUES ('s2', 'user', 'ben@example.com'), ('s3', 'default', 'public');
+INSERT INTO scopes (id, type, value) VALUES ('s2', 'user', 'ben@example.com'), ('s3', 'default', 'public');
 INSERT INTO acls (id, calendar_id, user_id, scope_id, role) VALUES
 ('r0', 'c1', 'u1', 's2', 'reader'), ('r1', 'c1', 'u1', 's2', 'writer');
 INSERT INTO events
@@ -186,6 +186,7 @@ def test_a_faulty_file_is_refused_with_its_field(verifier, more, message):
         ("UPDATE events SET start_datetime = 'soon';", "row 1 of events"),
         ("UPDATE events SET calendar_id = 'lost';", "row 1 of events needs 'lost'"),
         ("UPDATE events SET status = 'maybe';", r"events\.0\.status"),
+        ("UPDATE events SET updated_at = '0001-01-01';", r"events\.0\.updated"),
         ("DELETE FROM users;", "no users"),
         ("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n;", "ran for more than"),
     ],

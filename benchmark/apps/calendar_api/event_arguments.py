@@ -11,10 +11,10 @@ from benchmark.apps.calendar_api.records import Response, Status, Transparency, 
 from benchmark.apps.calendar_api.times import instant, read_time, read_zone, written
 from benchmark.simulation import Arg, Json, ToolError
 
-_Line = Annotated[str, Field(max_length=1024)]
+Line = Annotated[str, Field(max_length=1024)]
 _Text = Annotated[str, Field(max_length=8192)]
 _Count = Annotated[int, Field(ge=0, lt=2**31)]
-_Properties = Annotated[dict[Annotated[str, Field(max_length=44)], _Line | None], Field(max_length=300)]
+_Properties = Annotated[dict[Annotated[str, Field(max_length=44)], Line | None], Field(max_length=300)]
 
 
 def _same_instant(time: Json) -> Json:
@@ -72,11 +72,11 @@ class Time(TypedDict, total=False):
 
 class Guest(TypedDict, total=False):
     email: Required[Annotated[str, Arg("The guest's address.", example="bob@example.com")]]
-    displayName: Annotated[_Line, Arg("Their name.")]
+    displayName: Annotated[Line, Arg("Their name.")]
     optional: Annotated[bool, Arg("Whether they may stay away.")]
     resource: Annotated[bool, Arg("Whether this is a room or equipment.")]
     responseStatus: Annotated[Response, Arg("Their answer.")]
-    comment: Annotated[_Line, Arg("A note with their answer.")]
+    comment: Annotated[Line, Arg("A note with their answer.")]
     additionalGuests: Annotated[_Count, Arg("How many people they bring.")]
     # Accepted so that a list read from an event can be sent back.
     self: Annotated[bool, Arg("Read-only.")]
@@ -99,7 +99,7 @@ class ExtendedProperties(TypedDict, total=False):
 
 class Source(TypedDict, total=False):
     url: Annotated[_Text, Arg("An HTTP or HTTPS address.")]
-    title: _Line
+    title: Line
 
 
 class SolutionKey(TypedDict, total=False):
@@ -107,40 +107,40 @@ class SolutionKey(TypedDict, total=False):
 
 
 class Solution(TypedDict, total=False):
-    iconUri: _Line
+    iconUri: Line
     key: SolutionKey
-    name: _Line
+    name: Line
 
 
 class ConferenceRequest(TypedDict, total=False):
     conferenceSolutionKey: SolutionKey
-    requestId: Annotated[_Line, Arg("Any text. Repeating the last one makes no new call.")]
-    status: Annotated[dict[str, _Line], Arg("Read-only.")]
+    requestId: Annotated[Line, Arg("Any text. Repeating the last one makes no new call.")]
+    status: Annotated[dict[str, Line], Arg("Read-only.")]
 
 
 class EntryPoint(TypedDict, total=False):
     entryPointType: Literal["video", "phone", "sip", "more"]
     uri: _Text
-    label: _Line
-    accessCode: _Line
-    meetingCode: _Line
-    passcode: _Line
-    password: _Line
-    pin: _Line
+    label: Line
+    accessCode: Line
+    meetingCode: Line
+    passcode: Line
+    password: Line
+    pin: Line
 
 
 class Conference(TypedDict, total=False):
     createRequest: Annotated[ConferenceRequest, Arg("Asks for a new video call.")]
-    conferenceId: _Line
+    conferenceId: Line
     conferenceSolution: Solution
     entryPoints: Annotated[list[EntryPoint], Field(max_length=20), Arg("Ways to join an existing call.")]
     notes: _Text
-    signature: _Line
+    signature: Line
 
 
 class OutOfOffice(TypedDict, total=False):
     autoDeclineMode: Literal["declineNone", "declineAllConflictingInvitations", "declineOnlyNewConflictingInvitations"]
-    declineMessage: _Line
+    declineMessage: Line
 
 
 class FocusTime(OutOfOffice, total=False):
@@ -152,26 +152,26 @@ class Birthday(TypedDict):
 
 
 class CustomLocation(TypedDict, total=False):
-    label: _Line
+    label: Line
 
 
 class Office(CustomLocation, total=False):
-    buildingId: _Line
-    deskId: _Line
-    floorId: _Line
-    floorSectionId: _Line
+    buildingId: Line
+    deskId: Line
+    floorId: Line
+    floorSectionId: Line
 
 
 class WorkingLocation(TypedDict, total=False):
     type: Required[Literal["homeOffice", "officeLocation", "customLocation"]]
     customLocation: CustomLocation
-    homeOffice: Annotated[dict[str, _Line], Field(max_length=20)]
+    homeOffice: Annotated[dict[str, Line], Field(max_length=20)]
     officeLocation: Office
 
 
 class Organizer(TypedDict, total=False):
     email: Required[Annotated[str, Arg("The organiser's address.", example="erin@example.org")]]
-    displayName: _Line
+    displayName: Line
 
 
 EventId = Annotated[Id, Arg("An event's id, or the id of one occurrence.", refers="events", example="event1")]
@@ -196,9 +196,9 @@ Uid = Annotated[Id, Arg("The event's iCalendar UID.", example="kickoff-17@exampl
 
 
 class EventFields(TypedDict, total=False):
-    summary: Annotated[_Line | None, Arg("The title.", compare="judged")]
+    summary: Annotated[Line | None, Arg("The title.", compare="judged")]
     description: Annotated[_Text | None, Arg("Notes or an agenda.", compare="judged", widget="long_text")]
-    location: Annotated[_Line | None, Arg("Where it takes place.", compare="judged")]
+    location: Annotated[Line | None, Arg("Where it takes place.", compare="judged")]
     attendees: Annotated[
         Annotated[list[Guest], Field(max_length=1000)] | None,
         Arg("The complete guest list. A guest answers by sending their own entry.", normal=_same_guests),

@@ -51,6 +51,9 @@ def changed_by_guest(event: Event, calendar: Calendar, guest: Attendee, wanted: 
         Attendee(email=a.email, optional=a.optional) for a in wanted.attendees if not event.attendee(a.email)
     )
     shared = replace(wanted, attendees=event.attendees, **{name: getattr(event, name) for name in _PERSONAL})
+    if (shared.start, shared.end) == (event.start, event.end):
+        # An event with no zone is shown in the guest's, and sending that back changes nothing.
+        shared = replace(shared, time_zone=event.time_zone, end_time_zone=event.end_time_zone)
     lacking = "guestsCanModify" if shared != event else "guestsCanInviteOthers" if invited else None
     if lacking and not (event.guests_can_modify or (shared == event and event.guests_can_invite_others)):
         raise forbidden(

@@ -87,7 +87,14 @@ def patched(event: Event, fields: Fields, new_id: Callable[[], str]) -> Event:
         for scope, old in (("private", event.private_properties), ("shared", event.shared_properties)):
             changes[f"{scope}_properties"] = {} if given is None else _merged(old, given.get(scope, {}))
     changed = replace(event, **changes, extras=_extras(event, fields, new_id))
-    _check_times(changed, zone_given="recurrence" in fields or "start" in fields)
+    _check_times(changed)
+    if (
+        changed.recurrence
+        and not is_date(start)
+        and fields.keys() & {"recurrence", "start"}
+        and not (zone and end_zone)
+    ):
+        raise missing(f"{'end' if zone else 'start'}.timeZone", "a recurring event needs the zone in which it repeats")
     return replace(changed, deleted=False) if changed.deleted and changed.status != "cancelled" else changed
 
 
@@ -139,7 +146,7 @@ def _time(name: str, given: Time | None, moment: str, zone: str | None) -> tuple
     return moment if moment and not is_date(moment) and instant(read) == instant(moment) else read, zone
 
 
-def _check_times(event: Event, *, zone_given: bool) -> None:
+def _check_times(event: Event) -> None:
     all_day = is_date(event.start)
     if all_day != is_date(event.end):
         raise invalid("end", "start and end must both have a date or both have a dateTime")
@@ -149,8 +156,6 @@ def _check_times(event: Event, *, zone_given: bool) -> None:
     if event.recurrence:
         if event.recurring_event_id:
             raise invalid("recurrence", f"an occurrence cannot recur; change the series {event.recurring_event_id}")
-        if zone_given and not all_day and event.time_zone is None:
-            raise missing("start.timeZone", "a recurring event needs the zone in which it repeats")
         event.series("UTC")
 
 
@@ -184,7 +189,9 @@ def _extras(event: Event, fields: Fields, new_id: Callable[[], str]) -> dict[str
     url = (given.get("source") or {}).get("url")
     if url is not None and not url.lower().startswith(("http://", "https://")):
         raise malformed("source.url", url, "an HTTP or HTTPS address", "https://example.com/ticket/17")
-    extras = _merged(event.extras, {k: v and _merged(event.extras.get(k, {}), v) for k, v in given.items()})
+    extras = _merged(
+        event.extras, {k: None if v is None else _merged(event.extras.get(k, {}), v) for k, v in given.items()}
+    )
     if "conferenceData" in fields and fields.get("conferenceDataVersion"):
         conference = _conference(extras.get("conferenceData", {}), fields["conferenceData"], new_id)
         extras = _merged(extras, {"conferenceData": conference})

@@ -12,7 +12,7 @@ from benchmark.apps.calendar_api.arguments import AnswerZone, CalendarId, PageTo
 from benchmark.apps.calendar_api.calendar_list import CalendarList
 from benchmark.apps.calendar_api.channels import EventTypes, read_event_types
 from benchmark.apps.calendar_api.errors import invalid, malformed
-from benchmark.apps.calendar_api.event_arguments import EventId, MaxAttendees
+from benchmark.apps.calendar_api.event_arguments import EventId, Line, MaxAttendees
 from benchmark.apps.calendar_api.event_copies import copy_on, is_cancelled, occurrence, occurrence_id
 from benchmark.apps.calendar_api.event_store import EventStore
 from benchmark.apps.calendar_api.event_view import EventView
@@ -54,7 +54,9 @@ class EventSearch(EventStore, CalendarList):
         calendarId: CalendarId,
         timeMin: _TimeMin = None,
         timeMax: _TimeMax = None,
-        q: Annotated[str | None, Arg("Words that must all be in the title, notes, place, guests or organiser.")] = None,
+        q: Annotated[
+            Line | None, Arg("Words that must all be in the title, notes, place, guests or organiser.")
+        ] = None,
         singleEvents: Annotated[bool, Arg("List the occurrences of a series in place of the series.")] = False,
         orderBy: Annotated[Literal["startTime", "updated"] | None, Arg("startTime needs singleEvents.")] = None,
         maxResults: _MaxResults = 250,
@@ -92,7 +94,7 @@ class EventSearch(EventStore, CalendarList):
             since = read_instant("updatedMin", updatedMin)
             events = [event for event in events if event.updated >= since]
         elif not showDeleted:
-            events = [event for event in events if self._is_listed(event, view, singleEvents)]
+            events = [e for e in events if not is_cancelled(e, view.calendar) or self._is_gap(e, view, singleEvents)]
         if types := read_event_types(eventTypes):
             events = [event for event in events if event.event_type in types]
         if iCalUID:
@@ -100,6 +102,9 @@ class EventSearch(EventStore, CalendarList):
         for name, wanted in present(**properties).items():
             events = _with_property(events, view, name, wanted)
         if words := set((q or "").replace('"', " ").casefold().split()):
+            for word in words:
+                people = self._named_by(word) if events else set()
+                events = [event for event in events if event.may_mention(word, people)]
             events = [event for event in events if self._mentions(event, view, words)]
         found = self._ordered(events, view, window, pager, expand=singleEvents, by_change=orderBy == "updated")
         return self._listing(view, pager, found, maxResults, latest(held))
@@ -141,12 +146,14 @@ class EventSearch(EventStore, CalendarList):
         zone = calendar.time_zone if zone is None else read_zone("timeZone", zone)
         return EventView(self, calendar, role, zone, most_attendees)
 
-    def _is_listed(self, event: Event, view: EventView, expanded: bool) -> bool:
+    def _is_gap(self, event: Event, view: EventView, expanded: bool) -> bool:
         """A cancelled occurrence is listed beside its live series, which would otherwise seem to include it."""
-        if not is_cancelled(event, view.calendar):
-            return True
         series = None if expanded else self.events.get(event.recurring_event_id or "")
         return series is not None and not is_cancelled(series, view.calendar)
+
+    def _named_by(self, word: str) -> set[str]:
+        calendars = (c.id for c in self.calendars.values() if word in f"{c.id} {c.owner} {c.summary}".casefold())
+        return {*calendars, *(user.email for user in self.users.values() if word in user.name.casefold())}
 
     def _mentions(self, event: Event, view: EventView, words: set[str]) -> bool:
         if not view.reveals(event):

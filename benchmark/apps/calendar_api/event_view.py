@@ -39,7 +39,7 @@ class EventView:
 
     def organizer(self, event: Event) -> Json:
         if "organizer" in event.extras:
-            return event.extras["organizer"]
+            return {"email": "", **event.extras["organizer"]}
         if event.calendar_id not in self._people:
             home = self.app.calendars.get(event.calendar_id)
             email = home.owner if home and home.primary else event.calendar_id
@@ -56,23 +56,21 @@ class EventView:
             "status": "cancelled" if is_cancelled(event, self.calendar) else event.status,
         }
         if event.original_start:
-            shown["recurringEventId"] = event.recurring_event_id or ""
+            shown["recurringEventId"] = event.recurring_event_id
             shown["originalStartTime"] = self._time(event.original_start, event.time_zone)
-        if not self._holds(event):
+        if self.reveals(shared):
+            shown |= self._details(event)
+        elif not self._holds(event):
             return shown
-        return {
-            **shown,
-            **(self._details(event) if self.reveals(shared) else {}),
-            "start": self._time(event.start, event.time_zone),
-            "end": self._time(event.end, event.end_time_zone or event.time_zone),
-            "iCalUID": event.uid,
-            **present(
-                recurrence=event.recurrence,
-                visibility=event.visibility != "default" and event.visibility,
-                transparency=event.transparency != "opaque" and event.transparency,
-                updated=event.updated and stamp(event.updated),
-            ),
-        }
+        shown["start"] = self._time(event.start, event.time_zone)
+        shown["end"] = self._time(event.end, event.end_time_zone or event.time_zone)
+        return shown | present(
+            iCalUID=event.uid,
+            recurrence=event.recurrence,
+            visibility=event.visibility != "default" and event.visibility,
+            transparency=event.transparency != "opaque" and event.transparency,
+            updated=event.updated and stamp(event.updated),
+        )
 
     def _holds(self, event: Event) -> bool:
         return event.calendar_id == self.calendar.id or guest_of(event, self.calendar) is not None
@@ -98,8 +96,9 @@ class EventView:
             attendees=[self._attendee(a, organizer) for a in attendees if not omitted or a.email == self._self],
             attendeesOmitted=omitted,
             attachments=[{"fileUrl": url} for url in event.attachments],
-            extendedProperties=present(private=event.private_properties, shared=event.shared_properties),
-            hangoutLink=video_link(event),
+            extendedProperties=(event.private_properties or event.shared_properties)
+            and present(private=event.private_properties, shared=event.shared_properties),
+            hangoutLink=event.extras and video_link(event),
             guestsCanModify=event.guests_can_modify,
             privateCopy=event.private_copy,
             reminders={"useDefault": event.reminders is None, **present(overrides=event.reminders)},
@@ -112,17 +111,21 @@ class EventView:
         return {**details, **event.extras, "sequence": event.sequence}
 
     def _attendee(self, attendee: Attendee, organizer: Json) -> Json:
-        return present(
-            email=attendee.email,
-            displayName=attendee.name,
-            organizer=attendee.email == organizer.get("email"),
-            self=attendee.email == self._self,
-            optional=attendee.optional,
-            resource=attendee.resource,
-            responseStatus=attendee.response,
-            comment=attendee.comment,
-            additionalGuests=attendee.additional_guests,
-        )
+        shown: dict[str, Json] = {"email": attendee.email, "responseStatus": attendee.response}
+        # Most guests have nothing else, and a listing shows many.
+        if attendee.name or attendee.optional or attendee.resource or attendee.comment or attendee.additional_guests:
+            shown |= present(
+                displayName=attendee.name,
+                optional=attendee.optional,
+                resource=attendee.resource,
+                comment=attendee.comment,
+                additionalGuests=attendee.additional_guests,
+            )
+        if attendee.email == organizer.get("email"):
+            shown["organizer"] = True
+        if attendee.email == self._self:
+            shown["self"] = True
+        return shown
 
 
 def video_link(event: Event) -> str | None:

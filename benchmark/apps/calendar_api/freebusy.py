@@ -1,5 +1,6 @@
 """When calendars are busy."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated
@@ -79,14 +80,17 @@ class FreeBusy(Access):
     def _spans(self, calendar: Calendar, low: int, high: int) -> Iterator[_Span]:
         zone = calendar.time_zone
         events = Event.held_by(calendar, self.events.values())
+        changed = defaultdict[str | None, set[int]](set)
+        for event in events:
+            if event.original_start:
+                changed[event.recurring_event_id].add(instant(event.original_start, zone))
         for event in events:
             start, end = event.span(zone)
             if not event.recurrence:
                 if end > low and start < high and _blocks(event, calendar):
                     yield start, end
             elif start < end and _blocks(event, calendar):
-                changed = [e.original_start or e.start for e in events if e.recurring_event_id == event.id]
-                yield from _series_spans(event.series(zone), low, high, {instant(moment, zone) for moment in changed})
+                yield from _series_spans(event.series(zone), low, high, changed[event.id])
 
 
 def _blocks(event: Event, calendar: Calendar) -> bool:

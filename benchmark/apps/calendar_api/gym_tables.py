@@ -30,15 +30,11 @@ _COLUMNS = {
     "watch_channels": """id resource_id resource_uri resource_type calendar_id user_id webhook_address webhook_token
         webhook_type params expires_at last_notification_at is_active notification_count""",
 }
-_DATED = ("users", "calendars", "events", "acls", "settings", "colors", "watch_channels")
 _INTEGERS = """is_active is_verified is_primary hidden selected deleted organizer_self guestsCanInviteOthers
     guestsCanModify guestsCanSeeOtherGuests sequence privateCopy locked additionalGuests optional resource minutes
     use_default notification_count"""
 
-COLUMNS = {
-    table: [*names.split(), *(("created_at", "updated_at") if table in _DATED else ())]
-    for table, names in _COLUMNS.items()
-}
+COLUMNS = {table: [*names.split(), "created_at", "updated_at"] for table, names in _COLUMNS.items()}
 INTEGERS = frozenset(_INTEGERS.split())
 
 # Rows whose own ids are arbitrary are known by what they say.

@@ -1,15 +1,15 @@
 """What a calendar world stores."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from benchmark.apps.calendar_api.recurrence import Series, series_of
-from benchmark.apps.calendar_api.times import instant, is_date, read_date, read_time, read_zone
+from benchmark.apps.calendar_api.times import LATEST, instant, is_date, read_date, read_time, read_zone
 from benchmark.simulation import Arg, Json, ToolError
 
 Role = Literal["none", "freeBusyReader", "reader", "writerWithoutPrivateAccess", "writer", "owner"]
@@ -36,7 +36,7 @@ _Email = Annotated[str, AfterValidator(str.lower)]
 _UserEmail = Annotated[_Email, Arg(refers="users")]
 _CalendarId = Annotated[str, Arg(refers="calendars")]
 _Zone = Annotated[str, _checked(lambda name: read_zone("it", name)), Arg(widget="time_zone")]
-_Timestamp = Annotated[float, Arg(widget="timestamp")]
+_Timestamp = Annotated[float, Field(ge=0, le=LATEST), Arg(widget="timestamp")]
 _Moment = Annotated[
     str,
     BeforeValidator(lambda value: value.isoformat() if isinstance(value, date) else value),
@@ -181,9 +181,9 @@ class Event:
     attachments: tuple[str, ...] = ()
     private_properties: dict[str, str] = field(default_factory=dict)
     shared_properties: dict[str, str] = field(default_factory=dict)
-    extras: Annotated[dict[str, Json], Arg("conferenceData, source and the like, as the API shows them.")] = field(
-        default_factory=dict
-    )
+    extras: Annotated[
+        dict[str, dict[str, Json]], Arg("conferenceData, source and the like, as the API shows them.")
+    ] = field(default_factory=dict)
     creator: Annotated[_Email, Arg("The calendar's owner, if empty.")] = ""
     ical_uid: str = ""
     private_copy: Annotated[bool, Arg("Imported, and so not on the guests' calendars.")] = False
@@ -215,7 +215,16 @@ class Event:
         return self.visibility in ("private", "confidential")
 
     def attendee(self, email: str) -> Attendee | None:
-        return next((attendee for attendee in self.attendees if attendee.email == email), None)
+        return self._guests.get(email)
+
+    def may_mention(self, word: str, people: Set[str]) -> bool:
+        """A quick first test for a search. `people` are the addresses and calendars that the word names."""
+        return (
+            word in self._text
+            or not people.isdisjoint(self._holders)
+            or "organizer" in self.extras
+            or self.private_copy
+        )
 
     def series(self, calendar_zone: str) -> Series:
         zone = calendar_zone if is_date(self.start) else self.time_zone or calendar_zone
@@ -224,10 +233,19 @@ class Event:
     def span(self, calendar_zone: str) -> tuple[int, int]:
         return instant(self.start, calendar_zone), instant(self.end, calendar_zone)
 
-    # The underscore keeps the cached value out of the record's JSON.
+    # The underscore keeps a cached value out of the record's JSON.
+    @cached_property
+    def _guests(self) -> dict[str, Attendee]:
+        return {attendee.email: attendee for attendee in self.attendees}
+
+    @cached_property
+    def _text(self) -> str:
+        guests = (f"{attendee.email} {attendee.name}" for attendee in self.attendees)
+        return " ".join((self.summary, self.description, self.location, *guests)).casefold()
+
     @cached_property
     def _holders(self) -> frozenset[str]:
-        guests = () if self.private_copy else (attendee.email for attendee in self.attendees)
+        guests = () if self.private_copy else self._guests
         return frozenset((self.calendar_id, *self.left_calendars, *guests))
 
     @staticmethod

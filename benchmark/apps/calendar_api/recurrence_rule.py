@@ -61,14 +61,19 @@ class Rule:
             raise ValueError("COUNT and UNTIL cannot be combined")
         if "BYWEEKNO" in parts and parts["FREQ"] != "YEARLY":
             raise ValueError("BYWEEKNO needs FREQ=YEARLY")
-        self._frequency, self._start, self._until, self._counts_start = parts["FREQ"], start, until, counts_start
+        self._frequency, self._start, self._counts_start = parts["FREQ"], start, counts_start
         self._first_day = date.fromordinal(start // DAY)
         self._by = {name: _numbers(name, text) for name, text in parts.items() if name in _BOUNDS}
         self._interval = self._by.get("INTERVAL", (1,))[0]
         self._week_start = _WEEKDAYS.index(parts.get("WKST", "MO"))
         self._filter = self._day_filter(parts.get("BYDAY"))
         self._unit = _SECONDS_IN.get(self._frequency, DAY)
+        # What follows is learnt as the rule is used. Episodes share it, and it never changes an answer.
         self._times_by_phase: dict[int, Sequence[int]] = {}
+        horizon = date(self._first_day.year + HORIZON_YEARS + 1, 1, 1).toordinal() * DAY - 1
+        left = self._by["COUNT"][0] - counts_start if "COUNT" in self._by else None
+        self._last = start if left == 0 else min(horizon, horizon if until is None else until)
+        self._counted = start // DAY - 1, left or None
 
     @property
     def many_a_day(self) -> bool:
@@ -76,27 +81,31 @@ class Rule:
 
     def since(self, low: int, high: int) -> Iterator[int]:
         """Occurrences from `low` to `high`, both included."""
-        low, high = max(low, self._start), min(high, self._last)
-        for day, times in self._days(low // DAY, high // DAY):
+        low = latest = max(low, self._start)
+        for day, times in self._days(low // DAY, min(high, self._last) // DAY):
+            if times:
+                self._count_through(day)
             for position in range(bisect_left(times, low - day * DAY), len(times)):
-                if (wall := day * DAY + times[position]) > high:
+                if (wall := day * DAY + times[position]) > min(high, self._last):
                     return
-                yield wall
+                yield (latest := wall)
+        # A rule that has been seen to match nothing more is not searched again.
+        if high >= self._last:
+            self._last = min(self._last, latest)
 
-    @cached_property
-    def _last(self) -> int:
-        horizon = date(self._first_day.year + HORIZON_YEARS, 12, 31).toordinal() * DAY
-        if "COUNT" not in self._by:
-            return horizon if self._until is None else min(horizon, self._until)
-        left = self._by["COUNT"][0] - self._counts_start
-        if not left:
-            return self._start
-        for day, times in self._days(self._start // DAY, horizon // DAY):
+    def _count_through(self, last_day: int) -> None:
+        """Bring `_last` forward if COUNT runs out by that day. Each day is counted once, and as a whole."""
+        counted, left = self._counted
+        if left is None or last_day <= counted:
+            return
+        for day, times in self._days(counted + 1, last_day):
             past = bisect_left(times, self._start + self._counts_start - day * DAY)
             if past + left <= len(times):
-                return day * DAY + times[past + left - 1]
+                self._last = min(self._last, day * DAY + times[past + left - 1])
+                self._counted = day, None
+                return
             left -= len(times) - past
-        return horizon
+        self._counted = last_day, left
 
     def _days(self, first: int, last: int) -> Iterator[_Day]:
         if first > last or not self._offsets:

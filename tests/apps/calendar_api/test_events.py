@@ -53,6 +53,16 @@ def test_a_guest_answers_and_sets_reminders_but_changes_nothing_shared():
     assert office.ok("patch_event", BOB, summary="Mine", **mine)["summary"] == "Mine"
 
 
+def test_a_guest_can_answer_by_sending_the_whole_event_back():
+    office = Office()
+    event = office.create(attendees=GUESTS, start={"dateTime": "2027-03-01T15:00:00Z"})
+    [copy] = office.listed(BOB, "primary")["items"]
+    copy["attendees"][0]["responseStatus"] = "tentative"
+    fields = {name: copy[name] for name in ("start", "end", "attendees")}
+    office.ok("update_event", BOB, calendarId="primary", eventId=event["id"], **fields)
+    assert answers(office, event) == ["tentative", "needsAction"]
+
+
 def test_a_guest_who_deletes_an_invitation_only_declines():
     office = Office()
     event = office.create(attendees=GUESTS)

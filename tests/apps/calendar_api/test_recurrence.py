@@ -43,7 +43,8 @@ def test_entering_a_rule_anywhere_agrees_with_walking_it_from_the_start():
         high = walked[-1] + (
             10**9 if "COUNT" in rule and len(walked) == int(rule.split("COUNT=")[1].split(";")[0]) else 1
         )
-        assert list(series.starts(walked[skipped], high)) == walked[skipped:], (rule, first)
+        for position in (skipped, 0, len(walked) - 1):
+            assert list(series.starts(walked[position], high)) == walked[position:], (rule, first)
 
 
 @pytest.mark.parametrize(
@@ -124,10 +125,11 @@ def test_an_all_day_series_keeps_its_days_across_daylight_saving():
 def test_a_window_decades_on_walks_only_its_own_days(rule, found, monkeypatch):
     office = Office()
     office.create(recurrence=[f"RRULE:{rule}"])
-    office.listed(singleEvents=True, maxResults=1)
+    window = {"timeMin": "2057-03-01T00:00:00Z", "timeMax": "2057-03-09T00:00:00Z"}
+    if "COUNT" in rule:
+        office.listed(singleEvents=True, maxResults=1, **window)
     walked, matching = [], Rule._matching
     monkeypatch.setattr(Rule, "_matching", lambda *args: (walked.append(day) or day for day in matching(*args)))
-    window = {"timeMin": "2057-03-01T00:00:00Z", "timeMax": "2057-03-09T00:00:00Z"}
     assert len(office.listed(singleEvents=True, maxResults=5, **window)["items"]) == found
     assert len(walked) < 12
 
