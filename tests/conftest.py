@@ -4,4 +4,5 @@ pytest_plugins = [
     "tests.support.clients",
     "tests.support.installation",
     "tests.support.servers",
+    "tests.support.model_server",
 ]

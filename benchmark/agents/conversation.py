@@ -3,11 +3,12 @@
 from collections import deque
 from collections.abc import Sequence
 
-from benchmark.agents.pending import offered_name
 from benchmark.agents.prompt import Call, Message, Move, News, Prompt, as_text
-from benchmark.agents.system_prompt import FINAL_ANSWER, agent_prompt, app_agent_prompt
+from benchmark.agents.system_prompt import agent_prompt, app_agent_prompt
 from benchmark.apps.user_interface import REPLY
 from benchmark.episode import Episode, OfferedTool
+from benchmark.episode.app_agents import FINAL_ANSWER
+from benchmark.episode.toolbox import LONGEST_NAME
 from benchmark.simulation.step import Exchange, Request, Step
 
 _EMPTY_REPLY = Request("", fault="Your reply had no text and no tool call.")
@@ -33,11 +34,11 @@ class Conversation:
         return cls(episode, agent_prompt(episode), episode.toolbox.offered, None)
 
     @classmethod
-    def of_app_agent(
-        cls, episode: Episode, parent: Step, app: str, task: str, tools: Sequence[OfferedTool]
-    ) -> "Conversation":
-        conversation = cls(episode, app_agent_prompt(episode.scenario, app, parent.at), tools, parent.number)
-        conversation.messages.append(News(task or "(The task is empty.)"))
+    def of_app_agent(cls, episode: Episode, parent: Step) -> "Conversation":
+        app = episode.toolbox.experts[parent.tool]
+        system = app_agent_prompt(episode.scenario, app, parent.at)
+        conversation = cls(episode, system, episode.toolbox.offered_to_expert(app), parent.number)
+        conversation.messages.append(News(parent.args["task"] or "(The task is empty.)"))
         return conversation
 
     def read(self, steps: Sequence[Step]) -> None:
@@ -60,11 +61,11 @@ class Conversation:
         if not exchange.text.strip():
             return [_EMPTY_REPLY]
         if self.parent is None:
-            return [Request(offered_name(self.episode, REPLY), {"content": exchange.text})]
+            return [Request(self.episode.toolbox.offered_name(REPLY), {"content": exchange.text})]
         return [Request(FINAL_ANSWER, {"answer": exchange.text})]
 
     def _take(self, step: Step, steps: Sequence[Step]) -> None:
-        offered = offered_name(self.episode, step.tool)
+        offered = self.episode.toolbox.offered_name(step.tool)
         if step.exchange is not None:
             self.pending = deque(self.requests_in(step.exchange))
         by_hand = not (self.pending and _asked_for(self.pending[0], step, offered))
@@ -101,7 +102,7 @@ def _asked_for(request: Request, step: Step, offered: str) -> bool:
     if not step.ok and not step.args:
         # It was refused unread, and a very long name was cut.
         return request.tool == offered or request.tool.startswith(step.tool)
-    return request.args == step.args and (request.tool == offered or request.tool[:200] == step.tool)
+    return request.args == step.args and (request.tool == offered or request.tool[:LONGEST_NAME] == step.tool)
 
 
 def _worded(step: Step) -> str:

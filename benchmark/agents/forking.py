@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from benchmark.agents.conversation import Conversation
-from benchmark.agents.pending import delegation_of
 from benchmark.agents.prompt import Prompt
 from benchmark.apps.user_interface import REPLY
-from benchmark.episode import Episode, Settings, fold
+from benchmark.episode import Episode, Settings
 from benchmark.scenario import Scenario
 from benchmark.simulation import Json
 from benchmark.simulation.step import Step
@@ -24,17 +23,16 @@ def prompt_at(
     if not steps:
         episode.sleep()
         steps = episode.steps
+    # Nothing is run again, so this holds for episodes of earlier releases too.
+    episode.steps = list(steps)
     if number is None:
         return Conversation.of_agent(episode).prompt(steps, len(steps))
     step = _first_of_reply(steps, number) or steps[number]
-    before = steps[: step.number]
-    if (delegation := delegation_of(fold(episode, before))) is None:
-        conversation = Conversation.of_agent(episode)
+    if step.actor == "app_agent" and step.parent is not None:
+        conversation = Conversation.of_app_agent(episode, steps[step.parent])
     else:
-        conversation = Conversation.of_app_agent(
-            episode, delegation.step, delegation.app, delegation.task, delegation.tools
-        )
-    return conversation.prompt(before, step.seen if step.is_call or step.exchange else step.number)
+        conversation = Conversation.of_agent(episode)
+    return conversation.prompt(steps[: step.number], step.seen if step.is_call or step.exchange else step.number)
 
 
 def cut(steps: Sequence[Step], number: int) -> list[Step]:
@@ -66,7 +64,7 @@ def call_by_hand(episode: Episode, tool: str, args: Json, thinking: float = 0.0)
         episode.sleep()
         if episode.is_over:
             return episode.steps[-1]
-    if delegation_of(episode) is None:
+    if episode.delegation is None:
         episode.news()
     return episode.call(tool, args, thinking=thinking)
 

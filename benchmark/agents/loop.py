@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from benchmark.agents.conversation import Conversation
 from benchmark.agents.errors import ContextOverflow
-from benchmark.agents.pending import delegation_of
 from benchmark.agents.prompt import Model
 from benchmark.episode import Episode
 from benchmark.simulation import ToolError
@@ -35,12 +34,10 @@ def drive(
     main = speaking = Conversation.of_agent(episode)
     try:
         while not episode.is_over:
-            if (delegation := delegation_of(episode)) is None:
+            if (delegation := episode.delegation) is None:
                 speaking = main
             elif speaking.parent != delegation.step.number:
-                speaking = Conversation.of_app_agent(
-                    episode, delegation.step, delegation.app, delegation.task, delegation.tools
-                )
+                speaking = Conversation.of_app_agent(episode, delegation.step)
             speaking.read(episode.steps)
             if speaking.pending:
                 carry_out(episode, speaking.pending[0])

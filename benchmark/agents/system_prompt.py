@@ -3,13 +3,11 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from benchmark.agents.pending import offered_name
 from benchmark.apps.system import CURRENT_TIME, WAIT
 from benchmark.apps.user_interface import REPLY
 from benchmark.episode import Episode
+from benchmark.episode.app_agents import FINAL_ANSWER
 from benchmark.scenario import Scenario
-
-FINAL_ANSWER = "final_answer"
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -38,7 +36,7 @@ you. Text with no tool call counts as that answer."""
 
 
 def agent_prompt(episode: Episode) -> str:
-    clock, wait, reply = (offered_name(episode, tool) for tool in (CURRENT_TIME, WAIT, REPLY))
+    clock, wait, reply = (episode.toolbox.offered_name(tool) for tool in (CURRENT_TIME, WAIT, REPLY))
     role = _AGENT.format(clock=clock, wait=wait, reply=reply)
     parts = role, _setting(episode.scenario, 0), episode.scenario.document.instructions
     return "\n\n".join(filter(None, parts))

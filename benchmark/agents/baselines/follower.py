@@ -8,18 +8,16 @@ from typing import Self
 import orjson
 
 from benchmark.agents.baselines.plan import PlannedCall
-from benchmark.agents.pending import delegation_of, offered_name
 from benchmark.agents.prompt import as_text
-from benchmark.agents.system_prompt import FINAL_ANSWER
 from benchmark.apps.system import WAIT
 from benchmark.apps.user_interface import REPLY
 from benchmark.episode import Episode
+from benchmark.episode.app_agents import FINAL_ANSWER
 from benchmark.grading.live import recognise
 from benchmark.scenario.placeholders import resolve, sources_in
 from benchmark.simulation import Json
 from benchmark.simulation.step import Request, Step
 
-EXPERT = "__expert_agent"
 _TASK = "Make these calls in order, and tell me what they return:\n"
 _CALLS_A_TASK = 15
 """Leaves an app agent room to repeat calls that noise fails."""
@@ -33,7 +31,7 @@ class Follower:
     def __init__(self, episode: Episode, plan: Sequence[PlannedCall]) -> None:
         self.episode, self.plan = episode, plan
         self._ids = {call.id for call in plan if call.id} | episode.scenario.graph.nodes.keys()
-        self._experts = {tool.name for tool in episode.toolbox.offered if tool.name.endswith(EXPERT)}
+        self._experts = {app: name for name, app in episode.toolbox.experts.items()}
         self._made: dict[str, Step] = {}
         self._position = self._read = self._replies = 0
         self._handed_over = -1
@@ -45,7 +43,7 @@ class Follower:
         return twin
 
     def next_request(self, app_agent_thinks: float = 0.0) -> Request:
-        if (delegation := delegation_of(self.episode)) is not None:
+        if (delegation := self.episode.delegation) is not None:
             return _app_agent_request(delegation.task, self.episode.steps[delegation.step.number + 1 :])
         self._catch_up()
         if self._position == len(self.plan):
@@ -56,7 +54,7 @@ class Follower:
         if seconds := self._wait_before(call, head_start):
             return self._request(WAIT, {"timeout": seconds})
         if call.raw is not None:
-            name = expert or offered_name(self.episode, call.tool)
+            name = expert or self.episode.toolbox.offered_name(call.tool)
             return Request(name, raw=call.raw, fault="The arguments are not valid JSON.")
         if expert:
             return Request(expert, {"task": _TASK + as_text(self._batch(expert, head_start))})
@@ -77,7 +75,7 @@ class Follower:
         if call and self._is(call, step):
             self._made[call.id] = step
             self._pass(self._position)
-        elif step.ok and step.tool.endswith(EXPERT):
+        elif step.ok and step.tool in self.episode.toolbox.experts:
             self._handed_over = self._position
         elif is_reply:
             # Someone else began this episode and ended this turn.
@@ -140,11 +138,11 @@ class Follower:
         return resolve(call.args, results) if results else call.args  # type: ignore[no-any-return]
 
     def _request(self, tool: str, args: dict[str, Json]) -> Request:
-        return Request(offered_name(self.episode, tool), args)
+        return Request(self.episode.toolbox.offered_name(tool), args)
 
     def _expert_for(self, call: PlannedCall) -> str | None:
         found = self.episode.scenario.world.tools.get(call.tool)
-        return name if found and (name := found.app + EXPERT) in self._experts else None
+        return self._experts.get(found.app) if found else None
 
     def _batch(self, expert: str, head_start: float) -> list[Json]:
         """The next call, and those after it that the same app agent can make straight away."""
@@ -155,7 +153,7 @@ class Follower:
             if not is_ready or call.raw is not None or self._expert_for(call) != expert:
                 break
             batch.append(call)
-        return [{"tool": offered_name(self.episode, call.tool), "args": self._filled(call)} for call in batch]
+        return [{"tool": self.episode.toolbox.offered_name(call.tool), "args": self._filled(call)} for call in batch]
 
 
 def _app_agent_request(task: str, steps: Sequence[Step]) -> Request:

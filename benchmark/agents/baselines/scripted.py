@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from benchmark.agents.baselines.follower import Follower
 from benchmark.agents.baselines.plan import PlannedCall, reference_plan
 from benchmark.agents.loop import carry_out
-from benchmark.agents.pending import delegation_of, offered_name
 from benchmark.agents.prompt import Prompt
 from benchmark.apps.system import WAIT
 from benchmark.apps.user_interface import REPLY
@@ -49,12 +48,12 @@ class Idle:
 
 def _look_ahead(follower: Follower, thinking: float) -> list[Request]:
     """Where every reply costs time, put as many calls as possible in one, by trying them on a clone."""
-    clone, delegation = follower.episode, delegation_of(follower.episode)
-    wait = offered_name(clone, WAIT)
+    clone, delegation = follower.episode, follower.episode.delegation
+    wait = clone.toolbox.offered_name(WAIT)
     if_time_runs_out = follower.next_request(thinking)
     clone.advance(clone.now + thinking)
     requests: list[Request] = []
-    while not clone.is_over and (delegation is None or delegation_of(clone) is not None):
+    while not clone.is_over and (delegation is None or clone.delegation is not None):
         request = follower.next_request(thinking)
         if requests and request.tool == wait and clone.has_news:
             break  # No wait lasts until the news has been read.
@@ -62,6 +61,6 @@ def _look_ahead(follower: Follower, thinking: float) -> list[Request]:
         step = carry_out(clone, request)
         if step.ok and step.tool == REPLY:
             break
-        if delegation is None and delegation_of(clone) is not None and not clone.is_over:
+        if delegation is None and clone.delegation is not None and not clone.is_over:
             _look_ahead(follower, thinking)
     return requests or [if_time_runs_out]

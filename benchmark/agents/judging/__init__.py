@@ -1,0 +1,1 @@
+"""A model as the judge, and a test of how well it judges."""

@@ -1,0 +1,131 @@
+"""One request through the vendor's SDK, which brings the authentication, headers and connection pool.
+
+Bodies stay plain JSON. That keeps the fields that a server adds of its own, and is cheaper than the SDKs' models.
+"""
+
+import importlib
+import os
+import threading
+import time
+from functools import lru_cache
+from typing import Any
+
+import orjson
+
+from benchmark.agents.errors import BadKey, ModelError
+from benchmark.agents.providers.config import ModelConfig, ProtocolName
+from benchmark.agents.providers.faults import TransportFault, refusal
+from benchmark.simulation import Json
+
+MAX_REPLY_BYTES = 64 * 2**20
+STREAM_TIMEOUTS = 10
+"""A stream that keeps sending may last this many time-outs."""
+
+_CONNECT_SECONDS = 10
+_NO_KEY = "none"
+_SHORTEST_SECRET = 16
+"""Shorter keys are stand-ins such as `ollama`, which a model may have reason to say."""
+_CREATING = threading.Lock()
+
+
+class Transport:
+    def __init__(self, config: ModelConfig, key: str | None) -> None:
+        if key is None and config.is_vendor:
+            key = os.environ.get(f"{config.protocol.upper()}_API_KEY")
+        self._config, self._key = config, (key or "").strip()
+
+    def prepare(self) -> Any:
+        """The client. The first call imports the SDK, which must not count as latency. Raises BadKey."""
+        config = self._config
+        if config.is_vendor and not self._key:
+            raise BadKey(f"There is no key for {config.url}. Give one, or set {config.protocol.upper()}_API_KEY.")
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise BadKey("The key holds a line break or another character that no key has. Paste it again.")
+        with _CREATING:
+            return _client(config.protocol, config.url, self._key or _NO_KEY, config.is_vendor)
+
+    def post(self, path: str, body: bytes) -> list[Json]:
+        """The events of a streamed reply, or else the one document. Raises ModelError."""
+        content = self._fetch(path, body)
+        if len(self._key) >= _SHORTEST_SECRET:
+            content = content.replace(self._key.encode(), b"[key]")
+        if content.lstrip().startswith((b"{", b"[")):
+            pieces = [content]
+        else:
+            pieces = [line[5:] for line in content.splitlines() if line.startswith(b"data:")]
+        try:
+            documents = [orjson.loads(piece) for piece in pieces if piece.strip() not in (b"", b"[DONE]")]
+        except orjson.JSONDecodeError:
+            documents = []
+        if not documents:
+            raise TransportFault(f"The reply is not JSON: {self._hidden(content.decode(errors='replace'))[:80]!r}")
+        for document in documents:
+            if isinstance(document, dict) and (error := document.get("error")):
+                raise refusal(_status_of(error), self._hidden(orjson.dumps(document).decode()), {})
+        return documents
+
+    def _fetch(self, path: str, body: bytes) -> bytes:
+        import httpx2
+
+        sdk, config = importlib.import_module(self._config.protocol), self._config
+        deadline = time.monotonic() + config.timeout * (STREAM_TIMEOUTS if config.stream else 1)
+        options = {
+            "timeout": httpx2.Timeout(config.timeout, connect=min(config.timeout, _CONNECT_SECONDS)),
+            "headers": {"Content-Type": "application/json"},
+        }
+        fault: ModelError
+        try:
+            response = self.prepare().post(path, cast_to=httpx2.Response, content=body, options=options, stream=True)
+            return _read(response, deadline)
+        except sdk.APIStatusError as error:
+            fault = refusal(error.status_code, self._hidden(error.response.text), error.response.headers)
+        except (sdk.APITimeoutError, httpx2.TimeoutException, TimeoutError):
+            fault = TransportFault(f"No reply from {config.url} within the time-out of {config.timeout:g} s")
+        except (sdk.APIConnectionError, httpx2.RequestError) as error:
+            fault = TransportFault(self._hidden(f"The connection to {config.url} failed: {error.__cause__ or error}"))
+        # Raised out here, so that it has no link to the SDK's error, which holds the request's headers.
+        raise fault
+
+    def _hidden(self, text: str) -> str:
+        return text.replace(self._key, "[key]") if len(self._key) > 3 else text
+
+
+def _read(response: Any, deadline: float) -> bytes:
+    """A time-out on reads alone would let a server that trickles hold us for ever."""
+    content = bytearray()
+    try:
+        for chunk in response.iter_bytes():
+            content += chunk
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            if len(content) > MAX_REPLY_BYTES:
+                raise TransportFault(f"The reply is larger than {MAX_REPLY_BYTES // 2**20} MB")
+    finally:
+        response.close()
+    return bytes(content)
+
+
+def _status_of(error: Json) -> int:
+    """For an error that comes in a reply whose own status was 200."""
+    details = error if isinstance(error, dict) else {}
+    if isinstance(code := details.get("code"), int) and 400 <= code < 600:
+        return code
+    return 400 if details.get("type") == "invalid_request_error" else 502
+
+
+@lru_cache(maxsize=64)
+def _client(protocol: ProtocolName, url: str, key: str, is_vendor: bool) -> Any:
+    sdk = importlib.import_module(protocol)
+    # The SDKs add headers from the environment, which are meant for the vendor alone.
+    ambient = [
+        line.partition(":")[0].strip() for line in os.getenv(f"{protocol.upper()}_CUSTOM_HEADERS", "").split("\n")
+    ]
+    withheld = [] if is_vendor else filter(None, [*ambient, "OpenAI-Organization", "OpenAI-Project"])
+    headers = {name: sdk.Omit() for name in withheld if name.lower() != "authorization"}
+    return (sdk.OpenAI if protocol == "openai" else sdk.Anthropic)(
+        api_key=key,
+        base_url=url,
+        max_retries=0,
+        default_headers={**headers, "Authorization": f"Bearer {key}"},
+        http_client=sdk.DefaultHttpxClient(follow_redirects=False),
+    )
