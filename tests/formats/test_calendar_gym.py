@@ -134,7 +134,7 @@ def test_a_dump_may_create_its_own_tables():
 def test_the_enterprise_variant_with_repeated_names_and_counts_as_text():
     server = {"mcp_server_name": "gym-calendar", "seed_database_file": "dbs/seed.sql", "user_info": {"user_id": "u2"}}
     count = "SELECT COUNT(*) AS count FROM events"
-    verifiers = sql(count, "1"), sql(count, "0", comparison_type="greater_than"), sql("SELECT '7'", "7")
+    verifiers = sql(count, "1"), sql(count, "0", comparison_type="Greater_Than "), sql("SELECT '7'", "7")
     document = config(
         *verifiers, gym_servers_config=[server], selected_tools=["delete_event"], restricted_tools=["move_event"]
     )

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, model_validator
 
 from benchmark.scenario.document import MAX_NODES
+from benchmark.scenario.part import ANY_CASE
 from benchmark.simulation import Json
 
 
@@ -22,7 +23,7 @@ class _Section(BaseModel):
 class DatabaseState(_Section):
     query: str
     expected_value: Json = None
-    comparison_type: Literal["equals", "greater_than", "less_than", "contains"] = "equals"
+    comparison_type: Annotated[Literal["equals", "greater_than", "less_than", "contains"], ANY_CASE] = "equals"
 
 
 class ResponseCheck(_Section):
