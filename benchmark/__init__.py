@@ -1,7 +1,21 @@
 """Rehearsal's benchmark as a plain Python library. It imports neither Django nor a provider's SDK."""
 
+from typing import TYPE_CHECKING
+
 from benchmark.episode import Settings, play
-from benchmark.loading import load
+from benchmark.loading import family, load
 from benchmark.simulation import InputError
 
-__all__ = ["InputError", "Settings", "load", "play"]
+if TYPE_CHECKING:
+    from benchmark.episode.env import Env
+
+__all__ = ["Env", "InputError", "Settings", "family", "load", "play"]
+
+
+def __getattr__(name: str) -> object:
+    # Gymnasium and NumPy take time and memory to import, and most programs need neither.
+    if name != "Env":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from benchmark.episode.env import Env
+
+    return Env

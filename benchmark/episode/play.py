@@ -18,6 +18,8 @@ from benchmark.scenario.placeholders import resolve
 from benchmark.simulation import InputError, Json, ToolError
 from benchmark.simulation.step import Step
 
+JudgeChoice = Judge | Literal["exact"] | None
+
 
 class Call(Part):
     tool: str
@@ -61,17 +63,15 @@ def play(
     calls: Iterable[Mapping[str, Json]],
     policy: Policy | None = None,
     seed: int = 0,
-    judge: Judge | Literal["exact"] | None = None,
+    judge: JudgeChoice = None,
     *,
     settings: Settings | None = None,
 ) -> Played:
     """Make the calls in order, let the rest of the time pass if they do not end the episode, and grade it."""
-    if isinstance(judge, str) and judge != "exact":
-        raise InputError((("judge",), f"{judge!r} is neither 'exact' nor a callable"))
     settings = settings or Settings(max_steps=10_000)
     if policy is not None:
         settings = Settings.from_json({**settings.to_json(), "policy": policy})
-    episode = Episode(scenario, settings, seed, exact_judge if judge == "exact" else judge)
+    episode = Episode(scenario, settings, seed, chosen_judge(judge))
     make_calls(episode, read_calls(calls))
     if episode.grader.policy == "gaia2":
         # Gaia2 counts events too, and its agent idles to the time limit while they fire.
@@ -81,6 +81,12 @@ def play(
     # An event goes by the number of the call that it comes before.
     calls_before = list(accumulate((step.is_call for step in episode.steps), initial=0))
     return Played(episode.steps, verdict_of(episode, lambda step: calls_before[step.number] + 1))
+
+
+def chosen_judge(judge: JudgeChoice) -> Judge | None:
+    if isinstance(judge, str) and judge != "exact":
+        raise InputError((("judge",), f"{judge!r} is neither 'exact' nor a callable"))
+    return exact_judge if judge == "exact" else judge
 
 
 def read_calls(calls: object) -> list[Call]:

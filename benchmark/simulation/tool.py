@@ -11,7 +11,7 @@ from typing_extensions import TypedDict, get_type_hints
 
 from benchmark.simulation.argument import Arg
 from benchmark.simulation.errors import ToolError, dotted
-from benchmark.simulation.plain import Json
+from benchmark.simulation.plain import Json, plain
 from benchmark.simulation.schema import example_of, schema_of
 
 Level = Literal["low", "medium", "high"]
@@ -81,7 +81,7 @@ class Tool:
 
     @property
     def correct_arguments(self) -> dict[str, Json]:
-        return dict(self.example or example_of(self.schema))
+        return dict(plain(self.example or example_of(self.schema)))
 
     def validate(self, args: Json, called: str) -> dict[str, Json]:
         """A checked copy of the arguments. Nothing is coerced, but an integer will do for a float."""
