@@ -3,6 +3,7 @@
 import os
 import secrets
 import sys
+from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -18,6 +19,9 @@ OUR_APPS = {"benchmark.site", "accounts", "scenarios", "runs"}
 
 def main() -> None:
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command in ("version", "--version"):
+        print(f"Rehearsal {version('rehearsal')}")
+        return
     if command == "play":
         # It signs nothing, and a throwaway key keeps it from touching the data folder.
         os.environ.setdefault("REHEARSAL_SECRET_KEY", secrets.token_urlsafe(50))

@@ -41,7 +41,7 @@ class Transport(sqlalchemy.Transport):
     Channel = Channel
     polling_interval = 0.05
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_options: Any) -> None:
         # Celery sends acknowledgements and notices a shutdown only between these calls, and asks for 2 s each.
         super().drain_events(connection, timeout and min(timeout, self.polling_interval))
 

@@ -62,8 +62,8 @@ if DATABASE_URL:
             "max_size": env.int("REHEARSAL_DATABASE_CONNECTIONS", WORKER_THREADS + 8),
             "max_idle": 10,
             "timeout": 10,
-            # Give up early and try again on demand, or the back-off would outlast a long outage by minutes.
-            "reconnect_timeout": 3,
+            # Give up and try again on demand, or the back-off would outlast a long outage by minutes.
+            "reconnect_timeout": 10,
         },
         **DATABASES["default"].get("OPTIONS", {}),
     }

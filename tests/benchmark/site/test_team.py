@@ -1,10 +1,12 @@
 import json
+import runpy
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
-from tests.support.installation import Installation, team_variables
+from tests.support.installation import ROOT, Installation, team_variables
 from tests.support.programs import needs
 
 PRINT_EVERY_ROW = """
@@ -31,10 +33,17 @@ def test_check_deploy_is_clean(tmp_path):
         ({"REHEARSAL_URL": "rehearsal.example.org"}, "REHEARSAL_URL must look like"),
     ],
 )
-def test_a_bad_setting_is_named(tmp_path, variables, message):
-    done = Installation(tmp_path, **variables).manage("up", check=False)
-    assert message in done.stderr
-    assert "Traceback" not in done.stderr
+def test_a_bad_setting_is_named(monkeypatch, variables, message):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    with pytest.raises(ImproperlyConfigured, match=message):
+        runpy.run_path(ROOT / "benchmark/site/settings.py")
+
+
+def test_a_database_that_cannot_be_opened_is_explained(tmp_path, postgres, redis):
+    done = Installation(tmp_path, **team_variables(postgres, redis, "absent")).manage("up", check=False)
+    assert done.stderr.startswith("Cannot open the database")
+    assert '"absent" does not exist' in done.stderr
 
 
 def test_a_team_starts_together_shares_no_disk_and_outlives_restarts(tmp_path, postgres, redis):
