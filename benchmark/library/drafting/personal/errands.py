@@ -19,9 +19,13 @@ class CabsDraft:
         self._draft = draft
 
     def plant(self, start: str, end: str, at: datetime, service: str = "Default", **details: Any) -> Ride:
-        """A past ride."""
+        """A past ride. The history is oldest first, so the world's later rides make way, and ids follow the time."""
+        for known in self._draft.world.tables["Cabs", "rides"].values():
+            if known.time_stamp >= at.timestamp():
+                self._draft.remove("Cabs", "rides", known.ride_id)
         ride = past_ride(self._draft.chance, start, end, at, service)
-        return self._draft.put("Cabs", "rides", replace(ride, **details))
+        ride_id = f"{int(at.timestamp()):08x}{ride.ride_id[:4]}"
+        return self._draft.put("Cabs", "rides", replace(ride, ride_id=ride_id, **details))
 
     def expect_order(self, start: str, end: str, at: datetime | None, service: str = "Default", **timing: Any) -> str:
         """A place need only hold what comes before its first comma. With no time, any will do."""

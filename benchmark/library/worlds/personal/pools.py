@@ -29,7 +29,7 @@ def noise_pools(chance: Chance) -> dict[str, AppData]:
     ]
     areas = [(district, str(79_001 + number)) for number, district in enumerate(noise["districts"])]
     flats = [new_flat(chance, name, *chance.pick(areas)) for name in _names(chance, "buildings", "building_kinds")]
-    products = [new_product(chance, name, 4, 60, "pack") for name in _names(chance, "brands", "goods")]
+    products = [new_product(chance, name, 4, 60, "range") for name in _names(chance, "brands", "goods")]
     # The UK sets 07700 900000 to 900999 aside for fiction, and no contact has such a number.
     numbers = [f"+447700900{number:03}" for number in chance.numbers(12, 0, 999)]
     return {

@@ -21,7 +21,7 @@ options:
   colour: [black, white, grey, navy, green, red, yellow]
   size: [S, M, L, XL]
   material: [steel, bamboo, oak, ceramic]
-  pack: [single, pack of 2, pack of 6]
+  range: [everyday, classic, recycled]
 # The lowest and highest price, and the option in which variants differ.
 goods:
   Rain jacket: [60, 160, size]
@@ -44,12 +44,12 @@ goods:
   Plant pot: [7, 32, material]
   Coat hook: [5, 18, material]
   Serving tray: [15, 55, material]
-  Notebook: [4, 24, pack]
-  Light bulb: [3, 20, pack]
-  Coffee beans: [8, 44, pack]
-  Toothbrush: [3, 16, pack]
-  Candle: [5, 30, pack]
-  Charging cable: [6, 26, pack]
+  Notebook: [4, 24, range]
+  Light bulb: [3, 20, range]
+  Pencil case: [8, 44, range]
+  Toothbrush: [3, 16, range]
+  Candle: [5, 30, range]
+  Charging cable: [6, 26, range]
 # No world stocks these, so a family can.
 spare_goods: [Camping stove, Picnic blanket, Desk fan, Yoga mat, Teapot, Hammock, Binoculars, Alarm clock, Watering can, Sewing kit, Cool box, Dartboard, Kite, Wall clock, Lunch box, Head torch, Door mat, Bird feeder]
 codes: [WELCOME, LOYAL, WEEKEND, CLEARANCE, MEMBER]
