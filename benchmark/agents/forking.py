@@ -39,9 +39,13 @@ def cut(steps: Sequence[Step], number: int) -> list[Step]:
     """The steps before step `number`, to `fold` into a fork.
 
     A reply that is cut in the middle loses its later calls, so that whoever goes on decides afresh. What happened
-    while the agent was thinking of step `number` is kept, as news.
+    while the agent was thinking of that step is left out too, so that the fork starts where the thinking did.
     """
     kept = list(steps[:number])
+    if number < len(steps) and steps[number].thinking:
+        began = round(steps[number].at - steps[number].thinking, 6)
+        while kept and kept[-1].at > began:
+            kept.pop()
     calls_since: dict[int | None, int] = {}
     settled: set[int | None] = set()
     for step in reversed(kept):

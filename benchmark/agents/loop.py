@@ -45,11 +45,8 @@ def drive(
             save()
             if speaking is main and main.resting and not episode.has_news:
                 episode.sleep()
-            elif speaking is main:
-                episode.news()
-                _ask(episode, model, main)
             else:
-                _ask(episode, app_model or model, speaking)
+                _ask(episode, model if speaking is main or app_model is None else app_model, speaking)
     finally:
         save()
     return episode
@@ -67,9 +64,12 @@ def carry_out(episode: Episode, request: Request, thinking: float = 0.0, exchang
 
 def _ask(episode: Episode, model: Model, conversation: Conversation) -> None:
     try:
-        exchange = model.reply(conversation.prompt(episode.steps, episode.seen))
+        exchange = model.reply(conversation.prompt(episode.steps, len(episode.steps)))
     except ContextOverflow as overflow:
         episode.stop("out_of_context", str(overflow))
     else:
+        # Only now, so that an episode whose model failed still has its news to wake it.
+        if conversation.parent is None:
+            episode.news()
         first = conversation.requests_in(exchange)[0]
         carry_out(episode, first, episode.settings.thinking_time(exchange.latency), exchange)

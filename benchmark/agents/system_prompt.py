@@ -22,7 +22,8 @@ then ask about the rest.
 {clock}, and let time pass with {wait}.
 - If a call fails, read the error, then mend the call or try again.
 - When the work is done, or you need the user, send one short message with {reply}. Text with no tool call counts as \
-that message. It ends your turn, and you rest until there is news."""
+that message. It ends your turn, and you rest until there is news.
+- If news wakes you and asks nothing of you, do not answer it: wait for more."""
 
 _APP_AGENT = """\
 You operate the app {app} for another agent, which cannot reach the app and has sent you a task. You act only by \

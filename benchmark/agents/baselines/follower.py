@@ -73,7 +73,8 @@ class Follower:
         is_reply = step.ok and step.tool == REPLY
         call = self.plan[self._position] if self._position < len(self.plan) else None
         if call and self._is(call, step):
-            self._made[call.id] = step
+            if not (call.id in self._made and self._made[call.id].ok):
+                self._made[call.id] = step
             self._pass(self._position)
         elif step.ok and step.tool in self.episode.toolbox.experts:
             self._handed_over = self._position
@@ -92,7 +93,7 @@ class Follower:
     def _is(self, call: PlannedCall, step: Step) -> bool:
         if call.raw is not None:
             return not step.ok and not step.args
-        return step.tool == call.tool and step.args == self._filled(call)
+        return step.tool == call.tool and step.args == self._filled(call, before=step.number)
 
     def _pass(self, position: int) -> None:
         """Go past this call, and past any next ones that someone else has made in other words."""
@@ -132,10 +133,10 @@ class Follower:
     def _step_for(self, name: str) -> Step | None:
         return self._made.get(name) or self.episode.bound.get(name)
 
-    def _filled(self, call: PlannedCall) -> dict[str, Json]:
+    def _filled(self, call: PlannedCall, before: float = math.inf) -> dict[str, Json]:
         found = {name: self._step_for(name) for name in sources_in(call.args, self._ids)}
-        results = {name: step.result for name, step in found.items() if step and step.ok}
-        return resolve(call.args, results) if results else call.args  # type: ignore[no-any-return]
+        results = {name: step.result for name, step in found.items() if step and step.ok and step.number < before}
+        return resolve(call.args, results) if results else call.args
 
     def _request(self, tool: str, args: dict[str, Json]) -> Request:
         return Request(self.episode.toolbox.offered_name(tool), args)

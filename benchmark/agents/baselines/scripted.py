@@ -25,7 +25,10 @@ class Reference:
     def reply(self, prompt: Prompt) -> Exchange:
         episode = self._follower.episode
         if thinking := episode.settings.thinking_time(0.0):
-            requests = _look_ahead(self._follower.on(episode.clone()), thinking)
+            clone = episode.clone()
+            if clone.delegation is None:
+                clone.news()
+            requests = _look_ahead(self._follower.on(clone), thinking)
         else:
             requests = [self._follower.next_request()]
         return Exchange(tuple(requests), protocol=PROTOCOL, cost=0.0)

@@ -56,7 +56,8 @@ def read(documents: list[Json], config: ModelConfig) -> Exchange:
 def _assistant(move: Move, config: ModelConfig) -> Json:
     own = own_message(move.exchange, config) or {"content": move.exchange.text}
     message = {key: value for key, value in own.items() if value not in (None, []) and key != "tool_calls"}
-    message |= {"role": "assistant", "content": own.get("content") or (None if move.calls else NO_TEXT)}
+    is_blank = not str(own.get("content") or "").strip()
+    message |= {"role": "assistant", "content": NO_TEXT if is_blank and not move.calls else own.get("content") or None}
     if move.calls:
         asked = own.get("tool_calls") or [{}] * len(move.calls)
         message["tool_calls"] = [_tool_call(call, sent) for call, sent in zip(move.calls, asked, strict=False)]
