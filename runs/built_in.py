@@ -1,13 +1,24 @@
 """The agents that every installation has."""
 
+from benchmark.agents import BASELINES, plug_in_names
 from runs.models import Agent
 
-BASELINES = ("reference", "idle")
 EXACT_JUDGE = "exact"
 
 
+def add_built_in_agents() -> None:
+    known = set(Agent.objects.exclude(kind=Agent.Kind.MODEL).values_list("name", flat=True))
+    for name in BASELINES:
+        if name not in known:
+            baseline(name)
+    if EXACT_JUDGE not in known:
+        exact_judge()
+    for name in set(plug_in_names()) - known:
+        Agent.objects.get_or_create(name=name, is_current=True, defaults={"kind": Agent.Kind.PLUGIN, "model": name})
+
+
 def baseline(name: str) -> Agent:
-    """A scripted agent, made on first use. Workers can play `reference` and `idle`; any other name is only a label."""
+    """A scripted agent, made on first use. A name that is none of `BASELINES` is only a label."""
     return _built_in(name, Agent.Kind.BASELINE, archived=name not in BASELINES)
 
 

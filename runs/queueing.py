@@ -10,7 +10,7 @@ from kombu.exceptions import OperationalError
 from benchmark.episode import Settings
 from benchmark.simulation.step import Step
 from benchmark.site.celery import app
-from runs.models import Agent, StoredEpisode
+from runs.models import Agent, AgentCheck, StoredEpisode, Worker
 from runs.recording import new_episode, store_steps
 from scenarios.models import ScenarioVersion
 
@@ -38,6 +38,13 @@ def queue_episode(
     return episode
 
 
+def queue_check(agent: Agent, kind: str) -> None:
+    """Unless one is under way."""
+    if not agent.checks.filter(kind=kind, state__in=(AgentCheck.State.QUEUED, AgentCheck.State.RUNNING)).exists():
+        agent.checks.create(kind=kind)
+    wake_workers()
+
+
 def wake_workers() -> None:
     """Once the transaction commits. If the message is lost, the workers' next sweep finds the work."""
     transaction.on_commit(_send)
@@ -45,6 +52,7 @@ def wake_workers() -> None:
 
 def _send() -> None:
     try:
-        app.send_task("runs.tasks.work", retry=False)
+        for _ in range(max(Worker.objects.alive().count(), 1)):
+            app.send_task("runs.tasks.work", retry=False)
     except OperationalError as error:
         logger.warning("The broker cannot be reached, so the work waits for a worker's next sweep: %s", error)

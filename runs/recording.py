@@ -94,7 +94,9 @@ def note_change(run_id: int | None) -> None:
     run = Run.objects.filter(pk=run_id)
     # This takes the row's lock first, so of two episodes that end together, the second sees that the first has.
     run.update(changes=F("changes") + 1)
-    unfinished = StoredEpisode.objects.unfinished().filter(run=OuterRef("pk"))
+    unfinished = StoredEpisode.objects.filter(
+        run=OuterRef("pk"), state__in=(State.QUEUED, State.RUNNING, State.CANCELLED)
+    )
     run.filter(~Exists(unfinished), state__in=(Run.State.RUNNING, Run.State.PAUSED)).update(
         state=Run.State.FINISHED, finished_at=timezone.now(), pause_reason=""
     )
@@ -144,9 +146,9 @@ def _ended(episode: StoredEpisode, state: str, steps: Sequence[Step]) -> dict[st
     exchanges = [step.exchange for step in steps if step.exchange and step.actor != "app_agent"]
 
     def total(values: Iterable[float | None]) -> float | None:
-        if episode.agent.is_baseline:
-            return 0
         listed = list(values)
+        if episode.agent.is_baseline:
+            return sum(value or 0 for value in listed)
         return sum(value or 0 for value in listed) if listed and None not in listed else None
 
     return {

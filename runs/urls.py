@@ -1,5 +1,21 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, path
+
+from runs.views import agents, endpoints, launch, runs
 
 app_name = "runs"
 
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("runs/", runs.run_list, name="runs"),
+    path("runs/new/", launch.launch_page, name="launch"),
+    path("runs/<int:pk>/", runs.run_page, name="run"),
+    path("runs/<int:again>/again/", launch.launch_page, name="launch-again"),
+    path("runs/<int:pk>/control/<slug:action>/", runs.control_run, name="control"),
+    path("agents/", agents.agent_list, name="agents"),
+    path("agents/new/", agents.edit_agent, name="agent-new"),
+    path("agents/<int:pk>/", agents.agent_page, name="agent"),
+    path("agents/<int:pk>/edit/", agents.edit_agent, name="agent-edit"),
+    path("agents/<int:pk>/test/<slug:kind>/", agents.check_agent, name="agent-check"),
+    path("agents/endpoints/new/", endpoints.edit_endpoint, name="endpoint-new"),
+    path("agents/endpoints/<int:pk>/", endpoints.edit_endpoint, name="endpoint"),
+    path("agents/endpoints/<int:pk>/delete/", endpoints.delete_endpoint, name="endpoint-delete"),
+]

@@ -17,7 +17,7 @@ env = environ.Env()
 
 # Where other apps plug in
 
-START_HOOKS: list[str] = ["scenarios.bundled.load_library"]
+START_HOOKS: list[str] = ["scenarios.bundled.load_library", "runs.first_start.queue_baselines"]
 """Functions with no arguments that `up` and `web` call in order, after migrating and before serving."""
 
 ASGI_MOUNTS: dict[str, str] = {}

@@ -6,6 +6,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import runs.models.endpoints
 import scenarios.models.fields
 
 
@@ -31,7 +32,15 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
-                ("base_url", models.CharField(blank=True, max_length=500, verbose_name="base URL")),
+                (
+                    "base_url",
+                    models.CharField(
+                        blank=True,
+                        max_length=500,
+                        validators=[runs.models.endpoints.check_base_url],
+                        verbose_name="base URL",
+                    ),
+                ),
                 ("encrypted_key", models.TextField(blank=True, editable=False)),
                 (
                     "key_variable",
@@ -115,13 +124,12 @@ class Migration(migrations.Migration):
                 (
                     "scaffold",
                     models.CharField(
-                        choices=[("native", "Native tool calling"), ("react", "ReAct in text")],
-                        default="native",
+                        choices=[("tools", "Native tool calling"), ("react", "ReAct in text")],
+                        default="tools",
                         max_length=20,
                     ),
                 ),
                 ("options", models.JSONField(blank=True, default=dict)),
-                ("instructions", models.TextField(blank=True)),
                 (
                     "input_price",
                     models.FloatField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0)]),

@@ -10,7 +10,7 @@ from django.urls import reverse
 from runs.models.endpoints import Endpoint
 from scenarios.models.fields import CompressedJSONField, NamesField
 
-BEHAVIOUR = ("kind", "endpoint_id", "model", "scaffold", "options", "instructions")
+BEHAVIOUR = ("kind", "endpoint_id", "model", "scaffold", "options")
 """The fields that decide what an agent does. Results are never pooled across a change to one of them."""
 
 
@@ -41,7 +41,7 @@ class Agent(models.Model):
         EXACT_JUDGE = "exact_judge", "Built-in judge"
 
     class Scaffold(models.TextChoices):
-        NATIVE = "native", "Native tool calling"
+        NATIVE = "tools", "Native tool calling"
         REACT = "react", "ReAct in text"
 
     class Weights(models.TextChoices):
@@ -63,8 +63,6 @@ class Agent(models.Model):
     scaffold = models.CharField(max_length=20, choices=Scaffold, default=Scaffold.NATIVE)
     options = models.JSONField(default=dict, blank=True)
     """Sent with each request, such as `temperature`."""
-    instructions = models.TextField(blank=True)
-    """Added to the system prompt."""
 
     # Dollars for a million tokens. Left empty, they come from the price table.
     input_price = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])

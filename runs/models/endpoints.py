@@ -3,9 +3,11 @@
 import base64
 import os
 from typing import Any
+from urllib.parse import urlsplit
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
@@ -14,6 +16,19 @@ from django.utils.crypto import salted_hmac
 KEY_VARIABLE_RULE = RegexValidator(
     r"\A[A-Za-z_][A-Za-z0-9_]*_API_KEY\Z", "Name an environment variable that ends in _API_KEY, such as OPENAI_API_KEY."
 )
+
+
+def check_base_url(url: str) -> None:
+    """Django's own validator refuses a host with no dot, such as a container's name."""
+    try:
+        parts = urlsplit(url)
+        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_address = False
+    if not is_address or not url.isprintable() or " " in url:
+        raise ValidationError("Write the base URL like http://127.0.0.1:8080/v1 or https://api.example.org/v1.")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise ValidationError("Everyone here can read the base URL, so it cannot hold a password or a query.")
 
 
 class KeyUnavailable(Exception):
@@ -27,7 +42,7 @@ class Endpoint(models.Model):
 
     name = models.CharField(max_length=200, unique=True)
     protocol = models.CharField(max_length=20, choices=Protocol, default=Protocol.OPENAI)
-    base_url = models.CharField("base URL", max_length=500, blank=True)
+    base_url = models.CharField("base URL", max_length=500, blank=True, validators=[check_base_url])
     """Empty for the address of the protocol's own maker."""
     encrypted_key = models.TextField(blank=True, editable=False)
     key_variable = models.CharField(max_length=100, blank=True, validators=[KEY_VARIABLE_RULE])
@@ -64,7 +79,7 @@ class Endpoint(models.Model):
             try:
                 return _cipher().decrypt(self.encrypted_key).decode()
             except InvalidToken:
-                raise KeyUnavailable("its key was saved under another REHEARSAL_SECRET_KEY") from None
+                raise KeyUnavailable("The key was saved under another REHEARSAL_SECRET_KEY") from None
         if not self.key_variable:
             return None
         if not (key := os.environ.get(self.key_variable, "").strip()):

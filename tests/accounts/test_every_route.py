@@ -32,6 +32,9 @@ ADMIN_ONLY = {
     "person-deactivate",
     "person-link",
     "person-role",
+    "runs:endpoint",
+    "runs:endpoint-delete",
+    "runs:endpoint-new",
 }
 ADMIN_TO_CHANGE = set()
 

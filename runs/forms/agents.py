@@ -1,0 +1,85 @@
+"""An agent's form."""
+
+from typing import Any
+
+from django import forms
+
+from benchmark.agents import BASELINES, ModelConfig
+from benchmark.simulation import InputError, Json
+from runs.built_in import EXACT_JUDGE
+from runs.model_config import request_settings
+from runs.models import Agent
+
+LONGEST_OPTIONS = 20_000
+MODEL_FIELDS = ("endpoint", "model", "scaffold", "options", "input_price", "output_price", "cached_price")
+
+
+class OptionsField(forms.JSONField):
+    def to_python(self, value: Any) -> Json:
+        if isinstance(value, str) and (len(value) > LONGEST_OPTIONS or value.count("[") + value.count("{") > 200):
+            raise forms.ValidationError("These settings are too long.")
+        options = super().to_python(value) or {}
+        if not isinstance(options, dict):
+            raise forms.ValidationError('Write one JSON object, such as {"temperature": 0.5}.')
+        if isinstance(value, str) and any(word in value for word in ("\\u0000", "NaN", "Infinity")):
+            raise forms.ValidationError("Settings cannot hold NUL, NaN or Infinity.")
+        try:
+            ModelConfig.from_json({"protocol": "openai", "model": "any", **request_settings(options)})
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        return options
+
+
+class AgentForm(forms.ModelForm[Agent]):
+    options = OptionsField(
+        label="Request settings",
+        required=False,
+        widget=forms.Textarea({"rows": 2, "class": "mono"}),
+        help_text='JSON that is added to every request, such as {"temperature": 0.5, "max_tokens": 4096}.',
+    )
+    tag_list = forms.CharField(label="Tags", required=False, max_length=500, help_text="With commas between them.")
+
+    class Meta:
+        model = Agent
+        fields = ["name", *MODEL_FIELDS, "provider", "weights", "archived"]
+        labels = {
+            "model": "Model id",
+            "input_price": "Input",
+            "output_price": "Output",
+            "cached_price": "Cached input",
+            "archived": "Archived: keep its results, but do not offer it for new runs",
+        }
+        help_texts = {
+            "name": "As leaderboards show it. Left empty, the model id.",
+            "model": "As the endpoint knows it.",
+            "scaffold": "ReAct is for models that cannot call tools.",
+        }
+
+    def __init__(self, data: Any, instance: Agent, *, may_add_endpoint: bool = False) -> None:
+        super().__init__(data, instance=instance, initial={"tag_list": ", ".join(instance.tags)})
+        if instance.pk is None:
+            del self.fields["archived"]
+        if instance.kind != Agent.Kind.MODEL:
+            self.fields["name"].disabled = instance.kind not in (Agent.Kind.OUTSIDE, Agent.Kind.IMPORTED)
+            self.fields["name"].help_text = ""
+            for name in MODEL_FIELDS:
+                del self.fields[name]
+            return
+        self.fields["name"].required, self.fields["model"].required = False, True
+        endpoint = self.fields["endpoint"]
+        assert isinstance(endpoint, forms.ModelChoiceField)
+        endpoint.required, endpoint.empty_label = not may_add_endpoint, "A new endpoint" if may_add_endpoint else None
+
+    def clean(self) -> None:
+        super().clean()
+        given = self.cleaned_data
+        self.instance.tags = [tag.strip() for tag in given.get("tag_list", "").split(",") if tag.strip()]
+        if "name" in given:
+            name = given["name"] = given["name"] or given.get("model", "")
+            is_taken = name in (*BASELINES, EXACT_JUDGE) or Agent.objects.filter(name=name).exists()
+            if is_taken and name != self.initial.get("name"):
+                self.add_error("name", f"There is an agent called {name} already.")
+        if "input_price" in given and "output_price" in given:
+            prices = given["input_price"], given["output_price"]
+            if None in prices and (prices != (None, None) or given.get("cached_price") is not None):
+                self.add_error("output_price", "Give both the input and the output price, or neither.")

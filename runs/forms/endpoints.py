@@ -1,0 +1,66 @@
+"""An endpoint's form. A key goes in, and never comes out."""
+
+from typing import Any
+
+from django import forms
+from django.core.validators import RegexValidator
+
+from runs.models import Endpoint
+
+KEY_RULE = RegexValidator(r"\A[!-~]+\Z", "A key has no spaces, and only ASCII characters. Copy it again.")
+
+
+class EndpointForm(forms.ModelForm[Endpoint]):
+    key = forms.CharField(
+        label="API key",
+        required=False,
+        max_length=4000,
+        validators=[KEY_RULE],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        help_text="Stored encrypted, and never shown again. A local server may need none.",
+    )
+    remove_key = forms.BooleanField(label="Remove the saved key", required=False)
+
+    class Meta:
+        model = Endpoint
+        fields = [
+            *("name", "protocol", "base_url", "key_variable"),
+            *("concurrency", "requests_per_minute", "timeout", "stream"),
+        ]
+        labels = {
+            "name": "Endpoint name",
+            "key_variable": "Or a variable that holds it",
+            "concurrency": "Calls at once",
+            "requests_per_minute": "Calls a minute",
+            "timeout": "Time-out in seconds",
+            "stream": "Stream replies",
+        }
+        help_texts = {
+            "protocol": "OpenAI's also reaches vLLM, Ollama, llama.cpp, OpenRouter and Gemini.",
+            "base_url": "Such as http://127.0.0.1:8080/v1. Leave it empty for OpenAI or Anthropic themselves.",
+            "key_variable": "In the workers' environment. Its name must end in _API_KEY.",
+            "concurrency": "On all workers together. What a server queues counts as thinking time.",
+            "requests_per_minute": "Optional.",
+            "stream": "For servers that drop a connection during a long reply.",
+        }
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if self.instance.encrypted_key:
+            self.fields["key"].help_text = "One is saved. Leave this empty to keep it. A new base URL clears it."
+        else:
+            del self.fields["remove_key"]
+
+    def clean_base_url(self) -> str:
+        return str(self.cleaned_data["base_url"]).rstrip("/")
+
+    def clean(self) -> None:
+        super().clean()
+        key, variable = self.cleaned_data.get("key"), self.cleaned_data.get("key_variable")
+        if key and variable and "key_variable" in self.changed_data:
+            self.add_error("key_variable", "Paste a key or name a variable, not both.")
+        elif key:
+            self.cleaned_data["key_variable"] = ""
+            self.instance.set_key(key)
+        elif self.cleaned_data.get("remove_key") or (variable and "key_variable" in self.changed_data):
+            self.instance.set_key("")

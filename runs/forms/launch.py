@@ -1,0 +1,113 @@
+"""The launch form, which makes a plan."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from benchmark.episode import Settings
+from benchmark.episode.settings import Noise
+from benchmark.simulation import InputError
+from runs.launching import LARGEST_SEED, MOST_REPEATS, Plan
+from runs.models import Agent, Run
+from scenarios.models import SuiteVersion
+
+
+class AgentsField(forms.ModelMultipleChoiceField[Agent]):
+    def label_from_instance(self, agent: Agent) -> str:
+        return str(agent) if agent.kind == Agent.Kind.MODEL else f"{agent} ({agent.get_kind_display().lower()})"
+
+
+class LaunchForm(forms.Form):
+    suite = forms.ModelChoiceField(SuiteVersion.objects.none(), empty_label=None)
+    agents = AgentsField(
+        Agent.objects.none(), widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose an agent."}
+    )
+    repeats = forms.IntegerField(min_value=1, max_value=MOST_REPEATS, help_text="Of each scenario, by each agent.")
+    seed = forms.IntegerField(
+        min_value=0,
+        max_value=LARGEST_SEED,
+        help_text="Fixes ids and noise; each repeat adds one. It cannot fix a provider's sampling.",
+    )
+    name = forms.CharField(max_length=200, required=False, help_text="Optional.")
+    policy = forms.ChoiceField(
+        choices=[("", "Each scenario's own"), ("strict", "strict"), ("gaia2", "gaia2")],
+        required=False,
+        help_text="gaia2 gives ARE's verdicts. strict is right where they are wrong.",
+    )
+    judge = forms.ModelChoiceField(
+        Agent.objects.none(),
+        required=False,
+        empty_label="No judge",
+        help_text="Reads only free text that hard checks cannot decide. With none, such an episode is ungraded.",
+    )
+    thinking = forms.ChoiceField(
+        label="Thinking time",
+        choices=[("measured", "Measured"), ("fixed", "Fixed"), ("instant", "Instant")],
+        help_text="Whether the world moves on while the model thinks. Queueing and back-off never count.",
+    )
+    thinking_seconds = forms.FloatField(label="Seconds a reply, if fixed", min_value=0, max_value=3600)
+    max_steps = forms.IntegerField(label="Step limit", min_value=1, max_value=10_000, help_text="Calls an episode.")
+    max_tokens = forms.IntegerField(label="Token limit", min_value=1, required=False, help_text="An episode. Optional.")
+    cost_cap = forms.FloatField(
+        label="Cost cap in dollars", min_value=0, required=False, help_text="The run pauses there. Optional."
+    )
+    notifications = forms.ChoiceField(
+        choices=[("low", "Low"), ("medium", "Medium"), ("high", "High")], help_text="How much the agent is told."
+    )
+    errors_shown = forms.ChoiceField(
+        label="Tool errors", choices=[("structured", "Structured, with a remedy"), ("bare", "The message only")]
+    )
+    noise = forms.BooleanField(label="Add noise", required=False)
+    failure_rate = forms.FloatField(label="Share of calls that fail", min_value=0, max_value=0.9)
+    renamed_share = forms.FloatField(label="Share of tools renamed", min_value=0, max_value=1)
+    events_per_minute = forms.FloatField(label="Irrelevant events a minute", min_value=0, max_value=600)
+    agent2agent = forms.FloatField(
+        label="Agent2Agent", min_value=0, max_value=1, help_text="The share of apps hidden behind app agents."
+    )
+    app_agent = forms.ModelChoiceField(
+        Agent.objects.none(), label="App agents' model", required=False, empty_label="The agent's own"
+    )
+
+    plan: Plan
+
+    def __init__(self, data: Any, again: Run | None, **initial: Any) -> None:
+        """`again` fills it in, and offers that run's suite version and agents even if newer ones exist."""
+        super().__init__(data, initial=_initial(again) | initial)
+        suites = SuiteVersion.objects.filter(Q(current_of__isnull=False) | Q(pk=again and again.suite_version_id))
+        self._offer("suite", suites.select_related("suite").order_by("suite__name", "-number"))
+        earlier = again.agents.filter(kind__in=Agent.PLAYED_BY_WORKERS).values("pk") if again else []
+        agents = Agent.objects.playable() | Agent.objects.filter(pk__in=earlier)
+        self._offer("agents", agents.order_by("-kind", "name"))
+        self._offer("judge", Agent.objects.judges() | Agent.objects.filter(pk=again and again.judge_id))
+        self._offer("app_agent", Agent.objects.saved_models() | Agent.objects.filter(pk=again and again.app_agent_id))
+
+    def _offer(self, name: str, choices: Any) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ModelChoiceField)
+        field.queryset = choices
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        given = self.cleaned_data
+        chosen = {name: given[name] for name in Settings.model_fields if name in given} | {
+            "policy": given["policy"] or None,
+            "errors": given["errors_shown"],
+            "noise": {name: given[name] for name in Noise.model_fields} if given["noise"] else None,
+        }
+        others = {name: given[name] for name in ("repeats", "seed", "judge", "app_agent", "cost_cap", "name")}
+        try:
+            self.plan = Plan(given["suite"], list(given["agents"]), settings=Settings.from_json(chosen), **others)
+            self.plan.check()
+        except InputError as error:
+            raise forms.ValidationError(f"This cannot be launched: {error}.") from None
+
+
+def _initial(again: Run | None) -> dict[str, Any]:
+    plan = Plan.of(again) if again else None
+    settings = plan.settings if plan else Settings()
+    initial = settings.model_dump() | (settings.noise or Noise()).model_dump()
+    initial |= {"errors_shown": settings.errors, "noise": settings.noise is not None, "repeats": 1, "seed": 0}
+    kept = ("suite", "agents", "repeats", "seed", "judge", "app_agent", "cost_cap")
+    return initial | ({name: getattr(plan, name) for name in kept} if plan else {})

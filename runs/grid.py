@@ -1,0 +1,42 @@
+"""A run's scenarios x agents grid, one page at a time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from runs.models import Agent, StoredEpisode
+from scenarios.models import ScenarioVersion, Split
+
+MARKS_PER_PAGE = 600
+MOST_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Row:
+    split: Split
+    version: ScenarioVersion
+    cells: list[list[StoredEpisode]]
+
+
+def rows_per_page(marks_per_row: int) -> int:
+    return min(max(MARKS_PER_PAGE // max(marks_per_row, 1), 1), MOST_ROWS)
+
+
+def places(episodes: QuerySet[StoredEpisode]) -> QuerySet[StoredEpisode, tuple[int, int]]:
+    """The split and scenario version of each row."""
+    return episodes.values_list("split", "version").distinct().order_by("split_id", "version_id")
+
+
+def rows(episodes: QuerySet[StoredEpisode], shown: Sequence[tuple[int, int]], agents: Sequence[Agent]) -> list[Row]:
+    splits = Split.objects.in_bulk({split for split, _ in shown})
+    versions = ScenarioVersion.objects.select_related("scenario").in_bulk({version for _, version in shown})
+    needed = ("run", "split", "version", "agent", "repeat", "attempt", "state", "outcome", "finding_message", "error")
+    cells = defaultdict(list)
+    for episode in episodes.filter(split__in=splits, version__in=versions).only(*needed).order_by("repeat", "attempt"):
+        cells[episode.split_id, episode.version_id, episode.agent_id].append(episode)
+    return [
+        Row(splits[split], versions[version], [cells[split, version, agent.pk] for agent in agents])
+        for split, version in shown
+    ]

@@ -1,0 +1,102 @@
+from typing import Any, get_args
+
+from django.core.management import CommandParser
+from django.db import transaction
+
+from benchmark.episode import Settings
+from benchmark.scenario import Policy
+from benchmark.simulation import InputError
+from benchmark.simulation.tool import LEVELS
+from benchmark.site.arguments import positive
+from benchmark.site.templatetags.figures import money
+from runs.estimate import estimate
+from runs.finding import agent_for_model, find_agent, names_a_model
+from runs.launching import Plan, launch
+from runs.management.following import RunCommand
+from runs.models import Agent
+from scenarios.finding import find_suite
+
+ENDPOINT_OPTIONS = ("concurrency", "requests_per_minute", "timeout", "stream")
+
+
+class Command(RunCommand):
+    help = "Launch a run and show its progress. A worker is started for it if none is alive."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--suite", required=True)
+        parser.add_argument(
+            "--agent",
+            required=True,
+            action="append",
+            help="reference, idle, a saved agent's name, anthropic:MODEL or openai:MODEL; may be repeated",
+        )
+        parser.add_argument("--repeats", type=positive, default=1)
+        parser.add_argument("--seed", type=int, default=0, help="of the first repeat")
+        parser.add_argument("--name", default="", help="of the run")
+        parser.add_argument("--judge", help="exact, or a model named as for --agent; by default there is none")
+        parser.add_argument("--app-agent", help="the model behind Agent2Agent's apps; by default the agent's own")
+        parser.add_argument("--cost-cap", type=float, metavar="DOLLARS")
+        parser.add_argument("--no-wait", action="store_true", help="only queue the run, and start no worker")
+        parser.add_argument("--json", action="store_true")
+
+        episodes = parser.add_argument_group("episodes")
+        episodes.add_argument("--policy", choices=get_args(Policy), help="by default each scenario's own")
+        episodes.add_argument(
+            "--thinking", choices=["measured", "fixed", "instant"], help="how a reply moves the clock"
+        )
+        episodes.add_argument("--thinking-seconds", type=float, help="for --thinking fixed")
+        episodes.add_argument("--notifications", choices=LEVELS)
+        episodes.add_argument("--errors", choices=["structured", "bare"])
+        episodes.add_argument("--noise", action="store_const", const={}, help="failing and renamed tools, and chatter")
+        episodes.add_argument("--agent2agent", type=float, metavar="SHARE", help="of apps to hide behind app agents")
+        episodes.add_argument("--max-steps", type=positive)
+        episodes.add_argument("--max-tokens", type=positive)
+
+        models = parser.add_argument_group("openai:MODEL and anthropic:MODEL")
+        models.add_argument("--base-url", default="")
+        models.add_argument("--scaffold", choices=Agent.Scaffold.values)
+        models.add_argument("--concurrency", type=positive, help="calls at once, on all workers together")
+        models.add_argument("--requests-per-minute", type=positive)
+        models.add_argument("--timeout", type=float, metavar="SECONDS")
+        models.add_argument("--stream", action="store_const", const=True)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        suite = find_suite(options["suite"])
+        with transaction.atomic():  # A plan that is refused leaves no agent behind.
+            plan = Plan(
+                suite,
+                [_agent(name, options, options["scaffold"]) for name in options["agent"]],
+                options["repeats"],
+                options["seed"],
+                Settings.from_json(
+                    {key: options[key] for key in Settings.model_fields if options.get(key) is not None}
+                ),
+                options["judge"] and _agent(options["judge"], options),
+                options["app_agent"] and _agent(options["app_agent"], options, options["scaffold"]),
+                options["cost_cap"],
+                options["name"][:200],
+            )
+            _refuse_unused(options)
+            run = launch(plan)
+        roles = "; ".join(f"{role} {agent}" for role, agent in plan.roles()) + ("" if plan.judge else "; no judge")
+        cost = estimate(plan).total
+        self.stderr.write(
+            f"Run {run.pk}: {plan.episodes:,} episodes of {suite}; {roles}. "
+            + (f"Estimated cost: {money(cost)}." if cost is not None else "Its cost is unknown."),
+            style_func=str,
+        )
+        (self.report if options["no_wait"] else self.follow)(run, as_json=options["json"])
+
+
+def _agent(name: str, options: dict[str, Any], scaffold: str | None = None) -> Agent:
+    if not names_a_model(name):
+        return find_agent(name)
+    limits = {key: options[key] for key in ENDPOINT_OPTIONS}
+    return agent_for_model(name, options["base_url"], scaffold or Agent.Scaffold.NATIVE, **limits)
+
+
+def _refuse_unused(options: dict[str, Any]) -> None:
+    if not any(names_a_model(name or "") for name in (*options["agent"], options["judge"], options["app_agent"])):
+        for key in ("base_url", "scaffold", *ENDPOINT_OPTIONS):
+            if options[key]:
+                raise InputError(f"--{key.replace('_', '-')} goes only with openai:MODEL or anthropic:MODEL")

@@ -1,0 +1,17 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from runs.finding import find_run
+from runs.management.following import RunCommand
+
+
+class Command(RunCommand):
+    help = "Print a run's state and scores."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("run", metavar="RUN", help="its number")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *args: Any, run: str, **options: Any) -> None:
+        self.report(find_run(run), as_json=options["json"])

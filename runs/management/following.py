@@ -1,0 +1,104 @@
+"""What the commands that show a run have in common."""
+
+import json
+import signal
+import time
+from contextlib import ExitStack
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as Bar
+from rich.table import Table
+from rich.text import Text
+
+from benchmark.simulation import InputError
+from benchmark.site.processes import running_worker
+from benchmark.site.templatetags.figures import duration, money, percent
+from runs.models import Run
+from runs.progress import NO_WORKER, Progress
+from runs.working.database import persistently
+
+SECONDS_BETWEEN_LOOKS = 0.25
+SECONDS_BETWEEN_LINES = 10
+COLUMNS = ("planned", "passed", "failed", "ungraded", "errored")
+
+
+class RunCommand(BaseCommand):
+    requires_system_checks = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except InputError as error:
+            raise CommandError(error) from None
+
+    def follow(self, run: Run, *, as_json: bool) -> None:
+        """Until it is no longer running. Fails unless it finished."""
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
+        try:
+            _watch(run)
+        except KeyboardInterrupt:
+            message = (
+                f"Run {run.pk} is saved, and goes on whenever a worker is alive, or with: rehearsal resume {run.pk}"
+            )
+            raise CommandError(message, returncode=130) from None
+        self.report(run, as_json=as_json)
+        if run.state != Run.State.FINISHED:
+            raise CommandError(f"Run {run.pk} is {run.state}. To go on: rehearsal resume {run.pk}")
+
+    def report(self, run: Run, *, as_json: bool) -> None:
+        progress = _look(run)
+        for reason in progress.waiting:
+            self.stderr.write(reason)
+        if as_json:
+            self.stdout.write(json.dumps(progress.to_dict()))
+            return
+        table = Table("Agent", box=None, pad_edge=False)
+        for heading in (*COLUMNS, "pass rate"):
+            table.add_column(heading.capitalize(), justify="right")
+        for agent, tally in progress.by_agent:
+            counts = tally.to_dict()
+            name = Text(f"{agent} (baseline)" if agent.is_baseline else str(agent), overflow="fold")
+            table.add_row(
+                name, *(f"{counts[key]:,}" for key in COLUMNS), f"{percent(tally.pass_rate)} of {tally.scored:,}"
+            )
+        console = Console(width=120, color_system=None)
+        with console.capture() as captured:
+            console.print(table)
+        self.stdout.write(f"Run {run.pk} on {run.suite_version}: {run.state}\n{captured.get()}")
+        unpriced = f", and {run.unpriced_calls:,} calls of unknown cost" if run.unpriced_calls else ""
+        self.stdout.write(f"Spent {money(run.spent)}{unpriced}")
+        for error in progress.errors:
+            self.stdout.write("{count} errored ({error_owner}): {error}".format_map(error))
+
+
+def _look(run: Run) -> Progress:
+    run.refresh_from_db()
+    return Progress(run)
+
+
+def _watch(run: Run) -> None:
+    console = Console(stderr=True)
+    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with ExitStack() as stack, Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task, has_worker, printed = bar.add_task(""), False, time.monotonic()
+        while (progress := persistently(lambda: _look(run), writes=False)).run.state == Run.State.RUNNING:
+            status = persistently(lambda: _status(progress), writes=False)
+            bar.update(task, total=progress.total.planned, completed=progress.total.ended, description=status)
+            if not console.is_terminal and time.monotonic() - printed > SECONDS_BETWEEN_LINES:
+                printed = time.monotonic()
+                console.out(f"{progress.total.ended:,} of {progress.total.planned:,}: {status}", highlight=False)
+            if not has_worker and NO_WORKER in progress.waiting:
+                bar.update(task, description="Starting a worker")
+                stack.enter_context(running_worker())
+                has_worker = True
+            time.sleep(SECONDS_BETWEEN_LOOKS + progress.total.planned / 5000)
+
+
+def _status(progress: Progress) -> str:
+    counts = ", ".join(f"{progress.total.counts[status]:,} {status}" for status in COLUMNS[1:])
+    left = f"; about {duration(progress.seconds_left)} left" if progress.seconds_left else ""
+    return " ".join([f"{counts}{left}.", *progress.waiting])

@@ -1,0 +1,143 @@
+"""How far a run is, and why its work waits. The run's page and the commands show the same."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from math import ceil
+
+from django.db.models import Count, Min, Q
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from benchmark.simulation import Json
+from runs.models import Agent, Endpoint, Run, StoredEpisode, Worker
+from runs.models.episodes import STATUS_OF_OUTCOME, STATUSES
+from runs.working.claims import episodes_on_endpoints
+
+PACE_WINDOW = timedelta(minutes=10)
+ERRORS_SHOWN = 5
+NO_WORKER = "No worker is alive. Start one with “rehearsal worker”, or everything with “rehearsal up”."
+
+
+@dataclass(frozen=True)
+class Tally:
+    counts: Counter[str]
+
+    @property
+    def planned(self) -> int:
+        return self.counts.total()
+
+    @property
+    def scored(self) -> int:
+        return self.counts["passed"] + self.counts["failed"]
+
+    @property
+    def left(self) -> int:
+        return self.counts["queued"] + self.counts["running"]
+
+    @property
+    def ended(self) -> int:
+        return self.planned - self.left - self.counts["cancelled"]
+
+    @property
+    def pass_rate(self) -> float | None:
+        """Of the scored episodes."""
+        return self.counts["passed"] / self.scored if self.scored else None
+
+    def to_dict(self) -> dict[str, Json]:
+        counts = {status: self.counts[status] for status in STATUSES}
+        return {"planned": self.planned, **counts, "pass_rate": self.pass_rate}
+
+
+def tallies(run_ids: list[int]) -> dict[tuple[int, int], Tally]:
+    """By run and agent, read from an index alone."""
+    counted = StoredEpisode.objects.counted().filter(run__in=run_ids)
+    found: dict[tuple[int, int], Tally] = {}
+    groups = counted.values_list("run", "agent", "state", "outcome").annotate(Count("pk"))
+    for run, agent, state, outcome, count in groups:
+        found.setdefault((run, agent), Tally(Counter())).counts[STATUS_OF_OUTCOME.get(outcome, state)] += count
+    return found
+
+
+class Progress:
+    def __init__(self, run: Run, known: dict[tuple[int, int], Tally] | None = None) -> None:
+        known = tallies([run.pk]) if known is None else known
+        self.run = run
+        self.by_agent: list[tuple[Agent, Tally]] = [
+            (agent, known.get((run.pk, agent.pk), Tally(Counter()))) for agent in run.agents.all()
+        ]
+        self.total = Tally(sum((tally.counts for _, tally in self.by_agent), Counter()))
+
+    @property
+    def is_live(self) -> bool:
+        return self.run.state == Run.State.RUNNING or bool(self.total.counts["running"])
+
+    @property
+    def spent(self) -> float | None:
+        """Unknown if no call had a price."""
+        return None if self.run.unpriced_calls and not self.run.spent else self.run.spent
+
+    @cached_property
+    def seconds_left(self) -> float | None:
+        """At the pace of the last few minutes."""
+        if self.run.state != Run.State.RUNNING:
+            return None
+        now = timezone.now()
+        recent = self.run.episodes.filter(finished_at__gt=now - PACE_WINDOW)
+        pace = recent.aggregate(ended=Count("pk"), since=Min("started_at"))
+        if pace["since"] is None:
+            return None
+        return float(round(self.total.left * min(now - pace["since"], PACE_WINDOW).total_seconds() / pace["ended"]))
+
+    @cached_property
+    def waiting(self) -> list[str]:
+        if self.run.state == Run.State.PAUSED:
+            return [self.run.pause_reason]
+        if self.run.state != Run.State.RUNNING:
+            return []
+        waiting = [(agent, tally) for agent, tally in self.by_agent if tally.left]
+        reasons = [f"{agent} plays from outside." for agent, _ in waiting if agent.kind not in Agent.PLAYED_BY_WORKERS]
+        if len(reasons) == len(waiting):
+            return reasons
+        threads = sum(Worker.objects.alive().values_list("threads", flat=True))
+        if not threads:
+            return [NO_WORKER]
+        playing = episodes_on_endpoints()
+        queued_for = {agent.endpoint_id for agent, tally in waiting if tally.counts["queued"]}
+        used = Q(agents__in=[*(agent.pk for agent, _ in waiting), self.run.judge_id, self.run.app_agent_id])
+        for endpoint in Endpoint.objects.filter(used).distinct().annotate(now=Now()):
+            if endpoint.next_call_at and (pause := (endpoint.next_call_at - endpoint.now).total_seconds()) > 0:
+                reasons.append(f"Calls to {endpoint} are held back by a rate limit. The next is in {ceil(pause)} s.")
+            elif endpoint.pk in queued_for and playing.get(endpoint.pk, 0) >= endpoint.concurrency:
+                reasons.append(f"{endpoint} is at its limit of {endpoint.concurrency} at once.")
+        if not reasons and queued_for and sum(playing.values()) >= threads:
+            reasons.append(f"All {threads} worker threads are busy. Another worker would help.")
+        return reasons
+
+    @cached_property
+    def errors(self) -> list[dict[str, Json]]:
+        """The commonest, each with one episode that shows it."""
+        if not self.total.counts["errored"]:
+            return []
+        errored = self.run.episodes.counted().filter(state=StoredEpisode.State.ERRORED)
+        grouped = errored.values("error_owner", "error").annotate(count=Count("pk"), episode=Min("pk"))
+        return [dict(row) for row in grouped.order_by("-count", "episode")[:ERRORS_SHOWN]]
+
+    def to_dict(self) -> dict[str, Json]:
+        run = self.run
+        return {
+            "run": run.pk,
+            "state": run.state,
+            "suite": run.suite_version.suite.name,
+            "suite_version": run.suite_version.number,
+            **self.total.to_dict(),
+            "agents": [
+                {"agent": str(agent), "baseline": agent.is_baseline, **tally.to_dict()}
+                for agent, tally in self.by_agent
+            ],
+            "spent": self.spent,
+            "unpriced_calls": run.unpriced_calls,
+            "waiting": self.waiting,
+            "errors": self.errors,
+        }

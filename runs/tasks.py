@@ -1,0 +1,27 @@
+"""The Celery side of a worker."""
+
+from typing import Any
+
+from celery import shared_task, signals
+
+from runs.working.dispatcher import dispatcher
+from runs.working.interruptions import stopping
+from runs.working.pulse import Pulse
+
+_pulse = Pulse()
+
+
+@shared_task  # type: ignore[untyped-decorator]
+def work() -> None:
+    """Claim and play whatever is queued. The message carries nothing, so losing or repeating it does no harm."""
+    dispatcher.work()
+
+
+def _start(sender: Any, **_: Any) -> None:
+    dispatcher.threads = sender.concurrency
+    _pulse.start()
+
+
+signals.worker_init.connect(_start)
+signals.worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
+signals.worker_shutdown.connect(lambda **_: _pulse.stop(), weak=False)

@@ -1,0 +1,37 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from accounts.access import requires, signed_in_user
+from accounts.models import Role
+from runs.estimate import estimate
+from runs.forms.launch import LaunchForm
+from runs.launching import launch
+from runs.models import Agent, Run, Worker
+from runs.progress import NO_WORKER
+from scenarios.models import Suite
+from scenarios.models.fields import storable
+
+
+@requires(Role.RESEARCHER)
+def launch_page(request: HttpRequest, again: int | None = None) -> HttpResponse:
+    """With htmx, only the summary of what would be launched."""
+    earlier = get_object_or_404(Run, pk=again) if again is not None else None
+    if request.method != "POST":
+        form = LaunchForm(None, earlier, **({} if earlier else _preselected(request)))
+    else:
+        form = LaunchForm(request.POST, earlier)
+        if form.is_valid() and not request.headers.get("HX-Request"):
+            return redirect(launch(form.plan, signed_in_user(request)))
+    context = {
+        "form": form,
+        "earlier": earlier,
+        "estimate": estimate(form.plan) if form.is_valid() else None,
+        "no_worker": "" if Worker.objects.alive().exists() else NO_WORKER,
+        "has_models": Agent.objects.saved_models().exists(),
+    }
+    return render(request, "runs/plan.html" if request.headers.get("HX-Request") else "runs/launch.html", context)
+
+
+def _preselected(request: HttpRequest) -> dict[str, object]:
+    suite = Suite.objects.filter(name=storable(request.GET.get("suite", "starter"))).first()
+    return {"suite": suite and suite.current_id, "agents": request.GET.getlist("agent")}

@@ -1,0 +1,112 @@
+"""Shares one worker's threads among the work that is waiting."""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.db import connection
+
+from runs.working import claims, leases
+from runs.working.checks import make_checks
+from runs.working.claims import Line
+from runs.working.database import OUTAGE, persistently, return_connection
+from runs.working.interruptions import Interrupted, stopping
+from runs.working.playing import play_episodes
+
+logger = logging.getLogger(__name__)
+
+SCRIPTED_BATCH = 20
+"""Scripted episodes only compute, so a line of them gets one thread, and more would slow it down."""
+SECONDS_BETWEEN_LOOKS = 0.5
+SECONDS_TO_FINISH_CALLS = 3
+
+
+class Dispatcher:
+    def __init__(self) -> None:
+        self.threads: int = settings.WORKER_THREADS
+        self._working = threading.Lock()
+        self._look_again = threading.Event()
+        self._busy: dict[UUID, Line | None] = {}
+
+    @property
+    def is_working(self) -> bool:
+        return self._working.locked()
+
+    def work(self) -> None:
+        """Until nothing is waiting or being played here. If another thread is already at it, tell that one."""
+        self._look_again.set()
+        while self._look_again.is_set() and not stopping.is_set() and self._working.acquire(blocking=False):
+            try:
+                with suppress(Interrupted):
+                    self._work()
+                self._wind_down()
+            finally:
+                self._working.release()
+
+    def _work(self) -> None:
+        while not stopping.is_set():
+            self._look_again.clear()
+            for check_id in persistently(claims.waiting_checks, writes=False):
+                self._start(None, partial(claims.claim_check, check_id), make_checks)
+            lines = persistently(claims.waiting_lines, writes=False)
+            self._fill(lines)
+            if not lines and not self._busy:
+                return
+            return_connection()
+            self._look_again.wait(SECONDS_BETWEEN_LOOKS)
+
+    def _fill(self, waiting: list[Line]) -> None:
+        """The line with the fewest episodes here goes next, and with the fewest in all on an endpoint that is full."""
+        lines = list(waiting)
+        while lines and not stopping.is_set():
+            playing = Counter(list(self._busy.values()))
+            line = min(lines, key=playing.__getitem__)
+            # A slow endpoint may hold every thread for hours. Others then get their share on top, until it catches up.
+            share = max(self.threads // len({*waiting, *playing}), 1)
+            has_room = playing.total() < self.threads or (playing[line] < share and playing.total() < 2 * self.threads)
+            claim = partial(claims.claim, line, most=SCRIPTED_BATCH if line.is_scripted else 1)
+            if not has_room or (line.is_scripted and playing[line]) or not self._start(line, claim, play_episodes):
+                lines.remove(line)
+
+    def _start(
+        self, line: Line | None, claim: Callable[[UUID], list[int]], do: Callable[[list[int], UUID], None]
+    ) -> bool:
+        lease = uuid4()
+        if claimed := persistently(partial(claim, lease)):
+            leases.held.add(lease)
+            self._busy[lease] = line
+            # As a daemon, so that a model that hangs cannot keep the process from ending.
+            threading.Thread(target=self._do, args=(partial(do, claimed, lease), lease), daemon=True).start()
+        return bool(claimed)
+
+    def _do(self, work: Callable[[], None], lease: UUID) -> None:
+        try:
+            work()
+        except Interrupted:
+            with suppress(Interrupted):
+                persistently(partial(leases.give_back, [lease]))
+        except Exception:
+            logger.exception("Work was left for the sweep")
+        finally:
+            connection.close()
+            leases.held.discard(lease)
+            del self._busy[lease]
+            self._look_again.set()
+
+    def _wind_down(self) -> None:
+        """Replies that are about to arrive are saved. The rest is free for another worker at once."""
+        deadline = time.monotonic() + SECONDS_TO_FINISH_CALLS
+        while self._busy and time.monotonic() < deadline:
+            time.sleep(0.05)
+        if self._busy:
+            with suppress(*OUTAGE):
+                leases.give_back(list(leases.held))
+
+
+dispatcher = Dispatcher()

@@ -1,0 +1,122 @@
+"""The gate before every model call. It holds an endpoint's limits across all workers, and a run's pause and cap."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal
+from uuid import UUID, uuid4
+
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from benchmark.agents import Gate, TransportFault
+from runs.models import CallSlot, Endpoint, Run, StoredEpisode
+from runs.working import leases
+from runs.working.database import persistently, return_connection
+from runs.working.interruptions import Interrupted, LeaseLost, wait
+from runs.working.spending import cap_allows
+
+SECONDS_BETWEEN_TRIES = 0.1
+LONGEST_SLEEP = 1
+
+# Of a process's threads that wait for one endpoint, only the first asks the database.
+_turnstiles: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
+
+
+@dataclass(frozen=True)
+class Errand:
+    """The episode that calls are made for."""
+
+    episode_id: int
+    lease: UUID
+    run_id: int | None
+
+    def look_up(self) -> tuple[bool, bool]:
+        """Whether it is to go on, and whether its run has a cap. Raises LeaseLost."""
+        mine = StoredEpisode.objects.filter(pk=self.episode_id, lease=self.lease)
+        for state, run_state, cap in mine.values_list("state", "run__state", "run__cost_cap"):
+            return state == StoredEpisode.State.RUNNING and run_state in (None, Run.State.RUNNING), cap is not None
+        raise LeaseLost
+
+
+class SharedGate(Gate):
+    """For one reply. After an attempt that worked the slot is kept, until `release` when the cost is recorded.
+
+    heeds_pause: false for a judge, which may be asked while an agent's paid reply is still unsaved.
+    """
+
+    def __init__(
+        self, endpoint: Endpoint, errand: Errand | None, least_cost: Callable[[], float], *, heeds_pause: bool
+    ) -> None:
+        self._endpoint, self._errand, self._least_cost, self._heeds_pause = endpoint, errand, least_cost, heeds_pause
+        self._slot = uuid4()
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        self._wait_for_a_slot()
+        leases.held.add(self._slot)
+        return_connection()
+        try:
+            yield
+        except BaseException:
+            persistently(self.release)
+            return_connection()
+            raise
+
+    def back_off(self, seconds: float, fault: TransportFault) -> None:
+        if fault.status != 429:
+            wait(seconds)
+            return
+        # The limit is the endpoint's, so every worker holds back. The next attempt waits at the gate.
+        until = Now() + timedelta(seconds=seconds)
+        sooner = Endpoint.objects.filter(Q(next_call_at=None) | Q(next_call_at__lt=until), pk=self._endpoint.pk)
+        persistently(lambda: sooner.update(next_call_at=until))
+
+    def release(self) -> None:
+        leases.held.discard(self._slot)
+        CallSlot.objects.filter(pk=self._slot).delete()
+
+    def _wait_for_a_slot(self) -> None:
+        return_connection()
+        while True:
+            with _turnstiles[self._endpoint.pk]:
+                wait(0)
+                while isinstance(answer := persistently(self._take_a_slot), float):
+                    return_connection()
+                    wait(min(answer, LONGEST_SLEEP))
+            if answer == "taken":
+                return
+            if answer == "stop":
+                raise Interrupted
+            return_connection()
+            wait(5 * SECONDS_BETWEEN_TRIES)
+
+    def _take_a_slot(self) -> float | Literal["taken", "stop", "near the cap"]:
+        """A number is how long to wait for the endpoint."""
+        run_id = self._errand.run_id if self._errand else None
+        goes_on, is_capped = self._errand.look_up() if self._errand else (True, False)
+        if not goes_on and self._heeds_pause:
+            return "stop"
+        row = Endpoint.objects.filter(pk=self._endpoint.pk)
+        limits = row.select_for_update(no_key=True).annotate(now=Now())
+        concurrency, rate, earliest, now = limits.values_list(
+            "concurrency", "requests_per_minute", "next_call_at", "now"
+        )[0]
+        if earliest is not None and earliest > now:
+            return float((earliest - now).total_seconds())
+        slots = CallSlot.objects.filter(endpoint=self._endpoint.pk, expires_at__gt=now).values_list("pk", flat=True)
+        if self._slot in slots:  # The last try committed after all.
+            return "taken"
+        if len(slots) >= concurrency:
+            return SECONDS_BETWEEN_TRIES
+        if is_capped and run_id is not None and not (allowed := cap_allows(run_id, self._least_cost)):
+            return "near the cap" if allowed is None else "stop"
+        if rate:
+            row.update(next_call_at=Now() + timedelta(seconds=60 / rate))
+        self._slot = uuid4()
+        expires_at = leases.expiry(0 if leases.is_renewing.is_set() else self._endpoint.timeout)
+        CallSlot.objects.create(pk=self._slot, endpoint_id=self._endpoint.pk, run_id=run_id, expires_at=expires_at)
+        return "taken"

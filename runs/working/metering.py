@@ -1,0 +1,56 @@
+"""A saved agent's model, called under its endpoint's limits and charged to a run."""
+
+from functools import cache
+
+from benchmark.agents import BadKey, EndpointModel, Exchange, ModelConfig, Prompt, Usage, request_body
+from benchmark.agents.prompt import as_text
+from benchmark.agents.providers.prices import cost_of
+from runs.controls import pause
+from runs.model_config import config_of
+from runs.models import Agent
+from runs.models.endpoints import KeyUnavailable
+from runs.working.database import persistently
+from runs.working.interruptions import Interrupted
+from runs.working.limits import Errand, SharedGate
+from runs.working.spending import charge
+
+CHARACTERS_A_TOKEN = 4
+
+
+class MeteredModel(EndpointModel):
+    """A bad key pauses the errand's run. With no run, it is raised."""
+
+    def __init__(self, agent: Agent, errand: Errand | None = None, *, heeds_pause: bool = True) -> None:
+        assert agent.endpoint is not None
+        self.config: ModelConfig = config_of(agent)
+        self._endpoint, self._errand, self._heeds_pause = agent.endpoint, errand, heeds_pause
+        self._run_id = errand.run_id if errand else None
+
+    def reply(self, prompt: Prompt) -> Exchange:
+        @cache
+        def least_cost() -> float:
+            tokens = len(as_text(request_body(prompt, self.config))) // CHARACTERS_A_TOKEN
+            return cost_of(Usage(tokens, 0), self.config) or 0
+
+        gate = SharedGate(self._endpoint, self._errand, least_cost, heeds_pause=self._heeds_pause)
+        try:
+            exchange = EndpointModel(self.config, self._key(), gate).reply(prompt)
+        except BadKey as error:
+            if (run_id := self._run_id) is None:
+                raise
+            reason = f"{self._endpoint} has no usable key. {str(error).rstrip('.')}. Mend the key, then resume the run."
+            persistently(lambda: pause(run_id, reason))
+            raise Interrupted from None
+        persistently(lambda: self._settle(gate, exchange))
+        return exchange
+
+    def _key(self) -> str | None:
+        try:
+            return self._endpoint.read_key()
+        except KeyUnavailable as error:
+            raise BadKey(str(error)) from None
+
+    def _settle(self, gate: SharedGate, exchange: Exchange) -> None:
+        gate.release()
+        if self._run_id is not None:
+            charge(self._run_id, exchange.cost)

@@ -1,0 +1,128 @@
+"""Plays claimed episodes from wherever their stored steps end."""
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from uuid import UUID
+
+from django.db import IntegrityError
+
+from benchmark.agents import BASELINES, Exchange, Model, ModelError, Prompt, drive, load_plug_in
+from benchmark.episode import Episode, Mismatch, fold, verdict_of
+from benchmark.grading import Verdict
+from benchmark.grading.verdict import Owner
+from benchmark.simulation import InputError
+from benchmark.simulation.step import Step
+from runs.judging import judge_of
+from runs.models import Agent, StoredEpisode, StoredStep
+from runs.recording import error_episode, finish_episode, store_steps
+from runs.working.database import persistently, return_connection
+from runs.working.interruptions import Interrupted, LeaseLost, wait
+from runs.working.leases import fence
+from runs.working.limits import Errand
+from runs.working.metering import MeteredModel
+from scenarios.loading import load_scenario
+
+logger = logging.getLogger(__name__)
+
+
+def play_episodes(episode_ids: list[int], lease: UUID) -> None:
+    """Raises Interrupted, and leaves the rest unfinished."""
+    for stored, steps in persistently(lambda: _load(episode_ids), writes=False):
+        wait(0)
+        with suppress(LeaseLost):
+            _Attempt(stored, steps, lease).play()
+
+
+def _load(episode_ids: list[int]) -> list[tuple[StoredEpisode, list[StoredStep]]]:
+    related = ("agent__endpoint", "judge__endpoint", "app_agent__endpoint", "version")
+    episodes = StoredEpisode.objects.filter(pk__in=episode_ids).select_related(*related).defer("version__proof")
+    steps = list(StoredStep.objects.filter(episode__in=episode_ids).order_by("number"))
+    return [(stored, [step for step in steps if step.episode_id == stored.pk]) for stored in episodes.order_by("pk")]
+
+
+class _Attempt:
+    def __init__(self, stored: StoredEpisode, earlier: list[StoredStep], lease: UUID) -> None:
+        self._stored, self._earlier = stored, earlier
+        self._errand = Errand(stored.pk, lease, stored.run_id)
+        self._steps: list[Step] = []
+        self._saved = len(earlier)
+
+    def play(self) -> None:
+        try:
+            verdict = self._play_and_grade()
+            self._save(lambda: finish_episode(self._stored, self._steps, verdict))
+        except ModelError as error:
+            self._give_up("provider", str(error))
+        except (Mismatch, InputError) as error:
+            self._give_up("platform", str(error))
+        except Exception as error:
+            logger.exception("Episode %s met a fault of ours", self._stored.pk)
+            del self._steps[self._saved :]  # One of them may be what cannot be stored.
+            self._give_up("platform", f"Rehearsal met a fault of its own, and the worker's log has more: {error!r}")
+
+    def _play_and_grade(self) -> Verdict:
+        stored = self._stored
+        self._steps = [step.load() for step in self._earlier]
+        if self._steps and not stored.can_continue:
+            raise Mismatch("It was interrupted, and its steps touched a real system, so it cannot be resumed.")
+        scenario = persistently(lambda: load_scenario(stored.version), writes=False)
+        episode = Episode(scenario, stored.load_settings(), stored.seed, judge_of(stored.judge, self._errand))
+        fold(episode, self._steps)
+        app_model = MeteredModel(stored.app_agent, self._errand) if stored.app_agent else None
+        drive(episode, self._model(episode), app_model=app_model, on_steps=self._take, saved=len(self._steps))
+        return verdict_of(episode)
+
+    def _model(self, episode: Episode) -> Model:
+        agent = self._stored.agent
+        if agent.kind == Agent.Kind.MODEL:
+            return MeteredModel(agent, self._errand)
+        if agent.kind == Agent.Kind.PLUGIN:
+            return _PlugIn(agent.model, self._errand)
+        if agent.model not in BASELINES:
+            raise InputError(f"this release has no baseline called {agent.model!r}")
+        return BASELINES[agent.model].model(episode)
+
+    def _take(self, steps: Sequence[Step]) -> None:
+        """Steps that cost nothing to make again wait for the verdict's transaction."""
+        self._steps += steps
+        if self._stored.app_agent or not self._stored.agent.is_baseline:
+            self._save()
+
+    def _give_up(self, owner: Owner, message: str) -> None:
+        self._save(lambda: error_episode(self._stored, self._steps, owner, message))
+
+    def _save(self, then: Callable[[], None] = lambda: None) -> None:
+        def save() -> None:
+            fence(self._stored.pk, self._errand.lease)
+            store_steps(self._stored, self._steps[self._saved :])
+            then()
+
+        try:
+            persistently(save)
+        except IntegrityError:
+            # A try that seemed to fail may have committed. Nobody else can have written under our lease.
+            if persistently(self._stored.steps.count, writes=False) <= self._saved:
+                raise
+        self._saved = max(len(self._steps), self._saved)
+
+
+class _PlugIn:
+    """Somebody else's agent, whose faults are not ours."""
+
+    def __init__(self, name: str, errand: Errand) -> None:
+        self._name, self._errand, self._model = name, errand, load_plug_in(name)()
+
+    def reply(self, prompt: Prompt) -> Exchange:
+        wait(0)
+        goes_on, _ = persistently(self._errand.look_up, writes=False)
+        if not goes_on:
+            raise Interrupted
+        return_connection()
+        try:
+            return self._model.reply(prompt)
+        except ModelError:
+            raise
+        except Exception as error:
+            logger.exception("The plug-in %s failed", self._name)
+            raise ModelError(f"The plug-in {self._name} raised {error!r}") from None
