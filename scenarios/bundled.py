@@ -14,8 +14,11 @@ from benchmark.library import SUITE_NAMES, bundled_scenario, bundled_suite, bund
 from benchmark.scenario import Scenario
 from benchmark.simulation import World
 from scenarios.models import NamedWorld, ScenarioVersion, SplitContents, StoredScenario, StoredWorld, Suite
+from scenarios.proving import prove_the_rest
 
 IN_NO_SUITE = ["calendar-sandbox"]
+PROVED_ON_LOADING = ["starter"]
+"""The others would hold up a first start for a minute. Their pages have a button."""
 _SHAPING_FOLDERS = ("library", "formats", "scenario", "apps", "simulation")
 
 
@@ -48,6 +51,8 @@ def load_bundled_suite(name: str) -> None:
         if suite.is_bundled:
             suite.publish(splits)
             Suite.objects.filter(pk=suite.pk).update(description=plan.description, bundled_from=_fingerprint())
+    if name in PROVED_ON_LOADING and suite.is_bundled and suite.current:
+        prove_the_rest(suite.current)
 
 
 def load_bundled_scenario(name: str) -> ScenarioVersion:

@@ -27,6 +27,10 @@ class SearchFilter(filters.CharFilter):  # type: ignore[misc]
         return rows
 
 
+class _TickFilter(filters.Filter):  # type: ignore[misc]
+    field_class = forms.BooleanField
+
+
 class ScenarioFilter(filters.FilterSet):  # type: ignore[misc]
     """Scenarios, by their current versions."""
 
@@ -50,7 +54,7 @@ class ScenarioFilter(filters.FilterSet):  # type: ignore[misc]
 class LibraryFilter(ScenarioFilter):
     """With menus of what the library holds, and without archived scenarios unless they are asked for."""
 
-    archived = filters.BooleanFilter(label="Archived", widget=forms.CheckboxInput)
+    archived = _TickFilter(label="Archived")
 
     def __init__(self, data: Any) -> None:
         super().__init__(data, StoredScenario.objects.all())
@@ -62,9 +66,10 @@ class LibraryFilter(ScenarioFilter):
             "suite": set(Suite.objects.values_list("name", flat=True)),
             "world": set(NamedWorld.objects.values_list("name", flat=True)),
         }
+        self.form.fields["proof"].widget.attrs["class"] = "short"
         for field, names in menus.items():
             choices = [("", "Any"), *((name, name) for name in sorted(names, key=str.lower))]
-            self.form.fields[field].widget = forms.Select(choices=choices)
+            self.form.fields[field].widget = forms.Select({"class": "short"}, choices)
 
 
 class SuiteFilter(filters.FilterSet):  # type: ignore[misc]

@@ -9,23 +9,25 @@ from benchmark.scenario import CAPABILITIES, Scenario
 from benchmark.simulation import InputError, Json, World
 from scenarios.assembling import changing, check_suite_name
 from scenarios.models import NamedWorld, ScenarioVersion, SplitContents, StoredWorld, Suite
+from scenarios.proving import prove_version
 
 DEFAULT_SIZE = 200
 
 
 @dataclass(frozen=True)
 class Order:
-    """What `benchmark.library.generate_suite` is asked for."""
+    """What `benchmark.library.generate_suite` is asked for, and whether to prove each scenario."""
 
     name: str
     seed: int
     size: int = DEFAULT_SIZE
     groups: Sequence[str] = CAPABILITIES
     world_size: int = 1
+    prove: bool = True
 
 
 def generate(order: Order, author: User | None, on_progress: Callable[[int], None]) -> dict[str, Json]:
-    """Progress runs up to the order's size: the first half is dealing, and the second storing."""
+    """Progress runs up to the order's size: the first tenth is dealing, and the rest storing and proving."""
     check_suite_name(order.name)
     _refuse_taken(order.name)
     plan = generate_suite(
@@ -34,17 +36,21 @@ def generate(order: Order, author: User | None, on_progress: Callable[[int], Non
         order.size,
         groups=order.groups,
         world_size=order.world_size,
-        progress=lambda dealt: on_progress(dealt // 2),
+        progress=lambda dealt: on_progress(dealt // 10),
     )
-    count, stored = len(plan.scenarios), 0
+    count, stored, proved = len(plan.scenarios), 0, 0
     worlds = {scenario.base.digest: scenario.base for scenario in plan.scenarios}
     names = {digest: _name(world, order, author) for digest, world in worlds.items()}
 
     def store(scenario: Scenario) -> ScenarioVersion:
-        nonlocal stored
+        nonlocal stored, proved
         stored += 1
-        on_progress(order.size * (count + stored) // (2 * count))
-        return ScenarioVersion.objects.store(scenario, author, world_name=names[scenario.base.digest])[0]
+        on_progress(order.size * (count + 9 * stored) // (10 * count))
+        version, _ = ScenarioVersion.objects.store(scenario, author, world_name=names[scenario.base.digest])
+        if order.prove:
+            prove_version(version)
+        proved += version.proof_state == ScenarioVersion.ProofState.PROVED
+        return version
 
     contents = SplitContents.from_plan(plan, store)
     with changing(order.name, author) as splits:
@@ -52,7 +58,7 @@ def generate(order: Order, author: User | None, on_progress: Callable[[int], Non
         splits += contents
         Suite.objects.filter(name=order.name).update(description=plan.description)
     sizes = {split.name: len(split.version_ids) for split in contents}
-    return {"suite": order.name, "seed": order.seed, "scenarios": count, "splits": sizes}
+    return {"suite": order.name, "seed": order.seed, "scenarios": count, "proved": proved, "splits": sizes}
 
 
 def _refuse_taken(name: str) -> None:

@@ -16,8 +16,9 @@ from accounts.models import User
 from benchmark.simulation import InputError, Json
 from scenarios.generating import Order, generate
 from scenarios.importing import Destination, import_scenarios
-from scenarios.models import Job
+from scenarios.models import Job, SuiteVersion
 from scenarios.models.fields import storable
+from scenarios.proving import prove_the_rest
 
 logger = logging.getLogger(__name__)
 SECONDS_BETWEEN_SAVES = 0.5
@@ -38,11 +39,16 @@ def new_generation(order: Order, author: User) -> Job:
     return Job.objects.create(kind=Job.Kind.GENERATE, options=asdict(order), total=order.size, author=author)
 
 
+def new_proof(suite: SuiteVersion, author: User) -> Job:
+    options = {"name": suite.suite.name, "suite_version": suite.pk}
+    return Job.objects.create(kind=Job.Kind.PROVE, options=options, total=suite.unproved.count(), author=author)
+
+
 def work_on(job_id: int) -> None:
     if not _update(job_id, Job.State.QUEUED, state=Job.State.RUNNING):
         return
     job = Job.objects.get(pk=job_id)
-    work = _import if job.kind == Job.Kind.IMPORT else _generate
+    work = {Job.Kind.IMPORT: _import, Job.Kind.GENERATE: _generate, Job.Kind.PROVE: _prove}[Job.Kind(job.kind)]
     saved = time.monotonic()
 
     def on_progress(done: int) -> None:
@@ -86,3 +92,7 @@ def _uploads(job: Job) -> Iterator[IO[bytes]]:
 
 def _generate(job: Job, on_progress: Callable[[int], None]) -> Json:
     return generate(Order(**job.options), job.author, on_progress)
+
+
+def _prove(job: Job, on_progress: Callable[[int], None]) -> Json:
+    return prove_the_rest(SuiteVersion.objects.get(pk=job.options["suite_version"]), on_progress)

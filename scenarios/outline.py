@@ -4,19 +4,22 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from benchmark.grading.scenario_checks import name_of
-from benchmark.scenario import TASK, Scenario
+from benchmark.scenario import TASK, Scenario, Write
 from benchmark.scenario.graph import Node
 from benchmark.scenario.text import write_yaml
 from benchmark.simulation import Tool
+from scenarios.editor.sentences import Sentences
+from scenarios.editor.sketches import Sketch
 
 
 @dataclass(frozen=True)
 class Line:
-    """An event or a reference write."""
+    """The task, an event or a reference write. `terms` are the order and the window that bind a write."""
 
+    number: int
     node: Node
     sentence: str
+    terms: str
     arguments: str
 
 
@@ -29,22 +32,35 @@ class Condition:
 @dataclass(frozen=True)
 class Outline:
     start: str
-    events: list[Line]
-    reference: list[Line]
+    lines: list[Line]
     conditions: list[Condition]
     tools: list[tuple[str, list[tuple[str, Tool]]]]
 
 
 def outline_of(scenario: Scenario) -> Outline:
-    lines = [Line(node, node.tool, write_yaml(node.args)) for node in scenario.graph.nodes.values() if node.id != TASK]
+    words = Sentences.of(scenario)
+    lines = [_line(words, sketch, scenario.graph.nodes[sketch.id]) for sketch in words.ordered]
+    on_arguments = [
+        Condition(
+            f"In step {line.number}, {words.condition(path, check).removesuffix(' (informational)')}", check.required
+        )
+        for line in lines
+        if isinstance(line.node.spec, Write)
+        for path, check in line.node.spec.checks.items()
+    ]
     tools: dict[str, list[tuple[str, Tool]]] = {}
     for name, found in scenario.tools.items():
         tools.setdefault(found.app, []).append((name, found.tool))
     start = datetime.fromtimestamp(scenario.start, ZoneInfo(scenario.document.time_zone))
     return Outline(
         start=f"{start:%a} {start.day} {start:%b %Y, %H:%M}",
-        events=[line for line in lines if not line.node.is_write],
-        reference=[line for line in lines if line.node.is_write],
-        conditions=[Condition(name_of(check), check.required) for check in scenario.document.checks],
+        lines=lines,
+        conditions=on_arguments + [Condition(words.check(check), check.required) for check in scenario.document.checks],
         tools=list(tools.items()),
     )
+
+
+def _line(words: Sentences, sketch: Sketch, node: Node) -> Line:
+    terms = [words.order(sketch), words.window(sketch)] if sketch.is_write else []
+    sentence = "The user gives the task" if sketch.id == TASK else words.sentence(sketch)
+    return Line(sketch.number, node, sentence, ", ".join(filter(None, terms)), write_yaml(node.args))

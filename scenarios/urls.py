@@ -24,6 +24,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("suites/<int:pk>/stress/", splits.add_stress, name="suite-stress"),
     path("suites/<int:pk>/v<int:number>/", suites.suite, name="suite-version"),
     path("suites/<int:pk>/v<int:number>/clone/", suites.clone, name="suite-clone"),
+    path("suites/<int:pk>/v<int:number>/prove/", jobs.prove, name="suite-prove"),
     path("worlds/", worlds.worlds, name="worlds"),
     path("worlds/new/", worlds.new_world, name="world-new"),
     path("worlds/generate/", worlds.generate, name="world-generate"),

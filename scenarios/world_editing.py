@@ -5,15 +5,33 @@ from dataclasses import replace
 
 from django.db import transaction
 
+from benchmark.formats.rows import record_of
 from benchmark.scenario.world_document import read_app
 from benchmark.simulation import AppData, InputError, Json, World
 from scenarios.loading import load_world
 from scenarios.models import NamedWorld, StoredWorld
+from scenarios.world_records import WorldTable
 
 
 def put_records(named: NamedWorld, app: str, tables: Mapping[str, Json]) -> None:
     """Add records, or put them in place of those with the same keys."""
     edit_world(named, lambda world: with_app(world, app, world.apps[app].with_records(tables)))
+
+
+def save_record(named: NamedWorld, table: WorldTable, old_key: str | None, fields: Json) -> None:
+    """A new record, or one in place of `old_key`. The paths of its problems start at the record."""
+    record = record_of(table.declared, fields)
+    key = table.declared.key_of(record)
+
+    def change(world: World) -> World:
+        data = world.apps[table.app]
+        records = data.tables[table.name]
+        if key != old_key and key in records:
+            raise InputError(((table.key_field,), f"another {table.noun} has this already"))
+        kept = {key if found == old_key else found: other for found, other in records.items()}
+        return with_app(world, table.app, replace(data, tables={**data.tables, table.name: kept | {key: record}}))
+
+    edit_world(named, change)
 
 
 def remove_record(named: NamedWorld, app: str, table: str, key: str) -> None:

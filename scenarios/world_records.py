@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 from urllib.parse import urlencode
+from uuid import uuid4
 
 from benchmark.scenario.text import write_yaml
 from benchmark.simulation import InputError, Json, Setting, World, plain
@@ -43,6 +44,14 @@ class WorldTable:
     @property
     def noun(self) -> str:
         return str(getattr(self.declared, "noun", self.name))
+
+    @property
+    def key_field(self) -> str:
+        return str(getattr(self.declared, "key", ""))
+
+    def blank_record(self) -> dict[str, Json]:
+        """With a new id, unless its key is something that people choose, such as an address or a path."""
+        return {self.key_field: uuid4().hex} if self.key_field.rpartition("_")[2] == "id" else {}
 
     def search(self, query: str) -> list[str]:
         """The keys of the records that hold every word, in any case."""

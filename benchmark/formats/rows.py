@@ -6,7 +6,8 @@ from typing import Generic, Literal, TypeVar
 
 from pydantic import ValidationError
 
-from benchmark.simulation import InputError, Json, Table
+from benchmark.simulation import InputError, Json
+from benchmark.simulation.app import Collection
 
 Record = TypeVar("Record")
 Encoding = Literal["utf-8-sig", "cp1252", "utf-16"]
@@ -23,7 +24,7 @@ class Row(Generic[Record]):
     fault: str = ""
 
 
-def record_of(table: Table[Record], fields: dict[str, Json]) -> Record:
+def record_of(table: Collection[Record], fields: dict[str, Json]) -> Record:
     try:
         return table.adapter.validate_python([fields])[0]
     except ValidationError as error:

@@ -39,6 +39,9 @@ class GenerateSuiteForm(forms.Form):
     )
     seed = _seed_field("The same seed gives the same suite, so keep it as private as the suite.")
     world_size = _world_size_field()
+    prove = forms.BooleanField(
+        label="Prove each scenario", required=False, initial=True, help_text="This takes most of the time."
+    )
 
     def order(self) -> Order:
         return Order(**self.cleaned_data)

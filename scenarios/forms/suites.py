@@ -1,12 +1,16 @@
+from functools import cache
 from typing import Any
 
 from django import forms
+from pydantic import TypeAdapter
 
-from benchmark.scenario.text import parse_yaml, write_yaml
+from benchmark.episode.settings import Settings
 from benchmark.simulation import InputError, Json
+from benchmark.simulation.schema import schema_of
 from scenarios.assembling import Splits, checked_settings
 from scenarios.forms.fields import DescriptionField, NameField, NewSuiteNameField, SuiteNameField
 from scenarios.models import ScenarioVersion, SplitContents
+from scenarios.schema_forms import SchemaForm
 
 
 class AddToSuiteForm(forms.Form):
@@ -41,19 +45,14 @@ class SplitForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         help_text="To add single scenarios, tick them in the library.",
     )
-    overrides = forms.CharField(
-        label="Settings that it overrides",
-        required=False,
-        max_length=2000,
-        widget=forms.Textarea({"rows": 3, "placeholder": "thinking: instant"}),
-    )
 
     def __init__(self, data: Any, splits: Splits, split: SplitContents | None) -> None:
         super().__init__(data, initial={"name": split.name} if split else {})
         self.others = [other.name for other in splits if other is not split]
         self.fields["copied"].choices = [(name, name) for name in self.others]  # type: ignore[attr-defined]
         self.fields["copied"].required = split is None
-        self.initial["overrides"] = write_yaml(split.settings) if split and split.settings else ""
+        self.overrides = SchemaForm(_overrides_schema(), split.settings if split else {}, data, prefix="overrides")
+        self.settings: dict[str, Json] = {}
         if not self.others:
             del self.fields["copied"]
 
@@ -62,11 +61,21 @@ class SplitForm(forms.Form):
             raise forms.ValidationError("Another split has this name.")
         return name
 
-    def clean_overrides(self) -> dict[str, Json]:
+    def is_valid(self) -> bool:
+        if not self.overrides.is_valid():
+            return False
         try:
-            return checked_settings(parse_yaml(self.cleaned_data["overrides"]) or {})
+            self.settings = checked_settings(self.overrides.value or {})
         except InputError as error:
-            raise forms.ValidationError(f"{error}.") from None
+            self.overrides.add_problems(error.problems)
+            return False
+        return super().is_valid()
 
-    def settings(self) -> dict[str, Json]:
-        return dict(self.cleaned_data["overrides"])
+
+@cache
+def _overrides_schema() -> dict[str, Json]:
+    """Here a setting that is left blank is the run's, whatever its default."""
+    schema = schema_of(TypeAdapter(Settings))
+    for setting in schema["properties"].values():
+        setting |= {"default": None, "x-blank": "As in the run"}
+    return schema

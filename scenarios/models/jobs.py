@@ -1,4 +1,4 @@
-"""Imports and suite generation that were asked for on a page, and how far they are."""
+"""Imports, generation and proofs that were asked for on a page, and how far they are."""
 
 from datetime import timedelta
 
@@ -16,6 +16,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         IMPORT = "import"
         GENERATE = "generate"
+        PROVE = "prove"
 
     class State(models.TextChoices):
         QUEUED = "queued"

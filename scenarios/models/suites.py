@@ -116,6 +116,15 @@ class SuiteVersion(models.Model):
         """One for each scenario in each split, in order: what one agent plays in one repeat."""
         return SplitEntry.objects.filter(split__suite_version=self).order_by("split__position", "position")
 
+    @property
+    def scenario_versions(self) -> models.QuerySet[ScenarioVersion]:
+        """Each once, though it may be in several splits."""
+        return ScenarioVersion.objects.filter(pk__in=self.entries.values("version"))
+
+    @property
+    def unproved(self) -> models.QuerySet[ScenarioVersion]:
+        return self.scenario_versions.filter(proof_state=ScenarioVersion.ProofState.UNPROVED)
+
     def contents(self) -> list[SplitContents]:
         splits = {split.pk: SplitContents(split.name, [], split.settings) for split in self.splits.all()}
         for split_id, version_id in self.entries.values_list("split_id", "version_id"):
@@ -141,7 +150,9 @@ class Split(models.Model):
     @property
     def described_settings(self) -> list[str]:
         return [
-            name if value is True or value == {} else f"{name}: {json.dumps(value)}"
+            name
+            if value is True or value == {}
+            else f"{name}: {value if isinstance(value, str) else json.dumps(value)}"
             for name, value in self.settings.items()
         ]
 

@@ -1,11 +1,11 @@
-"""Uploading scenarios and generating suites, and the page that follows either."""
+"""Uploading scenarios, generating and proving suites, and the page that follows each."""
 
 from contextlib import suppress
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 from kombu.exceptions import OperationalError
 
 from accounts.access import requires, signed_in_user
@@ -15,8 +15,8 @@ from benchmark.site.paging import page_of
 from scenarios.forms.fields import open_suite_names
 from scenarios.forms.generating import GenerateSuiteForm
 from scenarios.forms.scenarios import UploadForm
-from scenarios.jobs import new_generation, new_import, requeue, work_on
-from scenarios.models import Job, Suite
+from scenarios.jobs import new_generation, new_import, new_proof, requeue, work_on
+from scenarios.models import Job, Suite, SuiteVersion
 from scenarios.tasks import work_on_job
 
 IMPORTED_AT_ONCE_BYTES = 5 * 2**20
@@ -60,6 +60,13 @@ def generate(request: HttpRequest) -> HttpResponse:
         "back": reverse("suites"),
     }
     return render(request, "scenarios/form.html", context)
+
+
+@require_POST
+def prove(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    job = new_proof(get_object_or_404(SuiteVersion, suite__pk=pk, number=number), signed_in_user(request))
+    _send(job)
+    return redirect(job)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

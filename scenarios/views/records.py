@@ -7,14 +7,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from accounts.access import requires
+from accounts.access import requires, signed_in_user
 from accounts.models import Role
 from benchmark.simulation import InputError, plain
 from scenarios.forms.record_files import form_for
 from scenarios.loading import load_world
 from scenarios.models import NamedWorld
+from scenarios.schema_forms import Pickers, SchemaForm
 from scenarios.views.worlds import editable_world
-from scenarios.world_editing import put_records, remove_record
+from scenarios.world_editing import put_records, remove_record, save_record
 from scenarios.world_records import WorldTable, table_of
 
 ROWS_PREVIEWED = 20
@@ -22,19 +23,28 @@ FAULTS_LISTED = 200
 
 
 def record(request: HttpRequest, pk: int) -> HttpResponse:
+    """`?key=` names the record. With none, it is a new one."""
     named = get_object_or_404(NamedWorld, pk=pk)
-    table = _table(request, named)
-    key = request.GET.get("key")
-    if key not in table.records:
+    table, key = _table(request, named), request.GET.get("key")
+    can_edit = named.is_editable and signed_in_user(request).is_researcher
+    if key not in table.records and (key is not None or not can_edit or table.is_setting):
         raise Http404
-    context = {
-        "world": named,
-        "table": table,
-        "key": key,
-        "label": table.declared.label_of(table.records[key]) or key,
-        "fields": table.fields(key),
-    }
-    return render(request, "scenarios/record.html", context)
+    label = f"New {table.noun}" if key is None else table.declared.label_of(table.records[key]) or key
+    context = {"world": named, "table": table, "key": key, "label": label}
+    if not can_edit:
+        return render(request, "scenarios/record.html", context | {"fields": table.fields(key or "")})
+    value = table.blank_record() if key is None else plain(table.records[key])
+    pickers = Pickers(load_world(named.content_id), table.app)
+    form = SchemaForm(table.declared.schema, value, request.POST or None, pickers=pickers)
+    if form.is_valid():
+        try:
+            save_record(named, table, key, form.value)
+        except InputError as error:
+            form.add_problems(error.problems)
+        else:
+            messages.success(request, f"The {table.noun} is saved.")
+            return _back_to(named, table)
+    return render(request, "scenarios/record.html", context | {"form": form})
 
 
 @require_POST

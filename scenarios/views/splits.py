@@ -31,12 +31,14 @@ def edit_split(request: HttpRequest, pk: int) -> HttpResponse:
         edited = split_named(splits, name or "")
         for other in form.cleaned_data.get("copied", []):
             edited.version_ids += split_named(splits, other).version_ids
-        edited.name, edited.settings = form.cleaned_data["name"], form.settings()
+        edited.name, edited.settings = form.cleaned_data["name"], form.settings
 
     if form.is_valid():
         return _change(request, pk, save)
     heading = f"Edit the split {name}" if name else "New split"
-    return render(request, "scenarios/form.html", {"form": form, "parent": suite, "heading": heading, "action": "Save"})
+    return render(
+        request, "scenarios/split.html", {"form": form, "parent": suite, "heading": heading, "action": "Save"}
+    )
 
 
 @require_POST

@@ -19,7 +19,7 @@ from scenarios.loading import load_world
 from scenarios.models import NamedWorld, StoredWorld
 from scenarios.views.scenario import attachment
 from scenarios.world_editing import add_app
-from scenarios.world_records import tables_of
+from scenarios.world_records import WorldTable, tables_of
 
 
 @require_safe
@@ -32,7 +32,7 @@ def worlds(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def world(request: HttpRequest, pk: int) -> HttpResponse:
-    """`?q=` is looked for in every table. `?app=` and `?table=` say which is open; left out, the fullest is."""
+    """`?q=` is looked for in every table. `?app=` and `?table=` say which is open; left out, the best fit is."""
     named = get_object_or_404(NamedWorld, pk=pk)
     loaded, query = load_world(named.content_id), request.GET.get("q", "")[:200]
     found = [(table, table.search(query)) for table in tables_of(loaded)]
@@ -46,7 +46,7 @@ def world(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if found:
         asked = (request.GET.get("app"), request.GET.get("table"))
-        table, keys = max(found, key=lambda pair: ((pair[0].app, pair[0].name) == asked, len(pair[1])))
+        table, keys = max(found, key=lambda pair: _claim(*pair, asked, query))
         page = page_of(request, keys)
         columns, rows = table.rows(list(page))
         context |= {"table": table, "page": page, "columns": columns, "rows": rows, "file_form": form_for(table)}
@@ -101,3 +101,9 @@ def download(request: HttpRequest, pk: int, file_format: str) -> HttpResponse:
 
 def editable_world(pk: int) -> NamedWorld:
     return get_object_or_404(NamedWorld.objects.exclude(origin__in=NamedWorld.READ_ONLY), pk=pk)
+
+
+def _claim(table: WorldTable, keys: list[str], asked: tuple[object, object], query: str) -> tuple[int, ...]:
+    """With nothing asked for, a world opens on its people."""
+    is_of_people = not query and (table.app, table.name) in (("Contacts", "contacts"), ("CalendarApi", "users"))
+    return (table.app, table.name) == asked, is_of_people, not table.is_setting and len(keys)

@@ -28,6 +28,7 @@ def test_a_bundled_name_is_loaded_when_it_is_asked_for():
 def test_a_second_start_builds_nothing(django_assert_num_queries):
     load_library()
     assert not find_scenario("calendar-sandbox").splits.exists()
+    assert {version.proof_state for version in find_suite("starter").scenario_versions} == {"proved"}
     with django_assert_num_queries(3):
         load_library()
 

@@ -2,10 +2,14 @@ from pathlib import Path
 
 import pytest
 
+from benchmark.apps import app_types
 from benchmark.scenario import WorldDocument
+from benchmark.simulation import InputError
 from scenarios.finding import find_scenario, find_world
 from scenarios.models import NamedWorld
-from tests.support.library import as_file, stored
+from scenarios.world_editing import save_record
+from scenarios.world_records import table_of, tables_of
+from tests.support.library import PEOPLE, as_file, stored
 
 pytestmark = pytest.mark.django_db
 EXPORTS = Path(__file__).parents[1] / "benchmark/formats/exports"
@@ -79,3 +83,22 @@ def test_events_load_into_one_calendar_of_the_api(researcher_client):
     assert [(event.calendar_id, bool(event.recurrence)) for event in events] == [
         ("bob@example.com", is_series) for is_series in (True, False, False, False)
     ]
+
+
+def test_a_saved_record_keeps_its_place_and_takes_no_others_key(url):
+    named = NamedWorld.objects.get(name="office")
+    table = table_of(find_world("office"), "Contacts", "contacts")
+    save_record(named, table, "me", {**PEOPLE[0], "contact_id": "mia"})
+    for old_key in None, "mia":
+        with pytest.raises(InputError, match="contact_id: another contact has this"):
+            save_record(named, table, old_key, PEOPLE[1])
+    assert list(records("Contacts", "contacts")) == ["mia", "ana"]
+
+
+def test_every_table_of_every_app_has_a_page_and_a_form(researcher_client, url):
+    for kind in app_types():
+        researcher_client.post(f"{url}apps/", {"kind": kind})
+    for table in tables_of(find_world("office")):
+        assert researcher_client.get(f"{url}?{table.query}").context["table"].name == table.name
+        key = f"&key={table.name}" if table.is_setting else ""
+        assert "Save" in researcher_client.get(f"{url}record/?{table.query}{key}").text

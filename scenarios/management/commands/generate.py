@@ -23,6 +23,9 @@ class Command(BaseCommand):
         parser.add_argument("--seed", default=new_seed(), help="left out, a new one")
         parser.add_argument("--groups", nargs="+", choices=GROUPS, default=list(CAPABILITIES))
         parser.add_argument("--world-size", default=1, help="each step adds about 250 kB to a personal world")
+        parser.add_argument(
+            "--no-prove", dest="prove", action="store_false", help="skip the proofs, which take longest"
+        )
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -37,5 +40,7 @@ class Command(BaseCommand):
         except InputError as error:
             raise CommandError(error) from None
         splits = ", ".join(f"{name} ({size:,})" for name, size in made["splits"].items())
-        summary = f"{order.name} has {made['scenarios']:,} scenarios from the seed {order.seed}: {splits}"
+        summary = (
+            "{suite} has {scenarios:,} scenarios from the seed {seed}, {proved:,} proved: ".format_map(made) + splits
+        )
         self.stdout.write(json.dumps(made) if options["json"] else summary)
