@@ -6,6 +6,7 @@ import sys
 from importlib.metadata import version
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
@@ -31,6 +32,7 @@ def main() -> None:
             print(_overview())
             return
         if command in get_commands() and command not in WITHOUT_DATABASE and not {"-h", "--help"} & set(sys.argv):
+            _warn_of_a_private_key()
             prepare_database(migrate=command not in MIGRATE_BY_HAND)
     except ImproperlyConfigured as error:
         sys.exit(str(error))
@@ -39,6 +41,15 @@ def main() -> None:
     except OSError as error:
         sys.exit(f"Cannot use the data folder; set REHEARSAL_HOME to one that you can write to. {error}")
     execute_from_command_line()
+
+
+def _warn_of_a_private_key() -> None:
+    if settings.DATABASE_URL and not settings.GIVEN_SECRET_KEY:
+        print(
+            "Using this data folder's own secret key. Before you add a machine, set REHEARSAL_SECRET_KEY to the same "
+            "value everywhere: sign-ins and saved keys work only under the key that made them.",
+            file=sys.stderr,
+        )
 
 
 def _overview() -> str:

@@ -40,12 +40,8 @@ SWEEP_SECONDS: float = env.float("REHEARSAL_SWEEP_SECONDS", 2)
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 DEBUG = env.bool("REHEARSAL_DEBUG", False)
 
-if DATABASE_URL and not env.str("REHEARSAL_SECRET_KEY", ""):
-    raise ImproperlyConfigured(
-        "With DATABASE_URL, set REHEARSAL_SECRET_KEY too, to the same value for every process. To make one: "
-        'python3 -c "import secrets; print(secrets.token_urlsafe(50))"'
-    )
-SECRET_KEY = env.str("REHEARSAL_SECRET_KEY", "") or stored_secret_key(HOME)
+GIVEN_SECRET_KEY: str = env.str("REHEARSAL_SECRET_KEY", "")
+SECRET_KEY = GIVEN_SECRET_KEY or stored_secret_key(HOME)
 
 # Database
 

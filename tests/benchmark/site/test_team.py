@@ -28,7 +28,6 @@ def test_check_deploy_is_clean(tmp_path):
 @pytest.mark.parametrize(
     ("variables", "message"),
     [
-        ({"DATABASE_URL": "postgresql://127.0.0.1/rehearsal"}, "set REHEARSAL_SECRET_KEY"),
         ({"DATABASE_URL": "mysql://127.0.0.1/x", "REHEARSAL_SECRET_KEY": "x"}, "DATABASE_URL must look like"),
         ({"REHEARSAL_URL": "rehearsal.example.org"}, "REHEARSAL_URL must look like"),
     ],
@@ -38,6 +37,12 @@ def test_a_bad_setting_is_named(monkeypatch, variables, message):
         monkeypatch.setenv(name, value)
     with pytest.raises(ImproperlyConfigured, match=message):
         runpy.run_path(ROOT / "benchmark/site/settings.py")
+
+
+def test_the_two_urls_are_enough_for_one_machine(team_installation):
+    del team_installation.env["REHEARSAL_SECRET_KEY"]
+    done = team_installation.manage("signin_link")
+    assert ("/signin/" in done.stdout, "set REHEARSAL_SECRET_KEY" in done.stderr) == (True, True)
 
 
 def test_a_database_that_cannot_be_opened_is_explained(tmp_path, postgres, redis):
