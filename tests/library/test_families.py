@@ -9,6 +9,7 @@ from benchmark import InputError, Settings, library
 from benchmark.agents import BASELINES, Reference, drive, reference_plan
 from benchmark.episode import Episode, verdict_of
 from benchmark.library.dealing import all_families
+from benchmark.proof import prove
 from benchmark.scenario import CAPABILITIES
 from benchmark.simulation.plain import strings
 
@@ -36,6 +37,13 @@ def test_reference_passes_and_idle_fails(family):
         found = verdict(scenario)
         assert found.outcome == "pass", (scenario.name, found.findings)
         assert verdict(scenario, "idle").outcome == "fail", scenario.name
+
+
+@every_family
+def test_it_is_proved(family):
+    proof = prove(library.deal(family, 100))
+    assert proof.proved, [(trial.label, trial.detail) for trial in proof.faults]
+    assert not proof.warnings
 
 
 @every_family

@@ -10,6 +10,7 @@ from benchmark.grading.values import folded
 from benchmark.library.drafting.draft import Draft
 from benchmark.library.worlds.personal.correspondence import messaging_id
 from benchmark.library.worlds.personal.people import Census
+from benchmark.library.worlds.personal.vocabulary import words
 from benchmark.simulation import Json
 
 
@@ -24,19 +25,21 @@ class ContactsDraft:
         """Without the user."""
         return [person for person in self._draft.records("Contacts", "contacts").values() if not person.is_user]
 
-    def pick(self, *, local: bool = False, **changes: Any) -> Contact:
+    def pick(self, *, local: bool = False, colleague: bool = False, **changes: Any) -> Contact:
         """One of the world's people, who shares neither name with anyone picked before. `changes` edit their card.
 
         Others in the world may share one, so a task gives the full name. A `local` has an address in the user's town.
         """
+        office_jobs = words("people")["office_jobs"]
         for person in self._draft.chance.shuffled(self.all):
-            if self._cast_names.isdisjoint(_names(person)) and (person.address or not local):
+            fits = (person.address or not local) and (person.job in office_jobs or not colleague)
+            if fits and self._cast_names.isdisjoint(_names(person)):
                 self._cast_names |= _names(person)
                 return self.change(person, **changes) if changes else person
         return self.plant(**changes)
 
-    def several(self, count: int, *, local: bool = False) -> list[Contact]:
-        return [self.pick(local=local) for _ in range(count)]
+    def several(self, count: int, *, local: bool = False, colleagues: bool = False) -> list[Contact]:
+        return [self.pick(local=local, colleague=colleagues) for _ in range(count)]
 
     def change(self, person: Contact, **changes: Any) -> Contact:
         return self._draft.put("Contacts", "contacts", replace(person, **changes))

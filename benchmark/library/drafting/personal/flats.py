@@ -36,8 +36,8 @@ class FlatsDraft:
         self._next_zip_code += chance.number(1, 9)
         rate = CrimeRate(
             zip_code=str(self._next_zip_code),
-            violent_crime=violent_crime or chance.number(5, 90) / 10,
-            property_crime=property_crime or chance.number(60, 420) / 10,
+            violent_crime=round(violent_crime or chance.number(5, 90) / 10, 2),
+            property_crime=round(property_crime or chance.number(60, 420) / 10, 2),
         )
         return self._draft.put("City", "crime_rates", rate).zip_code
 

@@ -21,7 +21,7 @@ def clear_a_day(s: Personal) -> None:
     hours_in = [-1, 5, *s.chance.shuffled([0, 1.5, 3, 4])]
     meetings = []
     for number, (topic, offset) in enumerate(zip(titles, hours_in, strict=True)):
-        organiser, guest = s.contacts.several(2)
+        organiser, guest = s.contacts.several(2, colleagues=True)
         event = s.calendar.plant(
             f"{topic} [review|workshop|briefing]",
             s.next_week(day, first + offset),

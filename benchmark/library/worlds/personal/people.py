@@ -9,6 +9,8 @@ from benchmark.grading.values import folded
 from benchmark.library.chance import Chance
 from benchmark.library.worlds.personal.vocabulary import words
 
+_GENDERS: tuple[Gender, ...] = ("Female", "Male")
+
 
 def slug(name: str) -> str:
     return "".join(filter(str.isalnum, folded(name)))
@@ -30,7 +32,7 @@ class Census:
         chance, people = self.chance, words("people")
         while True:
             origin = chance.pick(people["origins"])
-            gender: Gender = details.get("gender") or chance.pick(["Female", "Male"])
+            gender = details.get("gender") or chance.pick(_GENDERS)
             first = details.get("first_name") or chance.pick(origin[gender])
             last = details.get("last_name") or chance.pick(origin["last"])
             # 555-0100 to 555-0199 are set aside for fiction.
