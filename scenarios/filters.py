@@ -57,7 +57,7 @@ class LibraryFilter(ScenarioFilter):
     archived = _TickFilter(label="Archived")
 
     def __init__(self, data: Any) -> None:
-        super().__init__(data, StoredScenario.objects.all())
+        super().__init__(data, StoredScenario.objects.published())
         self.is_bound = True
         current = ScenarioVersion.objects.filter(current_of__isnull=False).order_by()
         menus = {

@@ -58,23 +58,13 @@ def import_scenarios(
     start: datetime | None = None,
     on_progress: Callable[[int], None] = lambda done: None,
 ) -> ImportReport:
-    readings = read_all(sources, files=files, start=start, worlds=find_world)
-    return store_readings(readings, destination, author, on_progress)
-
-
-def store_readings(
-    readings: Iterable[Read | Refusal],
-    destination: Destination,
-    author: User | None,
-    on_progress: Callable[[int], None] = lambda done: None,
-) -> ImportReport:
     """Each scenario is stored as it is read, and the suite changes once, at the end."""
     if destination.suite:
         check_suite_name(destination.suite)
     report = ImportReport()
     seen: dict[str, tuple[str, ScenarioVersion]] = {}
     mini = []
-    for done, reading in enumerate(readings, 1):
+    for done, reading in enumerate(read_all(sources, files=files, start=start, worlds=find_world), 1):
         if isinstance(reading, Refusal):
             report.refusals.append({"source": _printable(reading.source), "reason": _printable(reading.reason)})
         elif (version := _store(reading, author, seen, report)) and _MINI.search(reading.source):

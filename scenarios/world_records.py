@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 from uuid import uuid4
 
@@ -13,9 +13,14 @@ from benchmark.simulation import InputError, Json, Setting, World, plain
 from benchmark.simulation.app import Collection
 from benchmark.simulation.plain import strings
 
-COLUMNS_SHOWN = 5
+COLUMNS_SHOWN = 4
 _CELL_LENGTH = 120
 _LAST_TIMESTAMP = 2**37
+
+
+class Column(NamedTuple):
+    heading: str
+    is_short: bool
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,7 @@ class WorldTable:
         texts = ("\n".join(strings(record)).casefold() for record in plain(list(self.records.values())))
         return [key for key, text in zip(self.records, texts, strict=True) if all(word in text for word in words)]
 
-    def rows(self, keys: list[str]) -> tuple[list[str], list[tuple[str, str, list[str]]]]:
+    def rows(self, keys: list[str]) -> tuple[list[Column], list[tuple[str, str, list[str]]]]:
         """The columns that tell these records apart best, and each record's key, label and cells."""
         schemas = self.declared.schema["properties"]
         labels = [self.declared.label_of(self.records[key]) or key for key in keys]
@@ -76,7 +81,7 @@ class WorldTable:
         best = sorted(filter(worth, cells), key=worth, reverse=True)[:COLUMNS_SHOWN]
         columns = [field for field in cells if field in best]
         rows = [(key, labels[row], [cells[field][row] for field in columns]) for row, key in enumerate(keys)]
-        return [_heading(field) for field in columns], rows
+        return [Column(_heading(field), max(map(len, [field, *cells[field]])) < 9) for field in columns], rows
 
     def fields(self, key: str) -> list[tuple[str, str]]:
         """One record in full, as headings and text."""

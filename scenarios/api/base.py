@@ -11,7 +11,8 @@ from benchmark.scenario.text import decode, parse_json
 from benchmark.simulation import InputError, Json, plain
 from scenarios.models.worlds import NAME_RULE
 
-ID_PATTERN = "[0-9]{1,18}"
+ID_PATTERN = "[^/]+"
+"""Anything, so that an id which is no number gets the API's own 404 and not a page."""
 MAX_ID = 10**18 - 1
 
 
@@ -25,6 +26,12 @@ PROBLEMS = {
     403: _problem("Your role does not allow it."),
     404: _problem("There is no such thing, or no such page."),
 }
+NAME_TAKEN = {409: _problem("The name is taken.")}
+
+
+class NameTaken(exceptions.APIException):
+    status_code = 409
+    default_detail = "The name is taken."
 
 
 class DocumentParser(parsers.JSONParser):
@@ -47,9 +54,16 @@ class ObjectField(serializers.JSONField):
         return data
 
 
-class NameField(serializers.CharField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(max_length=100, **options)
+class TextField(serializers.CharField):
+    def to_internal_value(self, data: Json) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class NameField(TextField):
+    def __init__(self, help_text: str = "", **options: Any) -> None:
+        super().__init__(max_length=100, help_text=f"{help_text} {NAME_RULE.message}".strip(), **options)
         self.validators.append(lambda name: NAME_RULE(name))  # Not the rule itself: its pattern is Python's dialect.
 
 

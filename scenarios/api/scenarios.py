@@ -147,7 +147,7 @@ class ScenarioVersionViewSet(viewsets.ReadOnlyModelViewSet[ScenarioVersion]):
     lookup_value_regex = ID_PATTERN
 
     def get_queryset(self) -> QuerySet[ScenarioVersion]:
-        return ScenarioVersion.objects.select_related("scenario", "author")
+        return ScenarioVersion.objects.published().select_related("scenario", "author")
 
     def get_serializer_class(self) -> type[ScenarioVersionSerializer]:
         return ScenarioVersionDetailSerializer if self.detail else ScenarioVersionSerializer

@@ -13,11 +13,14 @@ from benchmark.simulation import InputError, Json
 from scenarios.api.base import (
     ID_PATTERN,
     MAX_ID,
+    NAME_TAKEN,
     PROBLEMS,
     AuthorField,
     DocumentParser,
     NameField,
+    NameTaken,
     ObjectField,
+    TextField,
     refusal,
 )
 from scenarios.assembling import changing, checked_settings
@@ -45,7 +48,7 @@ class SplitSerializer(serializers.Serializer[SplitContents]):
             raise serializers.ValidationError(str(error)) from None
 
     def validate_versions(self, ids: list[int]) -> list[int]:
-        found = ScenarioVersion.objects.only("scenario_id").in_bulk(ids)
+        found = ScenarioVersion.objects.published().only("scenario_id").in_bulk(ids)
         if unknown := set(ids) - found.keys():
             raise serializers.ValidationError(f"There is no scenario version with the id {min(unknown)}.")
         if len({version.scenario_id for version in found.values()}) < len(ids):
@@ -54,17 +57,12 @@ class SplitSerializer(serializers.Serializer[SplitContents]):
 
 
 class SuiteContentsSerializer(serializers.Serializer[None]):
-    description = serializers.CharField(required=False, allow_blank=True, max_length=2000)
+    description = TextField(required=False, allow_blank=True, max_length=2000)
     splits = serializers.ListField(child=SplitSerializer(), min_length=1, max_length=MAX_SPLITS)
 
 
 class NewSuiteSerializer(SuiteContentsSerializer):
     name = NameField()
-
-    def validate_name(self, name: str) -> str:
-        if Suite.objects.filter(name=name).exists():
-            raise serializers.ValidationError("A suite has this name already.")
-        return name
 
 
 class SuiteVersionSerializer(serializers.ModelSerializer[SuiteVersion]):
@@ -123,11 +121,13 @@ class SuiteViewSet(viewsets.ReadOnlyModelViewSet[Suite]):
     def get_serializer_class(self) -> type[SuiteSerializer]:
         return SuiteDetailSerializer if self.detail else SuiteSerializer
 
-    @extend_schema(request=NewSuiteSerializer, responses={201: SuiteDetailSerializer, **PROBLEMS})
+    @extend_schema(request=NewSuiteSerializer, responses={201: SuiteDetailSerializer, **PROBLEMS, **NAME_TAKEN})
     def create(self, request: Request) -> Response:
         """Put a suite together from scenario versions."""
         given = NewSuiteSerializer(data=request.data)
         given.is_valid(raise_exception=True)
+        if Suite.objects.filter(name=given.validated_data["name"]).exists():
+            raise NameTaken
         return Response(self._publish(given.validated_data["name"], given.validated_data), status.HTTP_201_CREATED)
 
     @extend_schema(request=SuiteContentsSerializer, responses={200: SuiteDetailSerializer, **PROBLEMS})

@@ -11,7 +11,17 @@ from rest_framework.response import Response
 from accounts.access import signed_in_user
 from benchmark.scenario import WorldDocument
 from benchmark.simulation import InputError, Json, World, plain
-from scenarios.api.base import ID_PATTERN, PROBLEMS, AuthorField, DocumentParser, NameField, ObjectField
+from scenarios.api.base import (
+    ID_PATTERN,
+    NAME_TAKEN,
+    PROBLEMS,
+    AuthorField,
+    DocumentParser,
+    NameField,
+    NameTaken,
+    ObjectField,
+    TextField,
+)
 from scenarios.filters import WorldFilter
 from scenarios.loading import load_world
 from scenarios.models import NamedWorld, StoredWorld
@@ -49,7 +59,7 @@ class WorldDetailSerializer(WorldSerializer):
 
 class NewWorldSerializer(serializers.Serializer[None]):
     name = NameField()
-    description = serializers.CharField(default="", allow_blank=True, max_length=2000)
+    description = TextField(default="", allow_blank=True, max_length=2000)
     document = ObjectField(help_text="A world document, as `file/` gives it.")
 
     def validate_document(self, given: Json) -> World:
@@ -89,7 +99,7 @@ class WorldViewSet(viewsets.ReadOnlyModelViewSet[NamedWorld]):
     def get_serializer_class(self) -> type[WorldSerializer]:
         return WorldDetailSerializer if self.detail else WorldSerializer
 
-    @extend_schema(request=NewWorldSerializer, responses={201: WorldDetailSerializer, **PROBLEMS})
+    @extend_schema(request=NewWorldSerializer, responses={201: WorldDetailSerializer, **PROBLEMS, **NAME_TAKEN})
     def create(self, request: Request) -> Response:
         """Store a world under a new name."""
         serializer = NewWorldSerializer(data=request.data)
@@ -105,7 +115,7 @@ class WorldViewSet(viewsets.ReadOnlyModelViewSet[NamedWorld]):
                     author=signed_in_user(request),
                 )
         except IntegrityError:
-            raise exceptions.ValidationError({"name": ["A world has this name already."]}) from None
+            raise NameTaken from None
         return Response(WorldDetailSerializer(named).data, status.HTTP_201_CREATED)
 
     @extend_schema(responses={200: dict, **PROBLEMS})

@@ -23,7 +23,7 @@ def _seed_field(help_text: str) -> forms.IntegerField:
 
 
 def _world_size_field() -> forms.IntegerField:
-    help_text = f"From 1 to {MAX_WORLD_SIZE}. Each step adds about 250 kB to a personal world."
+    help_text = f"From 1 to {MAX_WORLD_SIZE}. A larger world has more to search through."
     return forms.IntegerField(min_value=1, max_value=MAX_WORLD_SIZE, initial=1, help_text=help_text)
 
 

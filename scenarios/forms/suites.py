@@ -14,7 +14,7 @@ from scenarios.schema_forms import SchemaForm
 
 
 class AddToSuiteForm(forms.Form):
-    version = forms.ModelMultipleChoiceField(ScenarioVersion.objects.all(), required=False)
+    version = forms.ModelMultipleChoiceField(ScenarioVersion.objects.published(), required=False)
     everything = forms.BooleanField(required=False)
     suite = SuiteNameField(label="Suite (new or existing)")
     split = NameField(required=False, widget=forms.TextInput({"placeholder": "By capability"}))

@@ -14,14 +14,17 @@ from scenarios.models.worlds import SHORT_DIGEST, NamedWorld, StoredWorld
 
 
 class StoredScenarioQuerySet(models.QuerySet["StoredScenario"]):
+    def published(self) -> Self:
+        return self.filter(current__isnull=False)
+
     def with_current(self) -> Self:
-        return self.select_related("current__author").defer("current__document", "current__proof")
+        return self.published().select_related("current__author").defer("current__document", "current__proof")
 
 
 class StoredScenario(models.Model):
     name = models.CharField(max_length=200, unique=True)
     current = models.OneToOneField("ScenarioVersion", models.PROTECT, null=True, related_name="current_of")
-    """The version that the library shows. It is empty only while the first is being stored."""
+    """The version that the library shows. With none, its versions are only the snapshots of a draft."""
     archived = models.BooleanField(default=False)
     """Hidden from the library. Suites and episodes keep its versions."""
 
@@ -41,6 +44,9 @@ class StoredScenario(models.Model):
 class ScenarioVersionManager(models.Manager["ScenarioVersion"]):
     def get_queryset(self) -> models.QuerySet["ScenarioVersion"]:
         return super().get_queryset().defer("document", "proof")
+
+    def published(self) -> models.QuerySet["ScenarioVersion"]:
+        return self.filter(scenario__current__isnull=False)
 
     def store(
         self,

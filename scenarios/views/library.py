@@ -44,7 +44,7 @@ def library(request: HttpRequest) -> HttpResponse:
         "filter": found,
         "page": page,
         "versions": [scenario.current for scenario in page],
-        "is_empty": not page and not StoredScenario.objects.exists(),
+        "is_empty": not page and not StoredScenario.objects.published().exists(),
         "form": form,
         "ticked": request.POST.getlist("add-version"),
         "suite_names": open_suite_names(),

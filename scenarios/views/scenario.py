@@ -32,7 +32,7 @@ def scenario(request: HttpRequest, pk: int, number: int | None = None) -> HttpRe
         "versions": [version],
         "document": loaded.document,
         "outline": outline_of(loaded),
-        "world": names.filter(name=loaded.document.world).first() or names.first(),
+        "world": loaded.base.apps and (names.filter(name=loaded.document.world).first() or names.first()),
         "splits": splits.select_related("suite_version__suite"),
         "twins": twins.select_related("scenario")[:5] if version.pair else [],
     }
@@ -47,7 +47,7 @@ def history(request: HttpRequest, pk: int) -> HttpResponse:
     old = versions.filter(number=_number(request, "old") or new.number - 1).first()
     context = {
         "scenario": new.scenario,
-        "version": new.scenario.current,
+        "version": new.scenario.current or new,
         "page": page_of(request, versions),
         "old": old,
         "new": new,
@@ -82,7 +82,7 @@ def clone(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 @require_POST
 def archive(request: HttpRequest, pk: int) -> HttpResponse:
-    stored = get_object_or_404(StoredScenario, pk=pk)
+    stored = get_object_or_404(StoredScenario.objects.published(), pk=pk)
     stored.archived = "restore" not in request.POST
     stored.save(update_fields=["archived"])
     if not stored.archived:

@@ -24,7 +24,9 @@ from scenarios.world_records import WorldTable, tables_of
 
 @require_safe
 def worlds(request: HttpRequest) -> HttpResponse:
-    in_use = Count("content__versions", filter=Q(content__versions__current_of__archived=False))
+    in_use = Count(
+        "content__versions", filter=Q(content__versions__current_of__archived=False, content__record_count__gt=0)
+    )
     listed = NamedWorld.objects.select_related("content", "author").defer("content__layout")
     found = WorldFilter(request.GET, listed.annotate(scenario_count=in_use).order_by("name"))
     return render(request, "scenarios/worlds.html", {"filter": found, "page": page_of(request, found.qs)})
@@ -46,10 +48,11 @@ def world(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if found:
         asked = (request.GET.get("app"), request.GET.get("table"))
-        table, keys = max(found, key=lambda pair: _claim(*pair, asked, query))
+        table, keys = max(found, key=lambda pair: _claim(pair[0], pair[1], asked, query))
         page = page_of(request, keys)
         columns, rows = table.rows(list(page))
-        context |= {"table": table, "page": page, "columns": columns, "rows": rows, "file_form": form_for(table)}
+        context |= {"table": table, "page": page, "columns": columns, "rows": rows}
+        context["load_label"] = file_form.heading if (file_form := form_for(table)) else ""
     return render(request, "scenarios/world.html", context)
 
 

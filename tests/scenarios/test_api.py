@@ -73,7 +73,7 @@ def test_a_version_gives_its_document_and_a_portable_file(api):
     named = api("get", "/scenario-versions/{id}/", id=first.pk)["document"]
     whole = api("get", "/scenario-versions/{id}/file/", id=first.pk)
     assert Scenario.from_json(named, find_world).digest == Scenario.from_json(whole).digest == first.digest
-    api("get", "/scenario-versions/{id}/", id=999, status=404)
+    api("get", "/scenario-versions/{id}/", id="no.number", status=404)
 
 
 def test_a_suite_is_made_and_changed(api):
@@ -92,7 +92,7 @@ def test_a_suite_is_made_and_changed(api):
 
 def test_a_world_is_stored_and_read(api):
     made = api("post", "/worlds/", {"name": "office", "document": WORLD}, status=201)
-    api("post", "/worlds/", {"name": "office", "document": WORLD}, status=400)
+    api("post", "/worlds/", {"name": "office", "document": WORLD}, status=409)
     api("post", "/worlds/", {"name": "other", "document": {"apps": {"Nothing": {}}}}, status=400)
     assert api("get", "/worlds/", {"origin": "edited"})["results"][0]["record_count"] == 2
     found = api("get", "/worlds/{id}/records/", {"app": "Contacts", "table": "contacts", "q": "baker"}, id=made["id"])

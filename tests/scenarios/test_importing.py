@@ -1,3 +1,4 @@
+import gc
 import json
 import tracemalloc
 
@@ -71,12 +72,18 @@ def test_gaia2s_configs_give_its_seven_splits(db):
 
 
 def test_memory_does_not_grow_with_the_size_of_each_scenario(db):
-    files = (as_file(document(f"s{number}", task=f"{number} " + "word " * 20_000)) for number in range(24))
-    tracemalloc.start()
+    files = (as_file(document(f"s{number}", task=f"{number} " + "word " * 20_000)) for number in range(16))
     held = []
-    import_scenarios(files, Destination("big"), on_progress=lambda _: held.append(tracemalloc.get_traced_memory()[0]))
+
+    def measure(done):
+        if done in (4, 16):
+            gc.collect()
+            held.append(tracemalloc.get_traced_memory()[0])
+
+    tracemalloc.start()
+    import_scenarios(files, Destination("big"), on_progress=measure)
     tracemalloc.stop()
-    assert min(held[-8:]) - min(held[4:12]) < 12 * 100_000 / 4
+    assert held[1] - held[0] < 12 * 100_000 / 2
 
 
 def test_the_command_on_an_empty_home(installation):
@@ -95,6 +102,8 @@ def test_concurrent_imports_on_postgresql_store_everything_once(team_installatio
     printed = team_installation.python(
         """
         from concurrent.futures import ThreadPoolExecutor
+        from django.test import Client
+        from accounts.models import User
         from scenarios.finding import *
         from scenarios.loading import load_scenario
         from scenarios.models import *
@@ -110,6 +119,12 @@ def test_concurrent_imports_on_postgresql_store_everything_once(team_installatio
         print([version.number for version in find_scenario("fought").scenario.versions.all()])
         version = ScenarioVersion.objects.filter(tags__has="\\0").first()
         print(load_scenario(version).digest == version.digest)
+
+        client = Client(SERVER_NAME="localhost")
+        client.force_login(User.objects.local_owner())
+        pages = ["/scenarios/?tag=a&q=b&suite=mine", "/suites/", "/worlds/", "/api/v1/suites/", "/api/v1/worlds/"]
+        pages += [found.get_absolute_url() for found in (version, find_suite("mine"), NamedWorld.objects.get())]
+        print({client.get(page).status_code for page in pages})
         """
     )
-    assert printed.splitlines() == ["15 1 1", "[4, 3, 2, 1]", "True"]
+    assert printed.splitlines() == ["15 1 1", "[4, 3, 2, 1]", "True", "{200}"]

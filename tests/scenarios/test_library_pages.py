@@ -13,7 +13,7 @@ import benchmark
 from benchmark.library import world_names
 from scenarios.finding import find_scenario, find_suite
 from scenarios.jobs import work_on
-from scenarios.models import Job, JobFile
+from scenarios.models import Job, JobFile, StoredScenario
 from tests.support.library import PEOPLE, as_file, document, imported, names_by_split, stored
 
 pytestmark = pytest.mark.django_db
@@ -62,6 +62,17 @@ def test_archiving_hides_a_scenario_but_not_from_its_suite(researcher_client):
     assert find_suite("mine").entries.count() == 1
     researcher_client.post(f"{url}archive/", {"restore": ""})
     assert listed(researcher_client) == ["forget-ana"]
+
+
+def test_a_drafts_snapshots_are_in_no_list(viewer_client):
+    version = stored()
+    StoredScenario.objects.update(current=None, archived=True)
+    assert listed(viewer_client, "archived=on") == []
+    assert [viewer_client.get(f"/api/v1/{rows}/").json()["count"] for rows in ("scenarios", "scenario-versions")] == [
+        0,
+        0,
+    ]
+    assert "never published" in viewer_client.get(version.get_absolute_url()).text
 
 
 def test_the_page_labels_checks_and_keeps_text_as_text(viewer_client):

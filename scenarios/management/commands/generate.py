@@ -22,7 +22,7 @@ class Command(BaseCommand):
         parser.add_argument("--size", default=DEFAULT_SIZE, help="how many scenarios; a calendar pair counts as one")
         parser.add_argument("--seed", default=new_seed(), help="left out, a new one")
         parser.add_argument("--groups", nargs="+", choices=GROUPS, default=list(CAPABILITIES))
-        parser.add_argument("--world-size", default=1, help="each step adds about 250 kB to a personal world")
+        parser.add_argument("--world-size", default=1, help="a larger world has more to search through")
         parser.add_argument(
             "--no-prove", dest="prove", action="store_false", help="skip the proofs, which take longest"
         )
