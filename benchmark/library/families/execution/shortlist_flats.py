@@ -54,7 +54,7 @@ def shortlist_flats(s: Personal) -> None:
     s.task(
         f"[I'm looking for a flat|I plan to rent a place] in {district} with {flatmate.full_name}, who e-mailed me a",
         f"list of wishes and has since written about it in the {app.app} app. [My own condition is|I also want]",
-        f"a violent crime rate below {limit}. [Make|Update] my saved flats in {district} [so that they are|to be]",
+        f"a violent crime rate below {limit}. [Change|Update] my saved flats in {district} so that they are",
         "exactly the ones that suit us both, and leave my saved flats elsewhere alone.",
         f"[Also|And] reply to {flatmate.first_name}'s e-mail with the names of all that suit us, and no others.",
     )

@@ -30,7 +30,7 @@ def update_the_address_book(s: Personal) -> None:
     s.mail.plant(writer, f"{club} contact list", text, s.ago(3))
 
     s.task(
-        f'[Last week|Recently] I asked the "{club}" group in the {app.app} app for changes to their details.',
+        f'[The other day|Recently] I asked the "{club}" group in the {app.app} app for changes to their details.',
         "Most answered there, [but check my inbox too|and I think there was an e-mail as well].",
         "[Update|Correct] the phone numbers and e-mail addresses on their contact cards, and change no other field.",
         "[If anyone new is mentioned, add them|Add any new member] as a contact, with phone number and e-mail address.",
