@@ -1,10 +1,11 @@
-from django.urls import URLPattern, URLResolver, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from runs.views import agents, endpoints, launch, runs
 
 app_name = "runs"
 
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("", include("runs.authoring.urls")),
     path("runs/", runs.run_list, name="runs"),
     path("runs/new/", launch.launch_page, name="launch"),
     path("runs/<int:pk>/", runs.run_page, name="run"),

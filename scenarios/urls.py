@@ -1,9 +1,10 @@
-from django.urls import URLPattern, URLResolver, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from scenarios.views import jobs, library, records, scenario, splits, suites, worlds
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("scenarios/", library.library, name="scenarios"),
+    path("scenarios/", include("scenarios.editor.urls")),
     path("scenarios/schema.json", scenario.json_schema, name="scenario-schema"),
     path("scenarios/upload/", jobs.upload, name="scenario-upload"),
     path("scenarios/jobs/<int:pk>/", jobs.job, name="scenario-job"),

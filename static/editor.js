@@ -4,7 +4,8 @@
 //   data-live      a part of the page, with an id, that is taken from the reply
 //   data-do        a button that posts its form with this action
 //   data-redraws   an input on which other parts of its form depend
-//   data-autosave  a form that is posted after every change; data-unsaved while the server has not stored it
+//   data-autosave  a form that is posted after every change; data-unsaved until the server has stored it, which
+//                  it does before a link or form inside data-needs-saved is followed
 
 const TYPING_PAUSE = 400;
 const waiting = new Map();
@@ -40,7 +41,7 @@ addEventListener("beforeunload", (event) => {
 });
 
 function afterSaving(event, proceed) {
-  const unsaved = event.target.closest("[data-live]") ? document.querySelectorAll("form[data-unsaved]") : [];
+  const unsaved = event.target.closest("[data-needs-saved]") ? document.querySelectorAll("form[data-unsaved]") : [];
   if (failed || !(running || waiting.size || unsaved.length)) return;
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -81,7 +82,7 @@ async function exchange(form, action) {
   for (const part of parts) patch(part, page.getElementById(part.id), sent);
   document.getElementById("problem").hidden = true;
   if (outer?.dataset.address) history.replaceState(null, "", outer.dataset.address);
-  if (action !== "redraw") outer?.querySelector("[data-focus]")?.focus();
+  if (/^(new|open) /.test(action)) outer.querySelector(".line-form :is(input, select, textarea):not([type=hidden], .shape)")?.focus();
 }
 
 function stateOf(input) {

@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from string import Formatter
+from textwrap import shorten
 from typing import Self
 
 from benchmark.grading.scenario_checks import name_of
 from benchmark.grading.values import is_empty
 from benchmark.grading.wording import counted, shown
+from benchmark.proof.naming import placeholders_of
 from benchmark.scenario import START, TASK, Check, RecordsCheck, Scenario, ScenarioCheck
 from benchmark.scenario.placeholders import placeholder_in, source_of
 from benchmark.simulation import Json, Table, World
+from benchmark.simulation.simulator import Outcome
+from benchmark.simulation.step import Step
 from scenarios.editor.sketches import Sketch, part, seconds_in, sketches_of
-from scenarios.schema_forms import Pickers
+from scenarios.schema_forms import Choice, Pickers
 
 _SUBJECTS = {"agent": "the agent", "app_agent": "an app agent", "user": "the user", "world": "the world"}
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
@@ -42,6 +46,21 @@ class Sentences:
 
     def action(self, sketch: Sketch) -> str:
         return self.call(sketch.tool, sketch.args, sketch.actor)
+
+    def choice(self, sketch: Sketch) -> Choice:
+        words = "The task" if sketch.id == TASK else _capital(self.action(sketch))
+        return Choice(sketch.id, f"{sketch.number}. {shorten(words, _LONGEST_VALUE, placeholder='…')}")
+
+    def placeholders(self, done: Mapping[str, Step | Outcome]) -> list[Choice]:
+        """The ids that these events and writes made, such as "The e-mail from step 2 (the agent e-mails Priya)"."""
+        choices = []
+        for name, outcome in done.items():
+            sketch = self.sketches[name]
+            tables = {c.key: self.world.apps[c.app].app_type.tables[c.table] for c in outcome.changes}
+            for made, text in placeholders_of(name, sketch.tool, sketch.args, outcome).items():
+                noun = getattr(tables.get(made), "noun", text.strip("{}").partition(".")[2] or "result")
+                choices.append(Choice(text, f"The {noun} from step {sketch.number} ({self.action(sketch)})"))
+        return choices
 
     def call(self, tool: str, args: Mapping[str, Json], actor: str = "agent") -> str:
         """Any call or event, in lower case, such as "the agent e-mails Priya about “Lunch”"."""

@@ -37,6 +37,7 @@ class Control:
         self.is_long = self.kind == "text" and (
             "\n" in field.text or self.schema.get("x-widget") in ("long_text", "base64")
         )
+        self.is_wide = self.is_group or self.is_long or bool(self.schema.get("x-wide"))
         self.is_select = self.kind in ("choice", "boolean", "placeholder")
         self.redraws, self.add_label = self.schema.get("x-redraws"), self.schema.get("x-add", "Add")
         self.key = Control(field.key) if isinstance(field.key, Field) else None
@@ -60,7 +61,9 @@ class Control:
             return f"{'Yes' if default else 'No'} (default)"
         if default in (None, "", [], {}):
             return str(self.schema.get("x-blank", ""))
-        return f"{default} (default)"
+        if self.kind == "duration":
+            return f"{default:g} s (default)"
+        return f"{next((c.label for c in self.schema.get('x-choices', ()) if c.value == default), default)} (default)"
 
     @property
     def summary(self) -> str:
@@ -77,11 +80,9 @@ class Control:
             elif declared in ("any", "text", *BLANKS):
                 offered.append("empty")
             offered += ["null"] * (declared == "any" or bool(self.schema.get("x-nullable")))
-            offered += ["text"] * (
-                (declared in MOMENTS and declared != "timestamp")
-                or ("x-refers" in self.schema and declared == "choice")
-            )
-            offered += ["placeholder"] * bool(self.field.pickers.placeholders and declared != "choice")
+            is_open = declared == "choice" and ("x-refers" in self.schema or "x-open" in self.schema)
+            offered += ["text"] * (is_open or (declared in MOMENTS and declared != "timestamp"))
+            offered += ["placeholder"] * bool(self.field.pickers.placeholders and declared in ("any", "text"))
         labels = _SHAPE_LABELS | ({"null": "Null"} if declared == "object" else {})
         return [Choice(shape, labels[shape]) for shape in dict.fromkeys([*offered, self.field.shape])]
 

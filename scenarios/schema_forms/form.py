@@ -74,13 +74,14 @@ class SchemaForm:
         for path, fault in problems:
             self.root.add_error(path, fault)
 
-    def add_refusal(self, error: ToolError | dict[str, Json]) -> None:
-        """Show why a tool refused these arguments."""
+    def add_refusal(self, error: ToolError | dict[str, Json], within: Location = ()) -> None:
+        """Show why a tool refused its arguments. `within` is their path, if they are only a part of the value."""
         refusal = error.to_dict() if isinstance(error, ToolError) else error
         details = refusal["details"]
         faults = [(name, "this argument is required") for name in details.get("missing", ())]
         faults += [(invalid["field"], invalid["problem"]) for invalid in details.get("invalid", ())]
-        self.add_problems([(tuple(name.split(".")), fault) for name, fault in faults] or [((), refusal["message"])])
+        whole = f"{refusal['message']} {refusal['remediation']}".strip()
+        self.add_problems([((*within, *name.split(".")), fault) for name, fault in faults] or [((), whole)])
 
     def __str__(self) -> SafeString:
         return render_to_string("schema_forms/form.html", {"control": Control(self.root)})

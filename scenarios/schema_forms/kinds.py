@@ -14,6 +14,8 @@ x-redraws:  other fields depend on this one, so a change draws the form again.
 x-more:     the property is kept under "More fields".
 x-blank:    what no choice means.
 x-values:   for a map, the schemas of the values under particular keys.
+x-open:     a choice may also be typed.
+x-wide:     it has a row to itself.
 x-add:      the words on the button that adds an item.
 """
 

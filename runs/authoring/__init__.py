@@ -1,0 +1,1 @@
+"""The parts of authoring that need episodes. The editor reaches them by URL name."""

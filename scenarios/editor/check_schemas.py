@@ -1,0 +1,138 @@
+"""The forms of checks, on a write's arguments and on a whole episode."""
+
+from collections.abc import Iterator
+
+from benchmark.scenario import (
+    AnswerCheck,
+    CalledCheck,
+    Check,
+    ForbiddenCheck,
+    RecordsCheck,
+    SqlCheck,
+    UnchangedCheck,
+)
+from benchmark.scenario.part import Part
+from benchmark.simulation import Json, Table, Tool, World
+from scenarios.editor.arranging import arranged, labelled, shown_as, tool_choices
+from scenarios.editor.sketches import part
+from scenarios.schema_forms import Choice
+from scenarios.schema_forms.kinds import Schema, flattened
+
+CHECK_KINDS: dict[str, tuple[type[Part], str]] = {
+    "records": (RecordsCheck, "Records at the end"),
+    "unchanged": (UnchangedCheck, "Nothing else changed"),
+    "forbidden": (ForbiddenCheck, "A forbidden call"),
+    "called": (CalledCheck, "Tools that must be called"),
+    "answer": (AnswerCheck, "The last reply"),
+    "sql": (SqlCheck, "An SQL query"),
+}
+_COMPARISONS = labelled(exact="Exactly", any_order="In any order", judged="By a judge", ignored="Not at all")
+_REQUIRED = shown_as("Required", "If not, it is informational: reported, and never a reason to fail.")
+
+
+def argument_checks(tool: Tool | None, args: dict[str, Json]) -> Schema:
+    paths = [*dict(_paths(tool.schema))] if tool else []
+    paths += [f"{name}.{key}" for name in args for key in part(args, name, dict)]
+    return {
+        "propertyNames": _path_choices(paths),
+        "additionalProperties": _value_check(),
+        **shown_as(
+            "Checks on its arguments",
+            "An argument with no check is compared as its tool says.",
+            add="Check an argument",
+        ),
+    }
+
+
+def check_schema(world: World, check: dict[str, Json]) -> Schema:
+    kind = part(check, "kind", str)
+    if kind not in CHECK_KINDS:
+        return {"type": "object"}
+    named = {"required": _REQUIRED, "name": shown_as("Name", "What it is called in results.")}
+    return arranged(CHECK_KINDS[kind][0], _own_fields(world, kind, check) | named, ["check"])
+
+
+def _own_fields(world: World, kind: str, check: dict[str, Json]) -> dict[str, Schema]:
+    tools = tool_choices((name, found) for name, found in world.tools.items() if found.tool.for_agent)
+    with_sql = [Choice(name, name) for name, data in world.apps.items() if hasattr(data.app_type, "query")]
+    match kind:
+        case "records":
+            data = world.apps.get(part(check, "app", str))
+            tables = data.app_type.tables if data else {}
+            table = tables.get(part(check, "table", str))
+            fields = dict(_paths(table.schema)) if table else {}
+            if isinstance(table, Table):
+                fields[table.key] = {"type": "string", "x-refers": table.name}
+            apps = [Choice(name, name) for name, data in world.apps.items() if data.tables]
+            return {
+                "app": shown_as("App", choices=apps),
+                "table": shown_as("Table", choices=[Choice(name, name) for name in tables]),
+                "comparison": shown_as(
+                    "Holds", choices=labelled(exactly="Exactly", at_least="At least", at_most="At most")
+                ),
+                "count": shown_as("Number of records"),
+                "where": _where(fields, "With these fields", "Add a field"),
+            }
+        case "unchanged":
+            free = [*world.apps, *(f"{app}.{table}" for app, table in world.tables)]
+            return {"ignore": shown_as("May change freely") | {"items": {"type": "string", "x-suggest": free}}}
+        case "forbidden":
+            found = world.tools.get(part(check, "tool", str))
+            arguments = dict(_paths(found.tool.schema)) if found else {}
+            return {
+                "tool": shown_as("Tool", choices=tools),
+                "where": _where(arguments, "Only with these arguments", "Add an argument"),
+            }
+        case "called":
+            return {
+                "tools": shown_as("Tools") | {"items": {"type": "string", "x-choices": tools}},
+                "minimum_calls": shown_as("Fewest calls"),
+            }
+        case "answer":
+            return {
+                "check": _value_check() | shown_as("The reply", ""),
+                "criterion": shown_as("Criterion", widget="long_text"),
+                "app": shown_as("App", choices=with_sql, more=True),
+                "query": shown_as("Query", widget="long_text", more=True),
+            }
+    return {
+        "app": shown_as("App", choices=with_sql),
+        "query": shown_as("Query", widget="long_text"),
+        "comparison": shown_as("Comparison"),
+        "expected": shown_as("Expected", plain=False),
+    }
+
+
+def _where(fields: dict[str, Schema], title: str, add: str) -> Schema:
+    return {
+        "propertyNames": _path_choices(list(fields)),
+        "additionalProperties": _value_check({}),
+        **shown_as(title, "", add=add, values={path: _value_check(schema) for path, schema in fields.items()}),
+    }
+
+
+def _value_check(expected: Schema | None = None) -> Schema:
+    """`expected` is the schema of the value, if the check has to carry one."""
+    carries = expected is not None
+    fields = {
+        "value": flattened(expected) | shown_as("Is", "", plain=False, more=not carries) | {"default": None},
+        "contains_all": shown_as("Contains", "Each of these. Under ⋯, a list makes a choice of words.", plain=False),
+        "compare": shown_as("Compare", "", choices=_COMPARISONS, blank="As usual", more=carries),
+        "contains_none": shown_as("Does not contain", "", more=True),
+        "one_of": shown_as("Is one of", "", more=True, plain=False),
+        "tolerance": shown_as("Tolerance", more=True),
+        "required": _REQUIRED | {"x-more": True},
+    }
+    return arranged(Check, fields)
+
+
+def _path_choices(paths: list[str]) -> Schema:
+    return {"x-choices": [Choice(path, path) for path in dict.fromkeys(paths)], "x-open": True, "x-plain": False}
+
+
+def _paths(schema: Schema, within: str = "") -> Iterator[tuple[str, Schema]]:
+    for name, declared in schema.get("properties", {}).items():
+        field = flattened(declared)
+        yield within + name, {"type": "array", "items": field} if "*" in within else field
+        yield from _paths(field, f"{within}{name}.")
+        yield from _paths(flattened(field.get("items")), f"{within}{name}.*.")

@@ -1,0 +1,151 @@
+"""The editor's page as one form: the document's sections, and the one event, write or check that is open."""
+
+from django.http import QueryDict
+from pydantic import TypeAdapter, ValidationError
+
+from benchmark.simulation import Json, plain
+from benchmark.simulation.errors import dotted
+from scenarios.editor import script
+from scenarios.editor.check_schemas import check_schema
+from scenarios.editor.reading import Reading
+from scenarios.editor.sections import WRITTEN_OUT, section_schemas
+from scenarios.editor.sketches import part
+from scenarios.editor.starting import usual_start
+from scenarios.editor.step_schemas import event_schema, write_schema
+from scenarios.models import Draft
+from scenarios.schema_forms import Choice, SchemaForm, action_in
+
+SCRIPT = TypeAdapter(dict[str, list[dict[str, Json]]])
+
+
+class EditorForm:
+    """`reading.document` is the draft's document with what was posted, and with the action that was asked for.
+
+    The page carries the lines that are closed too, so that what it posts never depends on what another tab has saved.
+    """
+
+    def __init__(self, draft: Draft, data: QueryDict | None = None, place: str = "") -> None:
+        self.draft, self.document = draft, dict(draft.document)
+        self.place = data.get("open", "") if data else place
+        self.held_back: tuple[str, list[Choice]] | None = None
+        """The place of a step that was not deleted, and the steps that depend on it."""
+        self._id_fault = ""
+        item_data = data
+        if data is not None:
+            self._read_closed_lines(data)
+            self._read_item(data)
+            data = self._read_sections(data)
+            item_data = None if self._act(*action_in(item_data)) else item_data
+        self.reading = Reading(draft, self.document)
+        self.sections = self._section_forms(self.reading, data)
+        self.item = self._item_form(self.reading, item_data)
+        self._show_problems()
+
+    @property
+    def closed_lines(self) -> str:
+        return SCRIPT.dump_json({name: self.document[name] for name in script.PARTS if name in self.document}).decode()
+
+    def _read_closed_lines(self, data: QueryDict) -> None:
+        try:
+            lines = SCRIPT.validate_json(data.get("lines", ""))
+        except ValidationError:
+            lines = plain({name: part(self.document, name, list) for name in script.PARTS})
+        others = {key: value for key, value in self.document.items() if key not in script.PARTS}
+        self.document = others | {name: lines[name] for name in script.PARTS if name in lines}
+
+    def _read_sections(self, data: QueryDict) -> QueryDict:
+        before = dict(self.document)
+        for form in self._section_forms(Reading(self.draft, before), data).values():
+            if form.is_bound:
+                for key in form.root.schema["properties"]:
+                    self.document.pop(key, None)
+                self.document |= form.value if isinstance(form.value, dict) else {}
+        if self.document.get("world") == WRITTEN_OUT:
+            self.document["world"] = before.get("world")
+        if self.document.get("world") == before.get("world"):
+            return data
+        # A start that the author has not chosen follows the world, whose records lie round a date of their own.
+        if all(self.document.get(key) == value for key, value in usual_start(before.get("world")).items()):
+            self.document |= usual_start(self.document.get("world"))
+            data = data.copy()
+            data.pop("world:as", None)
+        return data
+
+    def _read_item(self, data: QueryDict) -> None:
+        if not (found := script.locate(self.document, self.place)):
+            return
+        items, position = self.document[found[0]], found[1]
+        old = items[position]
+        fixed = {key: old[key] for key in ("kind", "id") if key in old}
+        is_said = "say" in old and "tool" not in old
+        # Twice, because the tool or table that is read first decides which fields the rest has.
+        for _ in range(2):
+            form = self._item_form(Reading(self.draft, self.document), data)
+            if form is None or not form.is_bound or not isinstance(given := form.value, dict):
+                return
+            items[position] = {**fixed, **({"say": ""} if is_said else {}), **given, **fixed}
+        if "id" in old and (name := given.get("id")) != old["id"]:
+            if script.can_be_called(self.document, name):
+                script.rename(self.document, str(old["id"]), name)
+                items[position]["id"] = name
+            else:
+                self._id_fault = f"this id is blank or taken, so the step is still called {old['id']!r}"
+
+    def _act(self, verb: str, target: str) -> bool:
+        """Whether another line is now open, or none."""
+        if verb == "new":
+            self.place = script.add(self.document, target)
+        elif verb == "open":
+            self.place = target
+        elif verb in ("delete", "delete-anyway") and (found := script.locate(self.document, target)):
+            words = Reading(self.draft, self.document).sentences
+            sketches = words.ordered
+            name = next((sketch.id for sketch in sketches if sketch.place == target), None)
+            if verb == "delete" and name is not None and (others := script.dependents(sketches, name)):
+                self.held_back = target, list(map(words.choice, others))
+                return False
+            script.delete(self.document, *found)
+            self.place = ""
+        else:
+            return False
+        self._id_fault = ""
+        return True
+
+    def _section_forms(self, reading: Reading, data: QueryDict | None) -> dict[str, SchemaForm]:
+        document = reading.document | (
+            {"world": WRITTEN_OUT} if isinstance(reading.document.get("world"), dict) else {}
+        )
+        forms = {}
+        for name, schema in section_schemas(reading).items():
+            value = {key: document[key] for key in schema["properties"] if key in document}
+            forms[name] = SchemaForm(schema, value, data, prefix=name, pickers=reading.pickers())
+        return forms
+
+    def _item_form(self, reading: Reading, data: QueryDict | None) -> SchemaForm | None:
+        if not (found := script.locate(reading.document, self.place)):
+            return None
+        item, words = reading.document[found[0]][found[1]], reading.sentences
+        tool = reading.world.tools.get(part(item, "tool", str))
+        app = tool.app if tool else part(item, "app", str)
+        if found[0] == "checks":
+            schema, placeholders = check_schema(reading.world, item), []
+            item = {key: value for key, value in item.items() if key != "kind"}
+        else:
+            earlier = script.may_precede(words.ordered, next(s for s in words.ordered if s.place == self.place))
+            choices = list(map(words.choice, earlier))
+            schema = (write_schema if found[0] == "reference" else event_schema)(reading.world, item, choices)
+            placeholders = words.placeholders(
+                {s.id: reading.outcomes[s.id] for s in earlier if s.id in reading.outcomes}
+            )
+            item = {key: value for key, value in item.items() if (key, value) != ("say", "")}
+        return SchemaForm(schema, item, data, prefix="item", pickers=reading.pickers(app, placeholders))
+
+    def _show_problems(self) -> None:
+        problems = self.reading.problems
+        for form in self.sections.values():
+            form.add_problems(
+                (path, fault) for path, fault in problems if path and path[0] in form.root.schema["properties"]
+            )
+        if self.item is not None:
+            self.item.add_problems((path[2:], fault) for path, fault in problems if dotted(path[:2]) == self.place)
+            self.item.add_problems([(("id",), self._id_fault)] if self._id_fault else [])

@@ -1,0 +1,98 @@
+"""A scenario's own changes to its world: the `records` and `removed` of its document."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pydantic import ValidationError
+
+from benchmark.simulation import InputError, Json, Table
+from scenarios.editor.reading import Reading
+from scenarios.editor.sketches import part
+from scenarios.world_records import WorldTable
+
+Document = dict[str, Json]
+
+
+@dataclass(frozen=True)
+class OwnChange:
+    """`table` is empty where a whole app is added."""
+
+    verb: str
+    app: str
+    table: str = ""
+    key: str = ""
+    label: str = ""
+
+
+def own_changes(reading: Reading) -> Iterator[OwnChange]:
+    base, world = reading.base.tables, reading.world
+    for app in part(reading.document, "records", dict).keys() - reading.base.apps.keys():
+        yield OwnChange("Added", app, label="the app")
+    for (app, name), records in world.tables.items():
+        old, declared = base.get((app, name), {}), world.apps[app].app_type.tables[name]
+        if name in part(part(reading.document, "records", dict), app, dict) or len(old) != len(records):
+            for key, record in (old | records).items():
+                if old.get(key) is not records.get(key):
+                    verb = "Removed" if key not in records else "Changed" if key in old else "Added"
+                    yield OwnChange(verb, app, name, key, declared.label_of(record) or key)
+
+
+def with_record(reading: Reading, table: WorldTable, key: str | None, record: Json) -> Document:
+    """Put in place of the record with this key, or added. Raises InputError, with paths into the record."""
+    try:
+        parsed = table.declared.adapter.validate_python([record])[0]
+    except ValidationError as error:
+        raise InputError(*((path[1:], fault) for path, fault in InputError.from_validation(error).problems)) from None
+    new_key = table.declared.key_of(parsed)
+    if new_key != key and new_key in table.records and isinstance(table.declared, Table):
+        raise InputError(((table.declared.key,), f"another {table.noun} has this already"))
+    records = {(new_key if name == key else name): value for name, value in table.records.items()}
+    return _with_table(reading, table, records | {new_key: parsed})
+
+
+def without_record(reading: Reading, table: WorldTable, key: str) -> Document:
+    return _with_table(reading, table, {name: record for name, record in table.records.items() if name != key})
+
+
+def restored(reading: Reading, table: WorldTable, key: str) -> Document:
+    """With that record as the world has it."""
+    old = reading.base.tables.get((table.app, table.name), {})
+    return (
+        _with_table(reading, table, table.records | {key: old[key]})
+        if key in old
+        else without_record(reading, table, key)
+    )
+
+
+def with_app(reading: Reading, kind: str) -> Document:
+    return reading.document | {"records": {kind: {}} | part(reading.document, "records", dict)}
+
+
+def without_changes(reading: Reading, app: str) -> Document:
+    kept = {
+        key: {a: v for a, v in part(reading.document, key, dict).items() if a != app} for key in ("records", "removed")
+    }
+    return reading.document | kept
+
+
+def _with_table(reading: Reading, table: WorldTable, records: dict[str, object]) -> Document:
+    """Only how the table differs from the world's is kept."""
+    old = reading.base.tables.get((table.app, table.name), {})
+    own = [
+        table.declared.adapter.dump_python([record], mode="json", exclude_defaults=True)[0]
+        for key, record in records.items()
+        if old.get(key) != record
+    ]
+    document = dict(reading.document)
+    differences = {
+        "records": own[0] if own and table.is_setting else own,
+        "removed": [k for k in old if k not in records],
+    }
+    for section, difference in differences.items():
+        apps = dict(part(document, section, dict))
+        tables = {name: given for name, given in part(apps, table.app, dict).items() if name != table.name}
+        apps[table.app] = tables | ({table.name: difference} if difference else {})
+        if not apps[table.app] and (section == "removed" or table.app in reading.base.apps):
+            del apps[table.app]
+        document[section] = apps
+    return document

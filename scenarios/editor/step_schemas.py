@@ -1,0 +1,78 @@
+"""The forms of one event and of one reference write."""
+
+from benchmark.apps.user_interface import REPLY, SAY
+from benchmark.scenario import START, Event, Window, Write
+from benchmark.simulation import Json, World
+from scenarios.editor.arranging import arranged, shown_as, tool_choices, users_in
+from scenarios.editor.check_schemas import argument_checks
+from scenarios.editor.sketches import part
+from scenarios.schema_forms import Choice
+from scenarios.schema_forms.kinds import Schema
+
+_ID = shown_as("Id", "Other steps follow a change of it.", more=True)
+_AT = shown_as("Or at", "From the start, in place of a delay.", widget="duration", more=True)
+
+
+def event_schema(world: World, event: dict[str, Json], earlier: list[Choice], *, with_id: bool = True) -> Schema:
+    timing = {
+        "after": shown_as("After", "All that are ticked. With none, it counts from the start.", choices=earlier),
+        "delay": shown_as("Delay", "", widget="duration"),
+    }
+    extras = {"at": _AT, **({"id": _ID} if with_id else {})}
+    notify = shown_as("Notify the agent", "", blank="As the tool and the run decide")
+    users = users_in(world)
+    acting = shown_as(
+        "Acting user", "", more=not users, blank="The agent's user", **({"refers": users} if users else {})
+    )
+    if "say" in event and "tool" not in event:
+        say = shown_as("The user says", "", widget="long_text")
+        return arranged(
+            Event,
+            {"say": say, **timing, **extras, "notify": notify | {"x-more": True}, "as": acting | {"x-more": True}},
+        )
+    writes = [(name, found) for name, found in world.tools.items() if found.tool.writes and name != REPLY]
+    own = [(name, found) for name, found in writes if found.tool.for_world and name != SAY]
+    tools = tool_choices(own, "What the world does") + tool_choices((w for w in writes if w not in own), "Other writes")
+    call = call_fields(world, event, tools, "What happens")
+    return arranged(Event, {**call, **timing, "notify": notify, "as": acting, **extras}, ["args"])
+
+
+def write_schema(world: World, write: dict[str, Json], earlier: list[Choice]) -> Schema:
+    writes = [
+        (name, found)
+        for name, found in world.tools.items()
+        if found.tool.writes and found.tool.for_agent and not found.app_type.hidden
+    ]
+    since = [Choice(START, "The start"), *earlier]
+    window = {
+        "earliest": shown_as("No sooner than", "", widget="duration"),
+        "latest": shown_as("Deadline", "", widget="duration"),
+        "since": shown_as("Counted from", "", choices=since, blank="The last step that it follows"),
+    }
+    found = world.tools.get(part(write, "tool", str))
+    fields = {
+        **call_fields(world, write, tool_choices(writes), "Tool"),
+        "after": shown_as("After", "What must come first. With none, it follows the task.", choices=earlier),
+        "window": arranged(Window, window) | shown_as("Time window", "", plain=False, nullable=False),
+        "checks": argument_checks(found.tool if found else None, part(write, "args", dict)),
+        "optional": shown_as("Optional", more=True),
+        "delay": shown_as(
+            "Delay", "When the reference makes it. Only the window binds an agent.", widget="duration", more=True
+        ),
+        "at": _AT,
+        "id": _ID,
+    }
+    return arranged(Write, fields, ["args"])
+
+
+def call_fields(world: World, step: dict[str, Json], tools: list[Choice], title: str) -> dict[str, Schema]:
+    found = world.tools.get(part(step, "tool", str))
+    arguments = found.tool.schema if found else {"type": "object", "properties": {}}
+    about = found.tool.description if found else ""
+    return {
+        "tool": {
+            "type": "string",
+            **shown_as(title, about, choices=tools, blank="Choose…", plain=True, redraws=True, wide=True),
+        },
+        "args": {**arguments, "additionalProperties": False, **shown_as("Arguments", "", plain=True, wide=True)},
+    }

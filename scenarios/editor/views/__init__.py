@@ -1,0 +1,1 @@
+"""The editor's pages. Each needs a researcher, because drafts are not for viewers."""

@@ -1,0 +1,56 @@
+"""What the tabs of a draft share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from accounts.access import requires
+from accounts.models import Role
+from benchmark.simulation import Json
+from scenarios.editor.reading import Reading
+from scenarios.editor.rows import problem_list
+from scenarios.models.drafts import Conflict, Draft
+from scenarios.schema_forms import action_in
+
+View = TypeVar("View", bound=Callable[..., HttpResponse])
+
+_TABS = {
+    "draft": "Edit",
+    "draft-world": "Records",
+    "draft-demonstration": "Demonstrate",
+    "draft-prompt": "Prompt",
+    "draft-yaml": "YAML",
+    "draft-proof": "Prove and publish",
+}
+_PROBLEMS_LISTED = 20
+
+
+def for_authors(view: View) -> View:
+    """Not cached, or the back button would bring up a page that can only conflict."""
+    return requires(Role.RESEARCHER)(never_cache(view))
+
+
+def saved(request: HttpRequest, draft: Draft, **fields: Json) -> bool:
+    """False if another tab has changed the draft, unless the author has said to overwrite that."""
+    if draft.is_stored and all(getattr(draft, name) == value for name, value in fields.items()):
+        return True
+    try:
+        draft.change(request.POST.get("stamp", ""), overwrite=action_in(request.POST)[0] == "overwrite", **fields)
+    except Conflict:
+        return False
+    return True
+
+
+def render_tab(request: HttpRequest, tab: str, template: str, reading: Reading, **context: Any) -> HttpResponse:
+    frame = {
+        "draft": reading.draft,
+        "reading": reading,
+        "stamp": request.POST.get("stamp") or reading.draft.new_stamp(),
+        "tabs": _TABS,
+        "tab": tab,
+        "problems": problem_list(reading)[:_PROBLEMS_LISTED],
+    }
+    return render(request, template, frame | context, status=409 if context.get("is_in_conflict") else 200)

@@ -1,0 +1,56 @@
+"""A draft's proof, and publishing it. The trials are played by `runs`, which stores them as episodes."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from accounts.access import signed_in_user
+from benchmark.simulation import InputError
+from scenarios.editor.changes import changed_records
+from scenarios.editor.publishing import find_snapshot, publish, snapshots_of
+from scenarios.editor.reading import Reading
+from scenarios.editor.views.frame import for_authors, render_tab
+from scenarios.models import Draft, ScenarioVersion
+
+LONGEST_WAIVER = 2000
+
+
+@for_authors
+def proof(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """A POST publishes, if the draft is still what the page showed."""
+    draft = get_object_or_404(Draft, pk=pk)
+    reading = Reading(draft)
+    if (scenario := reading.scenario) is None:
+        return render_tab(request, "draft-proof", "editor/proof.html", reading)
+    waiver, refusal = request.POST.get("waiver", "")[:LONGEST_WAIVER], ""
+    if request.POST:
+        try:
+            if request.POST.get("digest") != scenario.digest:
+                raise InputError("the draft or its world has changed since this page was opened, so look at it again")
+            version, is_new = publish(draft, scenario, signed_in_user(request), waiver)
+        except InputError as error:
+            refusal = str(error)
+        else:
+            messages.success(
+                request,
+                f"Published as version {version.number}." if is_new else f"It is the same as version {version.number}.",
+            )
+            return redirect(version.scenario)
+    words = reading.sentences
+    steps = [
+        (sketch, words.sentence(sketch), changed_records(scenario.world, scenario.dry_run[sketch.id].changes))
+        for sketch in words.ordered
+    ]
+    return render_tab(
+        request,
+        "draft-proof",
+        "editor/proof.html",
+        reading,
+        steps=steps,
+        version=find_snapshot(draft, scenario),
+        was_tried=ScenarioVersion.objects.filter(scenario__name=snapshots_of(draft), proof__isnull=False).exists(),
+        waiver=waiver,
+        refusal=refusal,
+    )
