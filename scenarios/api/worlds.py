@@ -70,8 +70,8 @@ class NewWorldSerializer(serializers.Serializer[None]):
 
 
 class RecordQuerySerializer(serializers.Serializer[None]):
-    app = serializers.CharField()
-    table = serializers.CharField()
+    app = serializers.CharField(allow_blank=True)
+    table = serializers.CharField(allow_blank=True)
     q = serializers.CharField(default="", allow_blank=True, max_length=200, help_text="Words that a record holds.")
 
 
