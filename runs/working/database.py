@@ -2,18 +2,19 @@
 
 import logging
 import threading
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.conf import settings
+from django.db import InterfaceError, InternalError, OperationalError, connection, transaction
 
 from runs.working.interruptions import wait
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
-OUTAGE = (OperationalError, InterfaceError)
+OUTAGE = (OperationalError, InterfaceError, InternalError)
 SECONDS_BETWEEN_TRIES = 0.5
 
 # SQLite lets its waiting writers sleep and poll, which wastes most of the time of a few dozen threads.
@@ -29,7 +30,7 @@ def persistently(work: Callable[[], Result], *, writes: bool = True) -> Result:
         try:
             if not writes:
                 return work()
-            with _sqlite_writer if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
+            with short_transaction():
                 return work()
         except OUTAGE as error:
             if not reported:
@@ -37,6 +38,20 @@ def persistently(work: Callable[[], Result], *, writes: bool = True) -> Result:
             reported = True
             connection.close()
         wait(SECONDS_BETWEEN_TRIES)
+
+
+@contextmanager
+def short_transaction() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with _sqlite_writer, transaction.atomic():
+            yield
+        return
+    with transaction.atomic():
+        # A worker that froze in here would keep its locks, and with them a whole endpoint, from all the others.
+        with connection.cursor() as cursor:
+            limit = str(round(settings.LEASE_SECONDS * 1000 / 2))
+            cursor.execute("SELECT set_config('idle_in_transaction_session_timeout', %s, true)", [limit])
+        yield
 
 
 def return_connection() -> None:

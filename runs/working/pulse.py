@@ -10,13 +10,13 @@ from contextlib import suppress
 from uuid import uuid4
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models.functions import Now
 
 from runs.models import Worker
 from runs.queueing import wake_workers
 from runs.working import claims, leases
-from runs.working.database import OUTAGE
+from runs.working.database import OUTAGE, short_transaction
 from runs.working.dispatcher import dispatcher
 from runs.working.interruptions import stopping
 
@@ -68,7 +68,7 @@ class Pulse:
 
     def _sweep(self) -> None:
         if not self._missed_beats() and time.time() > self._patient_until:
-            with transaction.atomic():
+            with short_transaction():
                 leases.take_back_lapsed()
                 Worker.objects.filter(alive_until__lt=Now()).delete()
         if not dispatcher.is_working and (claims.waiting_lines() or claims.waiting_checks()):

@@ -1,0 +1,48 @@
+"""Runs inside a test's own process and transaction, with no worker."""
+
+from contextlib import suppress
+from uuid import uuid4
+
+from benchmark.episode import Settings
+from runs.launching import Plan, launch
+from runs.models import Agent, Endpoint
+from runs.working import claims, leases
+from runs.working.checks import make_checks
+from runs.working.interruptions import Interrupted
+from runs.working.playing import play_episodes
+from scenarios.models import ScenarioVersion, SplitContents, Suite
+
+
+def suite_of(*scenarios, name="small", **settings_by_split):
+    """Every split lists all of the scenarios."""
+    versions = [ScenarioVersion.objects.store(scenario)[0].pk for scenario in scenarios]
+    splits = [SplitContents(split, versions, given) for split, given in (settings_by_split or {"all": {}}).items()]
+    return Suite.objects.create(name=name).publish(splits)
+
+
+def saved_model(server, name="scripted", key="", limits=None, **fields):
+    endpoint = Endpoint(name=name, base_url=server.url, **(limits or {}))
+    endpoint.set_key(key)
+    endpoint.save()
+    return Agent.objects.create(name=name, model="scripted", endpoint=endpoint, **fields)
+
+
+def launched(suite, *agents, settings=None, **plan):
+    return launch(Plan(suite, agents, settings=settings or Settings(thinking="instant"), **plan))
+
+
+def play_queued():
+    """What a worker would do, one episode at a time."""
+    for check in claims.waiting_checks():
+        make_checks(claims.claim_check(check, lease := uuid4()), lease)
+    while lines := claims.waiting_lines():
+        with suppress(Interrupted):
+            play_episodes(claims.claim(lines[0], lease := uuid4()), lease)
+        leases.give_back([lease])
+
+
+def played(suite, *agents, **plan):
+    run = launched(suite, *agents, **plan)
+    play_queued()
+    run.refresh_from_db()
+    return run
