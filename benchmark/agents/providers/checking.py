@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from benchmark.agents.errors import ModelError, Rejected
 from benchmark.agents.prompt import Call, Move, News, Prompt, as_text
+from benchmark.agents.providers.config import Scaffold
 from benchmark.agents.providers.endpoint import EndpointModel
 from benchmark.episode import OfferedTool
 from benchmark.simulation import Json, plain
@@ -62,7 +63,7 @@ def check_endpoint(model: EndpointModel) -> EndpointReport:
         return report
     report.latency = first.latency
     report.probes.insert(0, Probe("Connection", True, f"The model answered in {first.latency:.1f} s."))
-    report.probes.append(calling := _tool_call(first))
+    report.probes.append(calling := _tool_call(first, model.config.scaffold))
     if calling.passed and not report.rejected_parameters:
         report.probes += _second_turn(model, first)
     report.probes += _accounting(first)
@@ -112,9 +113,11 @@ def _advice(error: ModelError, model: EndpointModel) -> str:
     return ""
 
 
-def _tool_call(first: Exchange) -> Probe:
+def _tool_call(first: Exchange, scaffold: Scaffold) -> Probe:
     if not first.requests:
-        if _CALL_IN_TEXT.search(first.text):
+        if scaffold == "react":
+            problem = "The model did not write an Action, so it may be too small to follow the format"
+        elif _CALL_IN_TEXT.search(first.text):
             problem = "The call was left in the text. Set the server's tool-call parser, or choose the ReAct scaffold"
         else:
             problem = "The model made no call. Its chat template may drop tools; the ReAct scaffold needs none"

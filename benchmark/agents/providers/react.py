@@ -24,7 +24,13 @@ Action Input: the arguments, as one JSON object
 The result comes back as an Observation. Never write one yourself. To answer instead, write:
 
 Thought: why you are done
-Final Answer: your message"""
+Final Answer: your message
+
+For example, if there were a tool get_weather and the user asked whether it is raining in Oslo, you would write:
+
+Thought: I need the weather in Oslo.
+Action: get_weather
+Action Input: {{"city": "Oslo"}}"""
 
 _WHOLE = "actions"
 """In `native`: how many calls the text holds, if all of it can go back as it was written."""
