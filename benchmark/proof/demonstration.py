@@ -40,6 +40,7 @@ class Demonstration(Episode):
         self.is_resting = False
         """The agent has replied, and nothing has woken it yet."""
         super().__init__(stage, Settings(max_steps=MAX_MOVES))
+        self.news()
         for move in moves:
             self.make(move)
 

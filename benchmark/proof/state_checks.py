@@ -57,21 +57,20 @@ def _chosen(
     """The fields that the agent decided, and not those that the app keeps for itself, such as the time of a change."""
 
     def is_given(value: Json) -> bool:
-        return value not in drawn and any(comparer.alike(value, argument) for argument in given)
+        return str(value) not in drawn and any(comparer.alike(value, argument) for argument in given)
 
     before = change.before or {name: schema.get("default") for name, schema in schemas.items()}
     for path in dict.fromkeys(_starred(path) for path, _ in leaves([change.after, before])):
         old, new, schema = _at(before, path), _at(change.after, path), schemas[path.partition(".")[0]]
-        if old == new:
+        if old == new or isinstance(new, dict):
             continue
         if "*" in path:
             had, has = ([value for _, value in leaves(side) if isinstance(value, str) and value] for side in (old, new))
-            added = [value for value in has if value not in had and is_given(value)]
-            words = [word for value in added for word in (wording[value].contains_all if value in wording else [value])]
+            added = [value for value in has if value not in had and value not in wording and is_given(value)]
             gone = [value for value in had if value not in has]
-            if not any(value in wording for value in added) and (words or gone):
-                yield path, Check(contains_all=words, contains_none=gone)
-        elif new in wording:
+            if added or gone:
+                yield path, Check(contains_all=list(added), contains_none=gone)
+        elif isinstance(new, str) and new in wording:
             if wording[new] != IGNORED:
                 yield path, wording[new]
         elif not is_empty(new) and (is_given(new) or _is_a_choice(new, schema, drawn)):
@@ -79,7 +78,7 @@ def _chosen(
 
 
 def _is_a_choice(value: Json, schema: Mapping[str, Json], drawn: Container[str]) -> bool:
-    return isinstance(value, bool) or "enum" in schema or ("x-refers" in schema and value not in drawn)
+    return isinstance(value, bool) or "enum" in schema or ("x-refers" in schema and str(value) not in drawn)
 
 
 def _starred(path: tuple[str, ...]) -> str:

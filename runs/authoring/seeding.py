@@ -11,8 +11,9 @@ from scenarios.models import Draft, ScenarioVersion
 def draft_from(episode: StoredEpisode, author: User) -> Draft:
     """Always a new draft, so that no work in another one is lost."""
     version = episode.version
-    proposal = propose(load_scenario(version), episode.load_steps())
-    document = with_proposal(version.pinned_document(), proposal)
+    scenario = load_scenario(version)
+    proposal = propose(scenario, episode.load_steps())
+    document = with_proposal(version.pinned_document() if scenario.document.world else scenario.to_json(), proposal)
     # A draft's snapshot is no version of the scenario of its name, but the current one may be.
     current = ScenarioVersion.objects.filter(current_of__name=proposal.name).first()
     based_on = version if version.scenario.current_id else current

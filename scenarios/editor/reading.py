@@ -97,8 +97,8 @@ class Reading:
         return None if problems else scenario, problems
 
     def _is_taken(self, name: str) -> bool:
-        own = self.draft.based_on.scenario_id if self.draft.based_on else None
-        return StoredScenario.objects.filter(name=storable(name)).exclude(pk=own).exists()
+        own = [self.draft.based_on.scenario_id] if self.draft.based_on else []
+        return StoredScenario.objects.filter(name=storable(name)).exclude(pk__in=own).exists()
 
     def _only(self, *keys: str) -> ScenarioDocument:
         """A document with those of these fields that are valid."""

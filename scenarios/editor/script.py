@@ -54,7 +54,7 @@ def may_precede(sketches: list[Sketch], sketch: Sketch) -> list[Sketch]:
 def delete(document: Document, section: str, position: int) -> None:
     """What followed it now follows what it followed. A placeholder that named it is left, and shown as a problem."""
     gone = document[section].pop(position)
-    name = gone.get("id")
+    name = str(gone.get("id", ""))
     for step in _steps(document) if section != "checks" else ():
         if name in (after := names_in(step, "after")):
             step["after"] = list(

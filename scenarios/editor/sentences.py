@@ -11,7 +11,7 @@ from benchmark.grading.scenario_checks import name_of
 from benchmark.grading.values import is_empty
 from benchmark.grading.wording import counted, shown
 from benchmark.proof.naming import placeholders_of
-from benchmark.scenario import START, TASK, Check, RecordsCheck, Scenario, ScenarioCheck
+from benchmark.scenario import START, TASK, AnswerCheck, Check, RecordsCheck, Scenario, ScenarioCheck
 from benchmark.scenario.placeholders import placeholder_in, source_of
 from benchmark.simulation import Json, Table, World
 from benchmark.simulation.simulator import Outcome
@@ -108,6 +108,10 @@ class Sentences:
         )
 
     def check(self, check: ScenarioCheck) -> str:
+        if isinstance(check, AnswerCheck) and not check.name:
+            judged = f"meets “{check.criterion}”" * bool(check.criterion)
+            said = self.condition("The last reply", check.check) if check.check != Check() else "The last reply"
+            return f"{said}{', and' * bool(judged and check.check != Check())} {judged}".strip()
         data = self.world.apps.get(check.app) if isinstance(check, RecordsCheck) and not check.name else None
         if not isinstance(check, RecordsCheck) or data is None or check.table not in data.app_type.tables:
             return _capital(name_of(check))

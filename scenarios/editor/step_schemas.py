@@ -9,7 +9,7 @@ from scenarios.editor.sketches import part
 from scenarios.schema_forms import Choice
 from scenarios.schema_forms.kinds import Schema
 
-_ID = shown_as("Id", "Other steps follow a change of it.", more=True)
+_ID = shown_as("Id", "Other steps follow a change of it.", more="always")
 _AT = shown_as("Or at", "From the start, in place of a delay.", widget="duration", more=True)
 
 

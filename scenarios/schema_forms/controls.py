@@ -13,6 +13,7 @@ from scenarios.schema_forms.scalars import NO_OFFSET, UNITS
 
 OPTIONS_SHOWN = 50
 PROPERTIES_SHOWN = 8
+_PEOPLE_LISTED = 200
 
 _SHAPE_LABELS = {
     "value": "⋯",
@@ -39,7 +40,9 @@ class Control:
         )
         self.is_wide = self.is_group or self.is_long or bool(self.schema.get("x-wide"))
         self.is_select = self.kind in ("choice", "boolean", "placeholder")
-        self.redraws, self.add_label = self.schema.get("x-redraws"), self.schema.get("x-add", "Add")
+        self._is_an_address = self.kind == "text" and "@" in str(self.schema.get("x-example"))
+        is_of_many = self._is_an_address and len(field.pickers.people) > _PEOPLE_LISTED
+        self.redraws, self.add_label = is_of_many or self.schema.get("x-redraws"), self.schema.get("x-add", "Add")
         self.key = Control(field.key) if isinstance(field.key, Field) else None
 
     @property
@@ -49,7 +52,7 @@ class Control:
     @property
     def help(self) -> str:
         zone = f" In {self.field.pickers.time_zone}." if self.kind == "timestamp" else ""
-        return (self.schema.get("description", "").replace("`", "") + zone).strip()
+        return (str(self.schema.get("description", "")).replace("`", "") + zone).strip()
 
     @property
     def hint(self) -> str:
@@ -119,9 +122,9 @@ class Control:
             return []
         if self.schema.get("x-widget") == "time_zone":
             return _zones()
-        if "@" in str(self.schema.get("x-example")):
+        if self._is_an_address:
             people = (Choice(*person) for person in self.field.pickers.people.items())
-            return matching(people, self.field.text)[:OPTIONS_SHOWN]
+            return matching(people, self.field.text)[:OPTIONS_SHOWN] if self.redraws else list(people)
         return [Choice(text, "") for text in self.schema.get("x-suggest", ())]
 
     @cached_property
@@ -139,7 +142,9 @@ class Control:
     @property
     def more_is_used(self) -> bool:
         fields = [control.field for control in self.properties[1]]
-        return any(field.errors or field.value not in (MISSING, None, "", [], {}) for field in fields)
+        values = [field.value for field in fields if field.schema.get("x-more") != "always"]
+        is_filled = any(value not in (MISSING, None, "", [], {}) for value in values)
+        return is_filled or any(inner.errors for field in fields for inner in field.walk())
 
     @property
     def items(self) -> list["Control"]:

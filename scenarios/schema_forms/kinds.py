@@ -11,7 +11,7 @@ x-choices:  `Choice`s to pick from. A list of them is shown as checkboxes.
 x-suggest:  texts to suggest while typing.
 x-plain:    offer no choice between left out, empty and null.
 x-redraws:  other fields depend on this one, so a change draws the form again.
-x-more:     the property is kept under "More fields".
+x-more:     the property is kept under "More fields", which starts open if it has a value, unless this is "always".
 x-blank:    what no choice means.
 x-values:   for a map, the schemas of the values under particular keys.
 x-open:     a choice may also be typed.
@@ -64,7 +64,7 @@ def kind_for(value: Json) -> str:
 
 def item_schema(schema: Schema) -> Schema:
     """A list's picker and widget are those of its items."""
-    handed_down = {key: schema[key] for key in ("x-refers", "x-widget", "x-plain") if key in schema}
+    handed_down: Schema = {key: schema[key] for key in ("x-refers", "x-widget", "x-plain") if key in schema}
     if isinstance(example := schema.get("x-example"), list) and example:
         handed_down["x-example"] = example[0]
     return {**handed_down, **flattened(schema.get("items"))}
