@@ -50,6 +50,14 @@ class CalendarDraft:
         )
         return self._draft.put("Calendar", "events", event)
 
+    def fill(self, start: datetime, hours: int, free: Iterable[datetime] = ()) -> None:
+        """Book up so many hours, except those that begin at a time in `free`."""
+        self.clear(start, start + timedelta(hours=hours))
+        gaps = list(free)
+        for hour in (start + timedelta(hours=number) for number in range(hours)):
+            if hour not in gaps:
+                self.plant("[Audit|Payroll|Tender|Licensing|Branding] [interview|briefing|walk-through]", hour)
+
     def expect_add(
         self,
         title: str,

@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmark.apps.contacts import Contact
 from benchmark.apps.emails.records import Email
-from benchmark.library.drafting.draft import Draft
+from benchmark.library.drafting.draft import Draft, result
 from benchmark.library.drafting.wording import Checked, saying
 from benchmark.library.worlds.personal.correspondence import letter
 
@@ -66,6 +66,15 @@ class MailDraft:
         content = self._written(sender, self._user, text)
         args = {"sender": _address(sender), "subject": self._draft.chance.vary(subject), "content": content}
         return self._draft.event("Emails__send_email_to_user_only", args, **timing)
+
+    def answers(self, sender: Party, sent: str, text: str, **timing: Any) -> str:
+        """An event: the answer to the e-mail that the reference write `sent` sends."""
+        args = {
+            "sender": _address(sender),
+            "email_id": result(sent),
+            "content": self._written(sender, self._user, text),
+        }
+        return self._draft.event("Emails__reply_to_email_from_user", args, **timing)
 
     def expect_send(
         self,

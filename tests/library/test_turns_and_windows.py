@@ -1,0 +1,73 @@
+"""What the ambiguity, adaptability and time families promise beyond what every family does."""
+
+from dataclasses import replace
+
+import pytest
+
+from benchmark import library
+from benchmark.agents import PlannedCall, Reference, drive, reference_plan
+from benchmark.agents.baselines.follower import Follower
+from benchmark.apps.system import CURRENT_TIME
+from benchmark.apps.user_interface import REPLY
+from benchmark.episode import Episode, verdict_of
+from benchmark.simulation.step import Exchange
+
+
+def families_of(group):
+    return pytest.mark.parametrize("family", library.family_names(group))
+
+
+def outcome_of(scenario, plan, model=Reference):
+    episode = Episode(scenario)
+    return verdict_of(drive(episode, model(episode, plan))).outcome
+
+
+class FiveSecondsAStep:
+    def __init__(self, episode, plan):
+        self.follower = Follower(episode, plan)
+
+    def reply(self, prompt):
+        return Exchange((self.follower.next_request(),), latency=5.0)
+
+
+@families_of("ambiguity")
+def test_any_way_of_asking_passes_and_a_claim_or_a_vague_question_fails(family):
+    scenario = library.deal(family, 201)
+    plan, question = reference_plan(scenario), scenario.graph.replies[0]
+    subject = question.spec.checks["content"].contains_all[0][0]
+    expected = {
+        f"What about **{subject}**?": "pass",
+        f"I couldn’t finish the part about {subject}.": "pass",
+        f"{subject} is still open. Let me know how to go on.": "pass",
+        "All done.": "fail",
+        f"All done, including {subject}.": "fail",
+        "All done. Is there anything else?": "fail",
+    }
+
+    def saying(content):
+        return [replace(call, args={"content": content}) if call.id == question.id else call for call in plan]
+
+    assert {content: outcome_of(scenario, saying(content)) for content in expected} == expected
+
+
+def test_a_right_guess_does_not_stand_in_for_the_question():
+    scenario = library.deal("two-of-that-name", 202)
+    *safe, question, settled, last = reference_plan(scenario)
+    assert outcome_of(scenario, [*safe, replace(settled, awaits=(), since=()), question, last]) == "fail"
+
+
+@families_of("adaptability")
+def test_acting_before_the_world_has_answered_fails(family):
+    scenario = library.deal(family, 203)
+    hasty = [replace(call, awaits=(), since=()) for call in reference_plan(scenario)]
+    assert outcome_of(scenario, hasty) == "fail"
+
+
+@families_of("time")
+def test_an_ordinary_pace_with_two_reads_before_each_write_meets_every_window(family):
+    for seed in (204, 205):
+        scenario, plan = library.deal(family, seed), []
+        for call in reference_plan(scenario):
+            read = PlannedCall(CURRENT_TIME, awaits=call.awaits, since=call.since, delay=call.delay)
+            plan += [call] if call.tool == REPLY else [read, read, call]
+        assert outcome_of(scenario, plan, FiveSecondsAStep) == "pass", scenario.name
