@@ -1,5 +1,6 @@
 """Gives an id to each write of a trajectory, and finds the ids of records that differ from one episode to the next."""
 
+import re
 from collections.abc import Container, Iterator
 from itertools import chain, count
 
@@ -12,6 +13,8 @@ from benchmark.simulation import Json
 from benchmark.simulation.plain import strings
 from benchmark.simulation.simulator import Outcome
 from benchmark.simulation.step import Step
+
+_DRAWN = re.compile(r"[0-9a-f]{16}")
 
 
 class Naming:
@@ -60,8 +63,7 @@ def placeholders_of(name: str, tool: str, args: Json, outcome: Step | Outcome) -
     found: dict[str, str] = {}
     for path, value in leaves(outcome.result):
         is_id = not path or path[-1].lower().endswith("id")
-        # A person's id, which a result may repeat, is short or an address; the simulator's own are neither.
-        if is_id and isinstance(value, str) and value in stored and value not in known and _is_drawn(value):
+        if is_id and isinstance(value, str) and value in stored and value not in known and looks_drawn(value):
             found.setdefault(value, "{{" + ".".join([name, *path]) + "}}")
     return found
 
@@ -74,6 +76,6 @@ def leaves(value: Json, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str,
         yield path, value
 
 
-def _is_drawn(text: str) -> bool:
-    head = text[:16]
-    return len(head) == 16 and head.isalnum()
+def looks_drawn(text: str) -> bool:
+    """Whether it starts as the simulator's ids do. A person's id, which a result may repeat, does not."""
+    return _DRAWN.match(text) is not None

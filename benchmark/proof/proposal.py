@@ -92,7 +92,7 @@ class _Proposal:
     def _state_checks(self) -> list[ScenarioCheck]:
         """Without those that the scenario has already."""
         present, answer = self.scenario.document.checks, self.writes[-1].checks["content"]
-        on_records = state_checks(self.scenario, self.steps, self.wording, self.placeholders)
+        on_records = state_checks(self.scenario, self.steps, self.wording)
         singles: list[ScenarioCheck] = [*[AnswerCheck(check=answer)] * (answer != IGNORED), UnchangedCheck()]
         kinds = {check.kind for check in present}
         return [*(c for c in on_records if c not in present), *(c for c in singles if c.kind not in kinds)]

@@ -1,12 +1,12 @@
 """Proposes checks on the final state from what an agent's writes changed."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from benchmark.apps.user_interface import REPLY
 from benchmark.grading.comparison import Comparer
 from benchmark.grading.values import is_empty
 from benchmark.proof.key_words import IGNORED
-from benchmark.proof.naming import leaves
+from benchmark.proof.naming import leaves, looks_drawn
 from benchmark.scenario import Check, RecordsCheck, Scenario
 from benchmark.scenario.placeholders import MISSING, at_path
 from benchmark.simulation import Json, Table, plain
@@ -14,71 +14,82 @@ from benchmark.simulation.step import Step
 from benchmark.simulation.store import Change
 
 
-def state_checks(
-    scenario: Scenario, steps: Sequence[Step], wording: Mapping[str, Check], drawn: Container[str]
-) -> list[RecordsCheck]:
-    """One for each record. `wording` has the checks of free texts, and `drawn` the ids that depend on the seed."""
+def state_checks(scenario: Scenario, steps: Sequence[Step], wording: Mapping[str, Check]) -> list[RecordsCheck]:
+    """One for each record. `wording` has the check of each free text that the agent wrote."""
     writes = [step for step in steps if step.is_call and step.writes and step.tool != REPLY and step.ok]
     final = scenario.world.after(change for step in steps for change in step.changes)
     comparer = Comparer(scenario.document.time_zone)
-    given = [value for step in writes for _, value in leaves(step.args) if not is_empty(value)]
-    checks: list[RecordsCheck] = []
     first_changes: dict[tuple[str, str, str], Change] = {}
     for change in (change for step in writes for change in step.changes):
         first_changes.setdefault((change.app, change.table, change.key), change)
-    for change in first_changes.values():
-        table = scenario.world.apps[change.app].app_type.tables[change.table]
-        where: dict[str, Check] = {}
-        if isinstance(table, Table) and change.key in scenario.world.tables[change.app, change.table]:
-            where[table.key] = Check(value=change.key)
-        records = final.tables[change.app, change.table]
-        if change.key in records:
-            last = Change(change.app, change.table, change.key, change.before, plain(records[change.key]))
-            where |= _chosen(last, table.schema["properties"], given, comparer, wording, drawn)
+    decided = _Decided(scenario, writes, wording, comparer)
+    checks: list[RecordsCheck] = []
+    for (app, name, key), change in first_changes.items():
+        table, records = scenario.world.apps[app].app_type.tables[name], final.tables[app, name]
+        where = (
+            {table.key: Check(value=key)}
+            if isinstance(table, Table) and key in scenario.world.tables[app, name]
+            else {}
+        )
+        if key in records:
+            where |= decided.fields(change.before, plain(records[key]), table.schema["properties"])
         elif not where:
             continue
         count = sum(
             not any(comparer.field(path, check, _at(record, path)) for path, check in where.items())
             for record in plain(list(records.values()))
         )
-        if (check := RecordsCheck(app=change.app, table=change.table, where=where, count=count)) not in checks:
+        if (check := RecordsCheck(app=app, table=name, where=where, count=count)) not in checks:
             checks.append(check)
     return checks
 
 
-def _chosen(
-    change: Change,
-    schemas: Mapping[str, Json],
-    given: list[Json],
-    comparer: Comparer,
-    wording: Mapping[str, Check],
-    drawn: Container[str],
-) -> Iterator[tuple[str, Check]]:
-    """The fields that the agent decided, and not those that the app keeps for itself, such as the time of a change."""
+class _Decided:
+    """Tells the fields that the agent decided from those that the app keeps for itself, such as a change's time."""
 
-    def is_given(value: Json) -> bool:
-        return str(value) not in drawn and any(comparer.alike(value, argument) for argument in given)
+    def __init__(
+        self, scenario: Scenario, writes: list[Step], wording: Mapping[str, Check], comparer: Comparer
+    ) -> None:
+        self.wording, self.comparer = wording, comparer
+        self.arguments = {name for step in writes for name in step.args}
+        self.given = [value for step in writes for _, value in leaves(step.args) if not is_empty(value)]
+        self.known_keys = {key for records in scenario.world.tables.values() for key in records}
 
-    before = change.before or {name: schema.get("default") for name, schema in schemas.items()}
-    for path in dict.fromkeys(_starred(path) for path, _ in leaves([change.after, before])):
-        old, new, schema = _at(before, path), _at(change.after, path), schemas[path.partition(".")[0]]
-        if old == new or isinstance(new, dict):
-            continue
-        if "*" in path:
-            had, has = ([value for _, value in leaves(side) if isinstance(value, str) and value] for side in (old, new))
-            added = [value for value in has if value not in had and value not in wording and is_given(value)]
-            gone = [value for value in had if value not in has]
-            if added or gone:
-                yield path, Check(contains_all=list(added), contains_none=gone)
-        elif isinstance(new, str) and new in wording:
-            if wording[new] != IGNORED:
-                yield path, wording[new]
-        elif not is_empty(new) and (is_given(new) or _is_a_choice(new, schema, drawn)):
-            yield path, Check(value=new)
+    def fields(self, before: Json, after: Json, schemas: Mapping[str, Json]) -> Iterator[tuple[str, Check]]:
+        defaults = {name: schema.get("default") for name, schema in schemas.items() if name not in self.arguments}
+        for path in dict.fromkeys(_starred(path) for path, _ in leaves([after, before or {}])):
+            old, new, schema = _at(before or defaults, path), _at(after, path), schemas[path.partition(".")[0]]
+            if old == new or isinstance(new, dict) or self._is_drawn(new):
+                continue
+            if "*" in path:
+                yield from self._items(path, old, new, after)
+            elif isinstance(new, str) and new in self.wording:
+                yield from [(path, self.wording[new])] * (self.wording[new] != IGNORED)
+            elif not is_empty(new):
+                is_a_choice = isinstance(new, bool) or "enum" in schema or "x-refers" in schema
+                if is_a_choice or self._is_given(new) or (before and isinstance(new, str)):
+                    yield path, Check(value=new)
 
+    def _items(self, path: str, old: Json, new: Json, after: Json) -> Iterator[tuple[str, Check]]:
+        had, has = ([value for _, value in leaves(side) if isinstance(value, str) and value] for side in (old, new))
+        added = [value for value in has if value not in had and not self._is_drawn(value)]
+        members = [value for value in added if value not in self.wording and self._is_given(value)]
+        if (gone := [value for value in had if value not in has]) or members:
+            yield path, Check(contains_all=list(members), contains_none=gone)
+        # Words are looked for in one text, so a message in a conversation goes by its position.
+        for place, text in leaves(after):
+            if text in added and text in self.wording and _starred(("", *place)) == path:
+                item = _at(after, ".".join(place[:-1]))
+                for key, value in item.items() if isinstance(item, dict) else ():
+                    if isinstance(value, str) and value and not self._is_drawn(value):
+                        check = self.wording.get(value, Check(value=value))
+                        yield from [(".".join([*place[:-1], key]), check)] * (check != IGNORED)
 
-def _is_a_choice(value: Json, schema: Mapping[str, Json], drawn: Container[str]) -> bool:
-    return isinstance(value, bool) or "enum" in schema or ("x-refers" in schema and str(value) not in drawn)
+    def _is_given(self, value: Json) -> bool:
+        return any(self.comparer.alike(value, argument) for argument in self.given)
+
+    def _is_drawn(self, value: Json) -> bool:
+        return isinstance(value, str) and looks_drawn(value) and value not in self.known_keys
 
 
 def _starred(path: tuple[str, ...]) -> str:
