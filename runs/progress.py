@@ -80,15 +80,15 @@ class Progress:
 
     @cached_property
     def seconds_left(self) -> float | None:
-        """At the pace of the last few minutes."""
-        if self.run.state != Run.State.RUNNING:
+        """For its slowest agent, at the pace of the last few minutes."""
+        left = {agent.pk: tally.left for agent, tally in self.by_agent if tally.left}
+        if self.run.state != Run.State.RUNNING or not left:
             return None
         now = timezone.now()
-        recent = self.run.episodes.filter(finished_at__gt=now - PACE_WINDOW)
-        pace = recent.aggregate(ended=Count("pk"), since=Min("started_at"))
-        if pace["since"] is None:
-            return None
-        return float(round(self.total.left * min(now - pace["since"], PACE_WINDOW).total_seconds() / pace["ended"]))
+        recent = self.run.episodes.filter(agent__in=left, finished_at__gt=now - PACE_WINDOW).exclude(started_at=None)
+        paces = recent.values_list("agent").annotate(Count("pk"), Min("started_at"))
+        times = [left[agent] * min(now - since, PACE_WINDOW) / ended for agent, ended, since in paces]
+        return round(max(times).total_seconds()) if len(times) == len(left) else None
 
     @cached_property
     def waiting(self) -> list[str]:

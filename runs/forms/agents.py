@@ -37,6 +37,7 @@ class AgentForm(forms.ModelForm[Agent]):
         widget=forms.Textarea({"rows": 2, "class": "mono"}),
         help_text='JSON that is added to every request, such as {"temperature": 0.5, "max_tokens": 4096}.',
     )
+    weights = forms.ChoiceField(choices=[("", "Not stated"), *Agent.Weights.choices], required=False)
     tag_list = forms.CharField(label="Tags", required=False, max_length=500, help_text="With commas between them.")
 
     class Meta:

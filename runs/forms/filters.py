@@ -11,6 +11,12 @@ from runs.models.episodes import STATUSES
 from scenarios.models import Suite
 
 
+class CheckboxFilter(django_filters.Filter):  # type: ignore[misc]
+    """Unticked, it filters by False."""
+
+    field_class = forms.BooleanField
+
+
 class RunFilter(django_filters.FilterSet):  # type: ignore[misc]
     suite = django_filters.ModelChoiceFilter(
         "suite_version__suite", label="Suite", queryset=Suite.objects.all(), to_field_name="name", empty_label="Any"
@@ -24,7 +30,7 @@ class RunFilter(django_filters.FilterSet):  # type: ignore[misc]
 class AgentFilter(django_filters.FilterSet):  # type: ignore[misc]
     q = django_filters.CharFilter(label="Search", method="search")
     kind = django_filters.ChoiceFilter("kind", label="Kind", choices=Agent.Kind.choices, empty_label="Any")
-    archived = django_filters.BooleanFilter("archived", label="Archived", widget=forms.CheckboxInput)
+    archived = CheckboxFilter("archived", label="Archived")
 
     def search(self, agents: QuerySet[Agent], _name: str, text: str) -> QuerySet[Agent]:
         named = Q(name__icontains=text) | Q(model__icontains=text) | Q(provider__icontains=text)
@@ -41,7 +47,7 @@ class GridFilter(django_filters.FilterSet):  # type: ignore[misc]
         method="with_status",
         empty_label="Any",
     )
-    earlier = django_filters.BooleanFilter(label="Earlier attempts", method="attempts", widget=forms.CheckboxInput)
+    earlier = CheckboxFilter(label="Earlier attempts", method="attempts")
 
     def __init__(self, data: Any, run: Run) -> None:
         super().__init__(data, run.episodes.all())

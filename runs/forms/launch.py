@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
+from django.db.models import Model, Q, QuerySet
 
 from benchmark.episode import Settings
 from benchmark.episode.settings import Noise
@@ -74,18 +74,18 @@ class LaunchForm(forms.Form):
     def __init__(self, data: Any, again: Run | None, **initial: Any) -> None:
         """`again` fills it in, and offers that run's suite version and agents even if newer ones exist."""
         super().__init__(data, initial=_initial(again) | initial)
-        suites = SuiteVersion.objects.filter(Q(current_of__isnull=False) | Q(pk=again and again.suite_version_id))
-        self._offer("suite", suites.select_related("suite").order_by("suite__name", "-number"))
-        earlier = again.agents.filter(kind__in=Agent.PLAYED_BY_WORKERS).values("pk") if again else []
-        agents = Agent.objects.playable() | Agent.objects.filter(pk__in=earlier)
-        self._offer("agents", agents.order_by("-kind", "name"))
-        self._offer("judge", Agent.objects.judges() | Agent.objects.filter(pk=again and again.judge_id))
-        self._offer("app_agent", Agent.objects.saved_models() | Agent.objects.filter(pk=again and again.app_agent_id))
+        suites = SuiteVersion.objects.select_related("suite").order_by("suite__name", "-number")
+        self._offer("suite", suites, suites.filter(current_of__isnull=False))
+        self._offer("agents", Agent.objects.order_by("-kind", "name"), Agent.objects.playable())
+        self._offer("judge", Agent.objects.all(), Agent.objects.judges())
+        self._offer("app_agent", Agent.objects.all(), Agent.objects.saved_models())
 
-    def _offer(self, name: str, choices: Any) -> None:
+    def _offer(self, name: str, every: QuerySet[Any], usual: QuerySet[Any]) -> None:
         field = self.fields[name]
         assert isinstance(field, forms.ModelChoiceField)
-        field.queryset = choices
+        initial = self.initial.get(name)
+        earlier = [row.pk for row in (initial if isinstance(initial, list) else [initial]) if isinstance(row, Model)]
+        field.queryset = every.filter(Q(pk__in=usual) | Q(pk__in=earlier))
 
     def clean(self) -> None:
         if self.errors:

@@ -69,8 +69,9 @@ class RunCommand(BaseCommand):
         with console.capture() as captured:
             console.print(table)
         self.stdout.write(f"Run {run.pk} on {run.suite_version}: {run.state}\n{captured.get()}")
-        unpriced = f", and {run.unpriced_calls:,} calls of unknown cost" if run.unpriced_calls else ""
-        self.stdout.write(f"Spent {money(run.spent)}{unpriced}")
+        known = [] if progress.spent is None else [money(progress.spent)]
+        unknown = [f"{run.unpriced_calls:,} calls of unknown cost"] if run.unpriced_calls else []
+        self.stdout.write(f"Spent: {' and '.join(known + unknown)}")
         for error in progress.errors:
             self.stdout.write("{count} errored ({error_owner}): {error}".format_map(error))
 

@@ -36,7 +36,8 @@ def waiting_lines() -> list[Line]:
     playable = Agent.objects.filter(pk__in={agent for _, agent in pairs}, kind__in=Agent.PLAYED_BY_WORKERS)
     agents = {pk: (kind, endpoint) for pk, kind, endpoint in playable.values_list("pk", "kind", "endpoint")}
     running = Run.objects.filter(state=Run.State.RUNNING).values_list("pk", "judge__endpoint")
-    needs_model = {None: True, **{pk: judge is not None for pk, judge in running}}
+    needs_model: dict[int | None, bool] = {pk: judge is not None for pk, judge in running}
+    needs_model[None] = True
     return [
         Line(run, agent, agents[agent][1], agents[agent][0] == Agent.Kind.BASELINE and not needs_model[run])
         for run, agent in sorted(pairs, key=lambda pair: (pair[0] or 0, pair[1]))

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from queue import SimpleQueue
 from uuid import UUID, uuid4
 
 from django.conf import settings
-from django.db import connection
 
 from runs.working import claims, leases
 from runs.working.checks import make_checks
@@ -33,6 +33,8 @@ class Dispatcher:
         self._working = threading.Lock()
         self._look_again = threading.Event()
         self._busy: dict[UUID, Line | None] = {}
+        self._claimed: SimpleQueue[tuple[Callable[[], None], UUID]] = SimpleQueue()
+        self._started = 0
 
     @property
     def is_working(self) -> bool:
@@ -81,9 +83,17 @@ class Dispatcher:
         if claimed := persistently(partial(claim, lease)):
             leases.held.add(lease)
             self._busy[lease] = line
-            # As a daemon, so that a model that hangs cannot keep the process from ending.
-            threading.Thread(target=self._do, args=(partial(do, claimed, lease), lease), daemon=True).start()
+            self._claimed.put((partial(do, claimed, lease), lease))
+            if len(self._busy) > self._started:
+                self._started += 1
+                # As a daemon, unlike an executor's threads, so that a model that hangs cannot keep the process alive.
+                threading.Thread(target=self._serve, daemon=True).start()
         return bool(claimed)
+
+    def _serve(self) -> None:
+        """Threads are kept, because a new one needs a new SQLite connection, which costs more than a model call."""
+        while True:
+            self._do(*self._claimed.get())
 
     def _do(self, work: Callable[[], None], lease: UUID) -> None:
         try:
@@ -94,7 +104,7 @@ class Dispatcher:
         except Exception:
             logger.exception("Work was left for the sweep")
         finally:
-            connection.close()
+            return_connection()
             leases.held.discard(lease)
             del self._busy[lease]
             self._look_again.set()

@@ -22,6 +22,7 @@ from runs.working.leases import fence
 from runs.working.limits import Errand
 from runs.working.metering import MeteredModel
 from scenarios.loading import load_scenario
+from scenarios.models import ScenarioVersion
 
 logger = logging.getLogger(__name__)
 
@@ -35,10 +36,16 @@ def play_episodes(episode_ids: list[int], lease: UUID) -> None:
 
 
 def _load(episode_ids: list[int]) -> list[tuple[StoredEpisode, list[StoredStep]]]:
-    related = ("agent__endpoint", "judge__endpoint", "app_agent__endpoint", "version")
-    episodes = StoredEpisode.objects.filter(pk__in=episode_ids).select_related(*related).defer("version__proof")
+    episodes = list(StoredEpisode.objects.filter(pk__in=episode_ids).order_by("pk"))
+    # One join of all these takes Django longer to write than the database takes for them one by one.
+    agent_ids = {pk for stored in episodes for pk in (stored.agent_id, stored.judge_id, stored.app_agent_id) if pk}
+    agents = Agent.objects.select_related("endpoint").in_bulk(agent_ids)
+    versions = ScenarioVersion.objects.only("digest", "world").order_by().in_bulk({e.version_id for e in episodes})
+    for stored in episodes:
+        stored.agent, stored.version = agents[stored.agent_id], versions[stored.version_id]
+        stored.judge, stored.app_agent = agents.get(stored.judge_id), agents.get(stored.app_agent_id)
     steps = list(StoredStep.objects.filter(episode__in=episode_ids).order_by("number"))
-    return [(stored, [step for step in steps if step.episode_id == stored.pk]) for stored in episodes.order_by("pk")]
+    return [(stored, [step for step in steps if step.episode_id == stored.pk]) for stored in episodes]
 
 
 class _Attempt:
@@ -58,7 +65,10 @@ class _Attempt:
             self._give_up("platform", str(error))
         except Exception as error:
             logger.exception("Episode %s met a fault of ours", self._stored.pk)
-            del self._steps[self._saved :]  # One of them may be what cannot be stored.
+            try:
+                self._save()
+            except Exception:  # One of the steps is what cannot be stored.
+                del self._steps[self._saved :]
             self._give_up("platform", f"Rehearsal met a fault of its own, and the worker's log has more: {error!r}")
 
     def _play_and_grade(self) -> Verdict:
@@ -84,9 +94,11 @@ class _Attempt:
         return BASELINES[agent.model].model(episode)
 
     def _take(self, steps: Sequence[Step]) -> None:
-        """Steps that cost nothing to make again wait for the verdict's transaction."""
+        """They wait for the verdict's transaction if they cost nothing to make again, or if that comes at once."""
+        stored = self._stored
         self._steps += steps
-        if self._stored.app_agent or not self._stored.agent.is_baseline:
+        are_free = stored.agent.is_baseline and not stored.app_agent
+        if not are_free and (stored.judge or not steps[-1].ending):
             self._save()
 
     def _give_up(self, owner: Owner, message: str) -> None:

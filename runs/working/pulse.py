@@ -16,7 +16,7 @@ from django.db.models.functions import Now
 from runs.models import Worker
 from runs.queueing import wake_workers
 from runs.working import claims, leases
-from runs.working.database import OUTAGE, short_transaction
+from runs.working.database import OUTAGE, return_connection, short_transaction
 from runs.working.dispatcher import dispatcher
 from runs.working.interruptions import stopping
 
@@ -84,4 +84,4 @@ def _every(seconds: float, step: Callable[[], None]) -> None:
         except Exception:
             logger.exception("A heartbeat or sweep failed")
         finally:
-            connection.close()
+            return_connection()
