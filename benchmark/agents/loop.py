@@ -43,7 +43,7 @@ def drive(
                 carry_out(episode, speaking.pending[0])
                 continue
             save()
-            if speaking is main and main.resting and not episode.has_news:
+            if speaking is main and main.resting and not episode.is_woken:
                 episode.sleep()
             else:
                 _ask(episode, model if speaking is main or app_model is None else app_model, speaking)

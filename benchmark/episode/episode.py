@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple, Self
 
@@ -66,7 +67,7 @@ class Episode:
         """Matching costs time, so it runs only if an event waits for it or somebody sets this."""
         self._script = Script(scenario, settings, seed)
         self._unrecognised: list[Step] = []
-        self._last_notification = -1
+        self._last_notification = self._last_wake_up = -1
         self._calls = self._own_calls = self._tokens = self._replies = self._verified = 0
         self._fire_due()
 
@@ -82,6 +83,11 @@ class Episode:
     @property
     def has_news(self) -> bool:
         return self._last_notification >= self.seen
+
+    @property
+    def is_woken(self) -> bool:
+        """Whether there is news other than noise. An answer to noise would use up the agent's next turn."""
+        return self._last_wake_up >= self.seen
 
     def news(self) -> list[Step]:
         """The steps with notifications that the agent has not had yet. It has them now."""
@@ -144,9 +150,9 @@ class Episode:
                 self._log_end()
 
     def sleep(self) -> None:
-        """Let the clock run until there is something to tell the agent, as it does between turns."""
+        """Let the clock run until the agent is woken, as it does between turns."""
         if not self.is_over:
-            self._advance(math.inf, until_news=True)
+            self._advance(math.inf, lambda: self.is_woken)
             if self.ending:
                 self._log_end()
 
@@ -238,14 +244,14 @@ class Episode:
             self.delegation = None
 
     def _wait(self, timeout: float) -> None:
-        self._advance(self.now + timeout, until_news=True)
+        self._advance(self.now + timeout, lambda: self.has_news)
         if not self.has_news and not self.ending:
             notification = f"Your wait of {timeout} s is over, and nothing came."
             self._log(Step(len(self.steps), self.now, "system", notification=notification))
 
-    def _advance(self, until: float, *, until_news: bool = False) -> None:
+    def _advance(self, until: float, is_interrupted: Callable[[], bool] = lambda: False) -> None:
         until, limit = round(until, 6), self.scenario.document.duration
-        while self.now < until and not self.ending and not (until_news and self.has_news):
+        while self.now < until and not self.ending and not is_interrupted():
             # A turn is verified on the next whole second, or sooner if the agent acts sooner, which Gaia2 does not do.
             soonest = math.inf if self.grader.policy == "gaia2" else until
             verification = min(math.floor(self.now) + 1, soonest) if self._has_turn_to_verify else math.inf
@@ -290,6 +296,8 @@ class Episode:
         self.steps.append(step)
         if step.notification is not None:
             self._last_notification = step.number
+            if not step.is_noise:
+                self._last_wake_up = step.number
         return step
 
     def _log_end(self, **details: Json) -> Step:

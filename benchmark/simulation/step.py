@@ -62,7 +62,7 @@ class Step:
     """number:       its place in the trajectory, from 0.
     at:           seconds from the scenario's start.
     tool:         the true name, whatever noise called it. Empty for the system's steps.
-    event:        the id of the scenario event that this is. A step of the world's with none is noise.
+    event:        the id of the scenario event that this is.
     notification: what the agent is told of it, before its next move.
     thinking:     how far the clock moved while the agent decided on this call.
     seen:         how many steps the agent had been told of when it decided.
@@ -98,6 +98,10 @@ class Step:
     def is_call(self) -> bool:
         """Made by the agent, or by an app agent on its behalf."""
         return self.actor in ("agent", "app_agent")
+
+    @property
+    def is_noise(self) -> bool:
+        return self.actor == "world" and self.event is None
 
     def to_dict(self) -> dict[str, Json]:
         return dict(plain(self))

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from benchmark.episode import Episode, Settings, verdict_of
 from benchmark.scenario import Scenario
-from tests.support.small_scenarios import UNBOOK, WORLD, scenario, write
+from tests.support.small_scenarios import UNBOOK, WORLD, answer, scenario, write
 
 LOADED = scenario(write("w", UNBOOK, event_id="e1"))
 CLOCK = "SystemApp__get_current_time"
@@ -62,3 +62,13 @@ def test_the_rate_of_background_events_is_a_setting():
 
     assert 0 == count(0) <= count(1) < count(60)
     assert count(60, scenario(offer=["Calendar"])) > 0
+
+
+def test_noise_does_not_wake_an_agent_between_turns():
+    more = {"id": "more", "after": "first", "delay": 900, "say": "And?"}
+    episode = noisy(scenario(answer("first"), events=[more]), failure_rate=0)
+    episode.news()
+    episode.call("AgentUserInterface__send_message_to_user", {"content": "Done."})
+    episode.sleep()
+    *noise, woken_by = episode.news()
+    assert (woken_by.event, {step.is_noise for step in noise}) == ("more", {True})
