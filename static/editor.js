@@ -4,6 +4,7 @@
 //   data-live      a part of the page, with an id, that is taken from the reply
 //   data-do        a button that posts its form with this action
 //   data-redraws   an input on which other parts of its form depend
+//   data-line      a button that selects this line of its form's text
 //   data-autosave  a form that is posted after every change; data-unsaved until the server has stored it, which
 //                  it does before a link or form inside data-needs-saved is followed
 
@@ -17,6 +18,7 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-do]");
   const link = event.target.closest("a[href]:not([href^='#'], [target])");
   if (button) post(button.form, button.dataset.do);
+  else if (event.target.dataset.line) selectLine(event.target.form.querySelector("textarea"), event.target.dataset.line);
   else if (link && !event.ctrlKey && !event.metaKey) afterSaving(event, () => link.click());
 });
 
@@ -39,6 +41,14 @@ addEventListener("beforeunload", (event) => {
   const atRisk = running || waiting.size || failed || document.querySelector("[data-refused]");
   if (atRisk && document.querySelector("form[data-autosave]")) event.preventDefault();
 });
+
+function selectLine(textarea, number) {
+  const lines = textarea.value.split("\n");
+  const start = lines.slice(0, number - 1).reduce((length, line) => length + line.length + 1, 0);
+  textarea.focus();
+  textarea.setSelectionRange(start, start + (lines[number - 1] ?? "").length);
+  textarea.scrollTop = (number - 5) * parseFloat(getComputedStyle(textarea).lineHeight);
+}
 
 function afterSaving(event, proceed) {
   const unsaved = event.target.closest("[data-needs-saved]") ? document.querySelectorAll("form[data-unsaved]") : [];

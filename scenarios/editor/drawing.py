@@ -1,6 +1,6 @@
-"""Lays out a scenario's graph for `editor/partials/graph.html`: a row for each step, and a lane for each actor."""
+"""Lays out a scenario's graph for `editor/partials/graph.html`: a row for each step, with rails for long edges."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from textwrap import wrap
 
@@ -8,9 +8,10 @@ from scenarios.editor.sentences import Sentences, span
 from scenarios.editor.sketches import Sketch, seconds_in
 
 WIDTH = 360
-_LANES = {"user": 26, "world": 50, "agent": 74}
-_TEXT_LEFT = 96
-_CHARACTERS = 42
+_MARKS_LEFT, _TEXT_LEFT = 60, 82
+_RAILS = (38, 28, 18, 8)
+_BEND = 6
+_CHARACTERS = 44
 _LINE, _GAP, _RADIUS = 15, 14, 10
 _TONES = {
     "matched": "good",
@@ -67,7 +68,7 @@ def draw(
         marks.append(
             Mark(
                 sketch,
-                _LANES[sketch.actor],
+                _MARKS_LEFT,
                 top + _RADIUS + 1,
                 sentences.sentence(sketch),
                 list(zip(heights, lines, strict=False)),
@@ -81,14 +82,7 @@ def draw(
         top += _LINE * max(len(lines) + bool(note or status), 2) + _GAP
         if sketch.is_reply and sketch is not sentences.ordered[-1]:
             turn_ends.append(top - _GAP // 2)
-    by_id = {mark.sketch.id: mark for mark in marks}
-    edges = [
-        Edge(_path(by_id[name], mark), name not in mark.sketch.after)
-        for mark in marks
-        for name in dict.fromkeys(mark.sketch.after + mark.sketch.sources)
-        if name in by_id
-    ]
-    return Drawing(marks, edges, turn_ends, top)
+    return Drawing(marks, list(_edges(marks)), turn_ends, top)
 
 
 def _timing(sentences: Sentences, sketch: Sketch) -> str:
@@ -99,11 +93,22 @@ def _timing(sentences: Sentences, sketch: Sketch) -> str:
     return f"{span(sketch.delay)} {'later' if sketch.after else 'after the start'}" if sketch.delay else ""
 
 
-def _path(parent: Mark, child: Mark) -> str:
-    """An edge that passes other rows swings left, so as not to run through their marks."""
-    rows = abs(child.sketch.number - parent.sketch.number)
-    if rows == 1:
-        middle = (parent.y + child.y) // 2
-        return f"M{parent.x} {parent.y}C{parent.x} {middle} {child.x} {middle} {child.x} {child.y}"
-    left = max(min(parent.x, child.x) - 20 - 4 * rows, -4)
-    return f"M{parent.x} {parent.y}C{left} {parent.y + 12} {left} {child.y - 12} {child.x} {child.y}"
+def _edges(marks: list[Mark]) -> Iterator[Edge]:
+    """The edges from one step that pass other rows share a rail, which is free again below the last of them."""
+    children: dict[str, list[Mark]] = {}
+    ancestors: dict[str, set[str]] = {}
+    for mark in marks:
+        after = mark.sketch.after
+        before = ancestors[mark.sketch.id] = set(after).union(*(ancestors.get(name, ()) for name in after))
+        for name in {*after, *(source for source in mark.sketch.sources if source not in before)}:
+            children.setdefault(name, []).append(mark)
+    taken_until = dict.fromkeys(_RAILS, 0)
+    for parent in marks:
+        rail = min(_RAILS, key=lambda x: max(taken_until[x], parent.y - 1))
+        for child in children.get(parent.sketch.id, ()):
+            path = f"M{parent.x} {parent.y}V{child.y}"
+            if child.sketch.number != parent.sketch.number + 1:
+                taken_until[rail] = max(taken_until[rail], child.y)
+                down = f"q-{_BEND} 0 -{_BEND} {_BEND}V{child.y - _BEND - 3}q0 {_BEND} {_BEND} {_BEND}"
+                path = f"M{parent.x} {parent.y + 3}H{rail + _BEND}{down}H{child.x}"
+            yield Edge(path, parent.sketch.id not in child.sketch.after)

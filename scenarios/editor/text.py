@@ -3,7 +3,7 @@
 from pydantic import ValidationError
 
 from benchmark.scenario import ScenarioDocument
-from benchmark.scenario.text import parse_yaml, write_yaml
+from benchmark.scenario.text import parse_json, parse_yaml, write_yaml
 from benchmark.simulation import InputError, Json
 from scenarios.editor.form import SCRIPT
 from scenarios.editor.reading import Reading
@@ -16,7 +16,8 @@ def draft_as_yaml(reading: Reading) -> str:
 
 def draft_from_yaml(text: str) -> dict[str, Json]:
     """The document may be invalid. Raises InputError only for one that the forms could not show at all."""
-    document = parse_yaml(text.removeprefix("\ufeff"))
+    text = text.removeprefix("\ufeff")
+    document = parse_json(text) if text.lstrip().startswith("{") else parse_yaml(text)
     if not isinstance(document, dict):
         raise InputError("a scenario is a mapping, with keys such as name, start and task")
     try:

@@ -1,5 +1,6 @@
 """Drafts: starting one, its forms, its YAML and the prompt that it gives."""
 
+import re
 from contextlib import suppress
 from uuid import UUID
 
@@ -7,6 +8,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
+from yaml import YAMLError
 
 from accounts.access import signed_in_user
 from benchmark.agents import News, prompt_at
@@ -25,6 +27,8 @@ from scenarios.editor.starting import blank_draft, draft_of
 from scenarios.editor.text import draft_as_yaml, draft_from_yaml
 from scenarios.editor.views.frame import for_authors, render_tab, saved
 from scenarios.models import Draft, ScenarioVersion
+
+_LINE = re.compile(r"\bline (\d+)")
 
 
 @for_authors
@@ -76,9 +80,9 @@ def yaml(request: HttpRequest, pk: UUID) -> HttpResponse:
     except InputError as unreadable:
         error, is_unreadable = unreadable, True
     if any(path for path, _ in error.problems):
-        with suppress(InputError):
+        with suppress(YAMLError):
             error = with_lines(error, text)
-    faults = [(dotted(path), fault) for path, fault in error.problems]
+    faults = [(dotted(path), fault, "".join(_LINE.findall(fault)[-1:])) for path, fault in error.problems]
     context = {"text": text, "faults": faults, "is_unreadable": is_unreadable, "is_in_conflict": is_in_conflict}
     return render_tab(request, "draft-yaml", "editor/yaml.html", reading, drawing=draw(reading.sentences), **context)
 

@@ -2,6 +2,7 @@ import json
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils import timezone
 from rich.console import Console
 
 from benchmark.simulation import InputError
@@ -19,7 +20,7 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, suite: str, **options: Any) -> None:
-        unproved = {}
+        unproved, began = {}, timezone.now()
         with Console(stderr=True).status("Loading") as status:
             try:
                 versions = find_suite(suite).scenario_versions.select_related("scenario").order_by("world", "pk")
@@ -27,7 +28,9 @@ class Command(BaseCommand):
                 raise CommandError(error) from None
             total = versions.count()
             for done, version in enumerate(versions.iterator(), 1):
-                prove_version(version)
+                # A bundled suite may have been loaded, and so proved, a moment ago.
+                if version.created_at < began or version.proof is None:
+                    prove_version(version)
                 if version.proof_state != ScenarioVersion.ProofState.PROVED:
                     unproved[str(version)] = _reason(version)
                 status.update(f"Tried {done:,} of {total:,}")
