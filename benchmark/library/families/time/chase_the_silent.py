@@ -16,7 +16,7 @@ def chase_the_silent(s: Personal) -> None:
         f"{app.app} app, except anyone who has dropped out by e-mail. Give each person {minutes} minutes from when you",
         "ask them.",
         "If they have not answered by then, send them one reminder in the same way,",
-        "[never early and at most 60 seconds late|in the 60 seconds that follow]. You need not wait for answers to the",
+        "[never early and at most 35 seconds late|in the 35 seconds that follow]. You need not wait for answers to the",
         "reminders.",
     )
     limit = 60 * minutes
@@ -28,6 +28,6 @@ def chase_the_silent(s: Personal) -> None:
     )
     for person in silent:
         app.expect_send(
-            person, saying("A reminder: do you need a lift?"), after=asked[person], window=(limit, limit + 60)
+            person, saying("A reminder: do you need a lift?"), after=asked[person], window=(limit, limit + 35)
         )
     report_last(s, "Two answered, and I reminded the other two.")
