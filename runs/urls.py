@@ -6,6 +6,9 @@ app_name = "runs"
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("runs.authoring.urls")),
+    path("", include("runs.leaderboard.urls")),
+    path("", include("runs.replay.urls")),
+    path("", include("runs.failures.urls")),
     path("runs/", runs.run_list, name="runs"),
     path("runs/new/", launch.launch_page, name="launch"),
     path("runs/<int:pk>/", runs.run_page, name="run"),

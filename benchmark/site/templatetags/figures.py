@@ -81,5 +81,10 @@ def ago(moment: datetime) -> str:
 
 
 @register.filter
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+@register.filter
 def pretty_json(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False, default=str)

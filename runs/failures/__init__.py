@@ -1,0 +1,1 @@
+"""Lists of episodes and of failures, and what people note on them."""

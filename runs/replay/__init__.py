@@ -1,0 +1,1 @@
+"""The replay of one episode, read from its stored steps."""
