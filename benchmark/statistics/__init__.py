@@ -1,0 +1,22 @@
+"""Rates, intervals and paired tests. The unit of evidence is the scenario, never the episode."""
+
+from benchmark.statistics.paired import Difference, paired_difference
+from benchmark.statistics.ranking import pareto_front, rank_ranges
+from benchmark.statistics.rates import Rate, pass_rate
+from benchmark.statistics.repeats import pass_all_k, pass_at_k, rerun_error
+from benchmark.statistics.weighting import Place, Scores, mean_of_splits
+
+__all__ = [
+    "Difference",
+    "Place",
+    "Rate",
+    "Scores",
+    "mean_of_splits",
+    "paired_difference",
+    "pareto_front",
+    "pass_all_k",
+    "pass_at_k",
+    "pass_rate",
+    "rank_ranges",
+    "rerun_error",
+]

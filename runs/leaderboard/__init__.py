@@ -1,0 +1,1 @@
+"""Leaderboards: from the episodes of a suite version to rows, ranks and charts."""

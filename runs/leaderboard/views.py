@@ -1,0 +1,56 @@
+"""The leaderboard's page, and the pass rates that the scenario library asks for."""
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from benchmark.library import SUITE_NAMES
+from benchmark.simulation import InputError
+from runs.leaderboard.board import GRID_PAGE, leaderboard
+from runs.leaderboard.charts import charts_of
+from runs.leaderboard.choosing import BoardForm, suites_with_runs
+from runs.models import Agent, StoredEpisode
+
+MOST_VERSIONS = 200
+
+
+@require_safe
+def leaderboard_page(request: HttpRequest) -> HttpResponse:
+    form, suites = BoardForm(request.GET), suites_with_runs()
+    try:
+        board = leaderboard(*form.chosen())
+    except InputError as error:
+        is_unplayed = not form.errors and request.GET.get("suite", "") in {"", *SUITE_NAMES} - suites.keys()
+        is_unplayed = is_unplayed and not (suites and not request.GET.get("suite"))
+        context = {"suites": suites, "problem": "" if is_unplayed else str(error)}
+        return render(request, "leaderboard/nothing.html", context, status=200 if is_unplayed else 404)
+    form.offer(board)
+    context = {
+        "board": board,
+        "form": form,
+        "suites": suites,
+        "versions": suites.get(board["suite"]["name"], []),
+        "charts": charts_of(board),
+        "page": Paginator(range(board["grid"]["size"]), GRID_PAGE).page(board["grid"]["page"]),
+    }
+    return render(request, "leaderboard/leaderboard.html", context)
+
+
+@require_safe
+def pass_rates(request: HttpRequest) -> HttpResponse:
+    """Of models alone: the reference passes and `idle` fails everything, which says nothing of a scenario."""
+    asked = [
+        int(text) for text in request.GET.getlist("version")[:MOST_VERSIONS] if text.isdecimal() and len(text) < 19
+    ]
+    scored = StoredEpisode.objects.counted().filter(version__in=asked, outcome__in=("pass", "fail"))
+    groups = (
+        scored.exclude(agent__kind=Agent.Kind.BASELINE)
+        .values("version")
+        .annotate(
+            scored=Count("pk"), passed=Count("pk", filter=Q(outcome="pass")), agents=Count("agent", distinct=True)
+        )
+    )
+    found = {group["version"]: group | {"rate": group["passed"] / group["scored"]} for group in groups}
+    return render(request, "leaderboard/pass_rates.html", {"rates": {version: found.get(version) for version in asked}})

@@ -1,0 +1,45 @@
+"""For the pages that show scores and differences: `{% load results %}`."""
+
+from django import template
+
+from benchmark.simulation import Json
+from runs.leaderboard import wording
+from runs.leaderboard.plotting import capability_filters, link
+
+register = template.Library()
+
+SHADES = 4
+
+for write in (wording.column_label, wording.points, wording.p_value, wording.rank_range, wording.setup_in_words):
+    register.filter(write.__name__, write)
+
+
+@register.inclusion_tag("leaderboard/figure.html")
+def opens(row: dict[str, Json], figure: str, title: str = "", **filters: object) -> dict[str, Json]:
+    """A figure that opens the episodes behind it, where the reader may see them."""
+    return {"figure": figure, "title": title, "url": link(row.get("episodes"), **filters)}
+
+
+@register.simple_tag
+def columns_of(board: dict[str, Json], row: dict[str, Json]) -> list[tuple[Json, str]]:
+    """The row's rate and link for each split or capability."""
+    by = board["columns_are"]
+    filters = {
+        name: {"split": name} if by == "splits" else capability_filters(board, name) for name in board["columns"]
+    }
+    return [(row[by][name], link(row.get("episodes"), **filters[name])) for name in board["columns"]]
+
+
+@register.filter
+def shade(share: float | None) -> str:
+    return "" if share is None else f"shade-{round(share * SHADES)}"
+
+
+@register.filter
+def position(share: float) -> str:
+    return f"{share * 100:.1f}%"
+
+
+@register.filter
+def position_of_difference(difference: float) -> str:
+    return position((difference + 1) / 2)
