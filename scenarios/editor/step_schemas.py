@@ -16,7 +16,7 @@ _AT = shown_as("Or at", "From the start, in place of a delay.", widget="duration
 def event_schema(world: World, event: dict[str, Json], earlier: list[Choice], *, with_id: bool = True) -> Schema:
     timing = {
         "after": shown_as("After", "All that are ticked. With none, it counts from the start.", choices=earlier),
-        "delay": shown_as("Delay", "", widget="duration"),
+        "delay": shown_as("Delay", "From the steps that it comes after.", widget="duration"),
     }
     extras = {"at": _AT, **({"id": _ID} if with_id else {})}
     notify = shown_as("Notify the agent", "", blank="As the tool and the run decide")
@@ -34,7 +34,8 @@ def event_schema(world: World, event: dict[str, Json], earlier: list[Choice], *,
     own = [(name, found) for name, found in writes if found.tool.for_world and name != SAY]
     tools = tool_choices(own, "What the world does") + tool_choices((w for w in writes if w not in own), "Other writes")
     call = call_fields(world, event, tools, "What happens")
-    return arranged(Event, {**call, **timing, "notify": notify, "as": acting, **extras}, ["args"])
+    first = {"tool": call["tool"], "delay": timing["delay"], "notify": notify, "as": acting}
+    return arranged(Event, first | call | timing | extras, ["args"])
 
 
 def write_schema(world: World, write: dict[str, Json], earlier: list[Choice]) -> Schema:

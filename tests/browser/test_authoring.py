@@ -39,22 +39,29 @@ def reply(page, text):
     follow(page, "Reply")
     field(page, "The agent replies").fill(text)
     press(page, "Send the reply")
-    expect(page.get_by_text("The agent has ended its turn.")).to_be_visible()
+    expect(page.get_by_text("The agent has ended its turn")).to_be_visible()
 
 
-def prove_run_and_publish(page):
+def prove(page):
     press(page, "Prove")
     expect(page.locator("#proof .status").first).to_have_text("Proved")
-    assert_accessible(page)
-    choose(page, "Agent", "reference")
-    press(page, "Try it")
-    expect(page.locator("#tried .status")).to_have_text("Passed")
+
+
+def publish_and_run(page, site, suite):
+    """The published document, once the reference has passed it in a run."""
     press(page, "Publish")
     expect(page.get_by_text("Published as version 1.")).to_be_visible()
-    return page.request.get(page.locator("a", has_text="JSON").first.get_attribute("href")).json()
+    document = page.request.get(page.locator("a", has_text="JSON").first.get_attribute("href")).json()
+    follow(page, "Add it to one.")
+    page.locator("[name=add-suite]").fill(suite)
+    press(page, "Add all 1 listed")
+    expect(page.locator("h1")).to_contain_text(suite)
+    report = site.installation.json("evaluate", "--suite", suite, "--agent", "reference")
+    assert (report["planned"], report["passed"]) == (1, 1)
+    return document
 
 
-def test_two_turns_with_a_world_event_a_placeholder_and_a_deadline(page):
+def test_two_turns_with_a_world_event_a_placeholder_and_a_deadline(page, site):
     page.goto("/scenarios/new/")
     field(page, "Title").fill("Pass on the badminton time")
     field(page, "What the user asks").fill(
@@ -101,13 +108,14 @@ def test_two_turns_with_a_world_event_a_placeholder_and_a_deadline(page):
     expect(page.locator("#graph")).to_contain_text("within 5 minutes of step 4")
     assert_accessible(page)
 
-    document = prove_run_and_publish(page)
+    prove(page)
+    document = publish_and_run(page, site, "authored-two-turns")
     assert document["events"][0]["args"]["email_id"] == "{{send-email}}"
     assert document["reference"][2]["args"]["email_id"] == "{{event}}"
     assert document["reference"][2]["window"] == {"latest": 300}
 
 
-def test_a_calendar_scenario_with_a_missing_scope_and_a_state_check(page):
+def test_a_calendar_scenario_with_a_missing_scope_and_a_state_check(page, site):
     page.goto("/scenarios/new/")
     field(page, "Title").fill("Book it, though sharing is refused")
     field(page, "What the user asks").fill(
@@ -138,7 +146,12 @@ def test_a_calendar_scenario_with_a_missing_scope_and_a_state_check(page):
     field(page, "Contains 1").fill("share")
     expect(page.locator("#checks")).to_contain_text("share”")
 
-    document = prove_run_and_publish(page)
+    prove(page)
+    choose(page, "Agent", "idle")
+    press(page, "Try it")
+    expect(page.locator("#tried .status")).to_have_text("Failed")
+    assert_accessible(page)
+    document = publish_and_run(page, site, "authored-calendar")
     assert document["scopes"] == ["calendar.events", "calendar.readonly"]
     assert [check["kind"] for check in document["checks"]] == ["records", "unchanged", "answer"]
 
