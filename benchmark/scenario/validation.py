@@ -1,14 +1,13 @@
 """Whether the names and arguments in a document fit its world."""
 
 from collections.abc import Container, Iterator
-from difflib import get_close_matches
 
 from benchmark.scenario.checks import AnswerCheck, CalledCheck, ForbiddenCheck, RecordsCheck, ScenarioCheck, SqlCheck
 from benchmark.scenario.document import ScenarioDocument, Write
 from benchmark.scenario.graph import Graph, Node
 from benchmark.scenario.placeholders import sources_in
-from benchmark.simulation import Tool, ToolError, World
-from benchmark.simulation.errors import Location
+from benchmark.simulation import Caller, Tool, ToolError, World
+from benchmark.simulation.errors import Location, unknown
 
 Problem = tuple[Location, str]
 
@@ -16,7 +15,8 @@ Problem = tuple[Location, str]
 def problems_in(document: ScenarioDocument, graph: Graph, world: World, offered: Container[str]) -> Iterator[Problem]:
     for position, name in enumerate(document.offer):
         if name not in world.apps and name not in world.tools:
-            yield ("offer", position), _unknown("app or tool", name, [*world.apps, *world.tools])
+            yield ("offer", position), unknown("app or tool", name, [*world.apps, *world.tools])
+    yield from _caller_problems(document, world)
     for node in graph.nodes.values():
         for path, fault in _node_problems(node, world, offered):
             yield (*node.location, *path), fault
@@ -25,9 +25,19 @@ def problems_in(document: ScenarioDocument, graph: Graph, world: World, offered:
             yield ("checks", position, *path), fault
 
 
+def _caller_problems(document: ScenarioDocument, world: World) -> Iterator[Problem]:
+    callers: dict[Location, Caller] = {("as",): Caller(document.caller)}
+    callers |= {("scopes", at): Caller(scopes=frozenset([scope])) for at, scope in enumerate(document.scopes or ())}
+    callers |= {("events", at, "as"): Caller(event.caller) for at, event in enumerate(document.events) if event.caller}
+    for location, caller in callers.items():
+        faults = (world.open(app, caller).caller_problem() for app in world.apps)
+        if fault := next(filter(None, faults), None):
+            yield location, fault
+
+
 def _node_problems(node: Node, world: World, offered: Container[str]) -> Iterator[Problem]:
     if node.tool not in world.tools:
-        yield ("tool",), _unknown("tool", node.tool, list(world.tools))
+        yield ("tool",), unknown("tool", node.tool, list(world.tools))
         return
     tool = world.tools[node.tool].tool
     yield from _argument_problems(node, tool)
@@ -43,7 +53,7 @@ def _node_problems(node: Node, world: World, offered: Container[str]) -> Iterato
         yield ("tool",), f"{node.tool} is not offered to the agent"
     for path in node.spec.checks:
         if path.partition(".")[0] not in tool.arguments:
-            yield ("checks", path), _unknown("argument", path, list(tool.arguments))
+            yield ("checks", path), unknown("argument", path, list(tool.arguments))
 
 
 def _argument_problems(node: Node, tool: Tool) -> Iterator[Problem]:
@@ -62,22 +72,22 @@ def _argument_problems(node: Node, tool: Tool) -> Iterator[Problem]:
 def _check_problems(check: ScenarioCheck, world: World) -> Iterator[Problem]:
     if isinstance(check, ForbiddenCheck):
         if check.tool not in world.tools:
-            yield ("tool",), _unknown("tool", check.tool, list(world.tools))
+            yield ("tool",), unknown("tool", check.tool, list(world.tools))
         else:
             yield from _unknown_fields(check, "argument", list(world.tools[check.tool].tool.arguments))
     elif isinstance(check, CalledCheck):
-        unknown = [name for name in check.tools if name not in world.tools]
-        yield from ((("tools",), _unknown("tool", name, list(world.tools))) for name in unknown)
+        missing = [name for name in check.tools if name not in world.tools]
+        yield from ((("tools",), unknown("tool", name, list(world.tools))) for name in missing)
     elif isinstance(check, RecordsCheck | SqlCheck) or (isinstance(check, AnswerCheck) and check.query):
         if check.app not in world.apps:
-            yield ("app",), _unknown("app", check.app, list(world.apps))
+            yield ("app",), unknown("app", check.app, list(world.apps))
             return
         app_type = world.apps[check.app].app_type
         if not isinstance(check, RecordsCheck):
             if not hasattr(app_type, "query"):
                 yield ("app",), f"{check.app} has no SQL view"
         elif check.table not in app_type.tables:
-            yield ("table",), _unknown("table", check.table, list(app_type.tables))
+            yield ("table",), unknown("table", check.table, list(app_type.tables))
         else:
             yield from _unknown_fields(check, "field", list(app_type.tables[check.table].schema["properties"]))
 
@@ -85,9 +95,4 @@ def _check_problems(check: ScenarioCheck, world: World) -> Iterator[Problem]:
 def _unknown_fields(check: RecordsCheck | ForbiddenCheck, noun: str, known: list[str]) -> Iterator[Problem]:
     for path in check.where:
         if path.partition(".")[0] not in known:
-            yield ("where", path), _unknown(noun, path, known)
-
-
-def _unknown(noun: str, name: str, known: list[str]) -> str:
-    nearest = get_close_matches(name[:200], known, n=1)
-    return f"there is no {noun} {name!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else "")
+            yield ("where", path), unknown(noun, path, known)

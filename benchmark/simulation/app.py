@@ -139,6 +139,10 @@ class App:
         """Arguments with aliases that depend on the world or the caller spelled one way, for grading."""
         return args
 
+    def caller_problem(self) -> str | None:
+        """Why a scenario cannot name this caller, if the app has users or scopes and does not know theirs."""
+        return None
+
     def choices(self, table: str) -> Iterable[tuple[str, str]]:
         """Keys and labels for a picker of `Arg(refers=table)`. Override it for ids that are no table's keys."""
         declared = self.tables[table]

@@ -1,5 +1,6 @@
 """Errors that are somebody's to mend: an agent's call, or a user's file."""
 
+from difflib import get_close_matches
 from typing import Literal
 
 from pydantic import ValidationError
@@ -82,3 +83,9 @@ class InputError(ValueError):
 
 def dotted(location: Location) -> str:
     return ".".join(map(str, location))
+
+
+def unknown(noun: str, name: str, known: list[str]) -> str:
+    """Says that a name is none of those known, and which is nearest."""
+    nearest = get_close_matches(name[:200], known, n=1)
+    return f"there is no {noun} {name!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else "")

@@ -8,6 +8,7 @@ from benchmark.apps.calendar_api import scopes
 from benchmark.apps.calendar_api.errors import forbidden, not_found
 from benchmark.apps.calendar_api.records import AclRule, Calendar, Channel, Event, Group, ListEntry, Role, SeedRow, User
 from benchmark.simulation import App, Json, Table, ToolError, tool
+from benchmark.simulation.errors import unknown
 
 RANK: dict[str, int] = {role: rank for rank, role in enumerate(get_args(Role))}
 EDITOR: Role = "writerWithoutPrivateAccess"
@@ -44,6 +45,16 @@ class Access(App):
             message = f"{identity or 'The caller'} has no calendar account."
             raise forbidden("authError", message, "Tell the user that you cannot sign in.", status=401)
         return user
+
+    def caller_problem(self) -> str | None:
+        identity = self.caller.identity
+        if identity is not None and identity.lower() not in self.users:
+            return unknown("calendar user", identity, list(self.users))
+        for scope in self.caller.scopes or ():
+            if scopes.short_names([scope]).isdisjoint(scopes.SCOPES):
+                spellings = [name for short in scopes.SCOPES for name in (short, scopes.full_name(short))]
+                return unknown("scope", scope, spellings)
+        return None
 
     def authorize(self, method: str) -> None:
         if self.user.token_expired:
