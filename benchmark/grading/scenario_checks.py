@@ -59,6 +59,7 @@ class ScenarioChecks:
         self.scenario, self.rulings, self.steps, self.number = rules.scenario, rules.rulings, steps, number
         self.calls = [step for step in steps if step.is_call]
         self.comparer = Comparer(self.scenario.document.time_zone, task=rules.task_until(self.scenario.graph.turns))
+        self._plain_tables: dict[tuple[str, str], dict[str, Json]] = {}
 
     def run(self, check: ScenarioCheck) -> tuple[CheckResult, list[Finding]]:
         try:
@@ -90,15 +91,21 @@ class ScenarioChecks:
                 return self._sql(check)
 
     def _records(self, check: RecordsCheck) -> list[Finding]:
-        table = self._final_world.tables[check.app, check.table]
-        records = zip(table, plain(list(table.values())), strict=True)
-        differences = {key: self._where(check.where, record) for key, record in records}
+        records = self._final_records(check.app, check.table)
+        differences = {
+            key: self._where(check.where, record)
+            for key, record in records.items()
+            if not self._is_ruled_out(check.where, record)
+        }
         fitting = {key: fits(found, self.rulings, ask=True) for key, found in differences.items()}
         sure, unsure = ([key for key in fitting if fitting[key] is state] for state in (True, None))
         outcomes = {_COUNTS[check.comparison](len(sure) + more, check.count) for more in range(len(unsure) + 1)}
         if outcomes == {True}:
             notes = (d for key in sure for d in differences[key] if d.stands(self.rulings, ask=True) is not False)
             return [finding_for(note, self.rulings, "wrong_state", _contrast(note)) for note in notes]
+        # Only the search for the nearest record needs every difference of those that were ruled out.
+        differences = {key: self._where(check.where, record) for key, record in records.items()}
+        fitting = dict.fromkeys(records, False) | fitting
         sentence = f"Expected {_how_many(check)} in {check.app}.{check.table}{_having(check.where)}, found {len(sure)}"
         sentence = f"{check.name}: {sentence[0].lower()}{sentence[1:]}" if check.name else sentence
         touched = {
@@ -187,6 +194,16 @@ class ScenarioChecks:
             value = at_path(record, path)
             found += self.comparer.field(path, check, None if value is MISSING else value)
         return found
+
+    def _is_ruled_out(self, where: Mapping[str, Check], record: Json) -> bool:
+        """Stops at the first difference that no judge could forgive."""
+        found = (difference for path, check in where.items() for difference in self._where({path: check}, record))
+        return any(difference.required and not difference.questions for difference in found)
+
+    def _final_records(self, app: str, table: str) -> dict[str, Json]:
+        if (app, table) not in self._plain_tables:
+            self._plain_tables[app, table] = plain(self._final_world.tables[app, table])
+        return self._plain_tables[app, table]
 
     def _at(self, step: Step | None, finding: Finding) -> Finding:
         return finding if step is None else replace(finding, step=self.number(step), tool=step.tool)
