@@ -19,6 +19,7 @@ _PER_GROUP = 40
 _DESCRIPTIONS = {
     "starter": "Ten small, model-written scenarios, two for each capability. Each offers at most ten tools.",
     "core": "Five capabilities in three personal worlds, with a fifth played again under noise and Agent2Agent.",
+    "calendar": "Forty tasks for a company's calendar API, each given once with ids and once in everyday words.",
 }
 SUITE_NAMES = tuple(_DESCRIPTIONS)
 

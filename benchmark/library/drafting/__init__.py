@@ -1,11 +1,13 @@
 """What a family is written with."""
 
+from benchmark.library.drafting.company import Company
 from benchmark.library.drafting.draft import Draft, Phrasing, result
 from benchmark.library.drafting.family import Family, family
 from benchmark.library.drafting.personal import Personal
 from benchmark.library.drafting.wording import any_count, any_day, any_time, anything, either, saying
 
 __all__ = [
+    "Company",
     "Draft",
     "Family",
     "Personal",

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from functools import cache
 
 from benchmark.formats.calendar_gym import default_world
+from benchmark.library.worlds.company import company_world
 from benchmark.library.worlds.personal import personal_world
 from benchmark.simulation import InputError, World
 
 MAX_WORLD_SIZE = 20
 
-_GENERATORS: dict[str, Callable[[int, int], World]] = {"personal": personal_world}
+_GENERATORS: dict[str, Callable[[int, int], World]] = {"personal": personal_world, "company": company_world}
 _BUNDLED = {
     "personal-1": ("personal", 1),
     "personal-2": ("personal", 2),
     "personal-3": ("personal", 3),
+    "company-1": ("company", 1),
 }
 _CALENDAR_GYM = "calendar-gym"
 
@@ -23,7 +25,7 @@ def world_kinds() -> list[str]:
 
 
 def generate_world(kind: str, seed: int, size: int = 1) -> World:
-    """Equal arguments give an equal digest. A personal world has about 0.3 MB at size 1, and over 2 MB at size 20."""
+    """Equal arguments give an equal digest. A world has about 0.3 MB at size 1, and over 2 MB at size 20."""
     if kind not in _GENERATORS:
         raise InputError(
             (("kind",), f"there is no kind of world called {kind!r} (there are: {', '.join(_GENERATORS)})")

@@ -1,0 +1,1 @@
+"""Tasks for the calendar API, each in a pair: one gives ids, and one everyday words."""
