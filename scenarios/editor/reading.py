@@ -93,7 +93,12 @@ class Reading:
         try:
             scenario = Scenario.from_json({**self.document, "name": self.name}, find_world)
         except InputError as error:
-            return None, problems + error.problems
+            # The document's own words for an event with no tool speak of the file's keys.
+            undecided = [
+                ("events", n) for n, e in enumerate(part(self.document, "events", list)) if not {"say", "tool"} & {*e}
+            ]
+            problems += [((*path, "tool"), "choose what happens") for path in undecided]
+            return None, problems + [problem for problem in error.problems if problem[0] not in undecided]
         return None if problems else scenario, problems
 
     def _is_taken(self, name: str) -> bool:

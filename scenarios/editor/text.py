@@ -28,8 +28,9 @@ def draft_from_yaml(text: str) -> dict[str, Json]:
 
 
 def _tidied(document: dict[str, Json]) -> dict[str, Json]:
-    """A valid one with its shorthands written out and its defaults left out."""
+    """A valid one with its shorthands written out and its defaults left out. Any other is only put in order."""
     try:
         return ScenarioDocument.from_json(document).to_json()
     except InputError:
-        return document
+        order = [field.alias or name for name, field in ScenarioDocument.model_fields.items()]
+        return {key: document[key] for key in [*order, *document] if key in document}
