@@ -51,7 +51,7 @@ class _Decided:
         self, scenario: Scenario, writes: list[Step], wording: Mapping[str, Check], comparer: Comparer
     ) -> None:
         self.wording, self.comparer = wording, comparer
-        self.arguments = {name for step in writes for name in step.args}
+        self.arguments = {name for step in writes for path, _ in leaves(step.args) for name in path}
         self.given = [value for step in writes for _, value in leaves(step.args) if not is_empty(value)]
         self.known_keys = {key for records in scenario.world.tables.values() for key in records}
 
@@ -73,7 +73,9 @@ class _Decided:
     def _items(self, path: str, old: Json, new: Json, after: Json) -> Iterator[tuple[str, Check]]:
         had, has = ([value for _, value in leaves(side) if isinstance(value, str) and value] for side in (old, new))
         added = [value for value in has if value not in had and not self._is_drawn(value)]
-        members = [value for value in added if value not in self.wording and self._is_given(value)]
+        members = [
+            v for v in dict.fromkeys(has) if v not in self.wording and not self._is_drawn(v) and self._is_given(v)
+        ]
         if (gone := [value for value in had if value not in has]) or members:
             yield path, Check(contains_all=list(members), contains_none=gone)
         # Words are looked for in one text, so a message in a conversation goes by its position.
