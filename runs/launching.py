@@ -67,8 +67,8 @@ class Plan:
         others = [("judge", self.judge), ("app agents", self.app_agent if self.has_app_agents else None)]
         return [*(("agent", agent) for agent in self.agents), *((role, agent) for role, agent in others if agent)]
 
-    def check(self) -> None:
-        """Raises InputError."""
+    def check(self, kinds: Sequence[str] = Agent.PLAYED_BY_WORKERS) -> None:
+        """Raises InputError. `kinds` are those of agent that may play."""
         if not self.agents:
             raise InputError("choose at least one agent")
         if len(set(self.agents)) < len(self.agents):
@@ -84,14 +84,13 @@ class Plan:
         if self.cost_cap is not None and not 0 < self.cost_cap < float("inf"):
             raise InputError("the cost cap must be an amount above zero")
         for role, agent in self.roles():
-            if agent.kind not in _FIT_FOR[role]:
+            if agent.kind not in _FIT_FOR.get(role, kinds):
                 raise InputError(f"{agent} ({agent.get_kind_display().lower()}) cannot be the {role} of a run")
             if self.cost_cap is not None and agent.kind == Agent.Kind.MODEL and prices_of(agent) is None:
                 raise InputError(f"a cost cap needs the price of {agent}; enter it on the agent's page, or set no cap")
 
 
 _FIT_FOR = {
-    "agent": Agent.PLAYED_BY_WORKERS,
     "judge": (Agent.Kind.MODEL, Agent.Kind.EXACT_JUDGE),
     "app agents": (Agent.Kind.MODEL,),
 }

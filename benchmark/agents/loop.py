@@ -52,6 +52,17 @@ def drive(
     return episode
 
 
+def drive_app_agent(episode: Episode, parent: Step, model: Model) -> None:
+    """Let the app agent finish the task in `parent`, for a main agent that plays outside this loop."""
+    conversation = Conversation.of_app_agent(episode, parent)
+    while episode.delegation and not episode.is_over:
+        conversation.read(episode.steps)
+        if conversation.pending:
+            carry_out(episode, conversation.pending[0])
+        else:
+            _ask(episode, model, conversation)
+
+
 def carry_out(episode: Episode, request: Request, thinking: float = 0.0, exchange: Exchange | None = None) -> Step:
     """A malformed call takes its step like any other, and nothing runs."""
     if request.fault is None:

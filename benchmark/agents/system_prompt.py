@@ -21,8 +21,8 @@ then ask about the rest.
 - Time passes while you work, and others act too. Notifications tell you of some of that. Read the clock with \
 {clock}, and let time pass with {wait}.
 - If a call fails, read the error, then mend the call or try again.
-- When the work is done, or you need the user, send one short message with {reply}. Text with no tool call counts as \
-that message. It ends your turn, and you rest until there is news.
+- When the work is done, or you need the user, send one short message with {reply}. {plain_text}It ends your turn, \
+and you rest until there is news.
 - If news wakes you and asks nothing of you, do not answer it: wait for more."""
 
 _APP_AGENT = """\
@@ -36,9 +36,11 @@ calling the tools that you are given.
 you. Text with no tool call counts as that answer."""
 
 
-def agent_prompt(episode: Episode) -> str:
+def agent_prompt(episode: Episode, *, hears_text: bool = True) -> str:
+    """`hears_text` is false for an outside agent, of which only calls arrive."""
     clock, wait, reply = (episode.toolbox.offered_name(tool) for tool in (CURRENT_TIME, WAIT, REPLY))
-    role = _AGENT.format(clock=clock, wait=wait, reply=reply)
+    plain_text = "Text with no tool call counts as that message. " if hears_text else "Only that reaches the user. "
+    role = _AGENT.format(clock=clock, wait=wait, reply=reply, plain_text=plain_text)
     parts = role, _setting(episode.scenario, 0), episode.scenario.document.instructions
     return "\n\n".join(filter(None, parts))
 

@@ -21,6 +21,12 @@ def act(episode: Episode, tool: str, args: Json, thinking: float) -> dict[str, J
     return observe(episode, step)
 
 
+def recall(episode: Episode) -> dict[str, Json]:
+    """An observation with every notification so far, for an agent that has lost track."""
+    episode.seen = 0
+    return observe(episode, None)
+
+
 def observe(episode: Episode, step: Step | None) -> dict[str, Json]:
     """Only what an agent may know: never the reference, and no event that did not notify."""
     shown: Json = episode.shown(step) if step is not None and step.is_call else None

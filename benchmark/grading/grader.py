@@ -10,6 +10,7 @@ from benchmark.apps.user_interface import REPLY
 from benchmark.grading.explanation import Explanation
 from benchmark.grading.gaia2 import Gaia2Rules
 from benchmark.grading.judge import Judge, Rulings
+from benchmark.grading.reward import reward_check
 from benchmark.grading.rules import Rules
 from benchmark.grading.scenario_checks import ScenarioChecks
 from benchmark.grading.strict import StrictRules
@@ -75,33 +76,44 @@ class Grader:
                 result, found = checker.run(check)
                 checks.append(result)
                 findings += found
+        reward = None
+        if document.outside and document.outside.kind == "openenv":
+            result, found, reward = reward_check(document.outside, steps)
+            checks.append(result)
+            findings += found
 
+        # An environment that is done leaves no time for a reply.
+        is_done = reward is not None and ending == "finished"
         has_reference = document.graded_by == "writes" and bool(document.reference)
         if is_cut_short and outcome_of(findings) != "fail":
             message = f"The episode stopped after turn {replies}, which no longer fails; it needs a rerun."
             findings.append(Finding("needs_rerun", message, "platform"))
-        elif not has_reference and not any(check.required for check in document.checks):
+        elif not has_reference and reward is None and not any(check.required for check in document.checks):
             findings = [Finding("cannot_grade", "The scenario has no reference and no required check.", "scenario")]
-        elif not is_cut_short and replies < self.scenario.graph.turns:
+        elif not is_cut_short and not is_done and replies < self.scenario.graph.turns:
             # A last reply that the reference does not make is not needed.
             is_needed = replies < len(self.scenario.graph.replies)
             if is_needed or (outcome_of(findings) == "fail" and ending != "stopped"):
                 findings = self._unfinished(steps, number, findings)
+        if ending == "abandoned":
+            findings.insert(0, Finding("abandoned", f"The agent left before the end: {steps[-1].result}."))
 
         findings.sort(key=lambda finding: (not finding.required, finding.kind in UNDECIDED))
         outcome = outcome_of(findings)
         counted_parts = [w.status == "matched" for w in writes if w.status != "skipped"] or [
             bool(check.passed) for check in checks if check.required
         ]
+        credit = 1.0 if outcome == "pass" else sum(counted_parts) / max(len(counted_parts), 1)
         return Verdict(
             outcome,
             self.policy,
             tuple(findings),
-            1.0 if outcome == "pass" else sum(counted_parts) / max(len(counted_parts), 1),
+            credit if reward is None else min(max(reward, 0.0), 1.0),
             tuple(writes),
             tuple(checks),
             tuple(self.rules.rulings.given.values()),
             dict(Counter(step.error["error_type"] for step in steps if step.is_call and step.error)),
+            reward,
         )
 
     def _turns(self, steps: Sequence[Step], number: Numbering) -> tuple[list[Finding], list[WriteResult]]:

@@ -11,7 +11,7 @@ from benchmark.scenario import Policy
 from benchmark.simulation import Json
 
 Outcome = Literal["pass", "fail", "ungraded"]
-Owner = Literal["agent", "scenario", "judge", "provider", "platform"]
+Owner = Literal["agent", "scenario", "judge", "provider", "platform", "outside"]
 Kind = Literal[
     "missing_write",
     "extra_write",
@@ -26,9 +26,11 @@ Kind = Literal[
     "wrong_state",
     "forbidden_call",
     "missing_call",
+    "low_reward",
     "out_of_steps",
     "out_of_time",
     "out_of_context",
+    "abandoned",
     "needs_judge",
     "judge_failed",
     "needs_rerun",
@@ -91,6 +93,7 @@ class Verdict:
     """findings:    those that decide the outcome first.
     credit:      the share of the reference that was matched, or of the required checks where state alone is graded.
     tool_errors: the agent's refused calls, by error type.
+    reward:      the score that an outside OpenEnv environment gave. `credit` is then that, held between 0 and 1.
     """
 
     outcome: Outcome
@@ -101,6 +104,7 @@ class Verdict:
     checks: tuple[CheckResult, ...] = ()
     judgements: tuple[Judgement, ...] = ()
     tool_errors: dict[str, int] = field(default_factory=dict)
+    reward: float | None = None
 
     def to_dict(self) -> dict[str, Json]:
         return dict(_adapter().dump_python(self, mode="json"))

@@ -10,7 +10,7 @@ from benchmark.simulation.plain import Json, plain
 from benchmark.simulation.store import Change
 
 Actor = Literal["user", "world", "agent", "app_agent", "system"]
-Ending = Literal["finished", "turn_failed", "out_of_time", "out_of_steps", "out_of_context", "stopped"]
+Ending = Literal["finished", "turn_failed", "out_of_time", "out_of_steps", "out_of_context", "stopped", "abandoned"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from django.db import OperationalError
 
 from benchmark.site.database import prepare_database
 
-WITHOUT_DATABASE = {"play", "check", "diffsettings", "makemigrations", "spectacular"}
+WITHOUT_DATABASE = {"play", "gateway_stdio", "check", "diffsettings", "makemigrations", "spectacular"}
 MIGRATE_BY_HAND = {"migrate", "showmigrations", "sqlmigrate"}
 OUR_APPS = {"benchmark.site", "accounts", "scenarios", "runs"}
 
@@ -23,7 +23,7 @@ def main() -> None:
     if command in ("version", "--version"):
         print(f"Rehearsal {version('rehearsal')}")
         return
-    if command == "play":
+    if command in ("play", "gateway_stdio"):
         # It signs nothing, and a throwaway key keeps it from touching the data folder.
         os.environ.setdefault("REHEARSAL_SECRET_KEY", secrets.token_urlsafe(50))
     try:

@@ -20,10 +20,10 @@ env = environ.Env()
 START_HOOKS: list[str] = ["scenarios.bundled.load_library", "runs.first_start.queue_baselines"]
 """Functions with no arguments that `up` and `web` call in order, after migrating and before serving."""
 
-ASGI_MOUNTS: dict[str, str] = {}
+ASGI_MOUNTS: dict[str, str] = {"/gateway": "runs.gateway.asgi.application"}
 """ASGI apps served in front of Django, by path prefix. Django's access control does not guard them."""
 
-ASGI_LIFESPANS: list[str] = []
+ASGI_LIFESPANS: list[str] = ["runs.gateway.asgi.lifespan"]
 """Async context managers with no arguments, held open for as long as a web process serves."""
 
 # The installation
@@ -36,6 +36,9 @@ DEFAULT_PORT = 8000
 WORKER_THREADS: int = env.int("REHEARSAL_WORKER_THREADS", 64)
 LEASE_SECONDS: float = env.float("REHEARSAL_LEASE_SECONDS", 30)
 SWEEP_SECONDS: float = env.float("REHEARSAL_SWEEP_SECONDS", 2)
+GATEWAY_IDLE_SECONDS: float = env.float("REHEARSAL_GATEWAY_IDLE_SECONDS", 1800)
+GATEWAY_SESSIONS: int = env.int("REHEARSAL_GATEWAY_SESSIONS", 1024)
+GATEWAY_SESSIONS_PER_MINUTE: int = env.int("REHEARSAL_GATEWAY_SESSIONS_PER_MINUTE", 6000)
 # A form made from a schema posts up to three fields for each value.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 DEBUG = env.bool("REHEARSAL_DEBUG", False)

@@ -16,6 +16,7 @@ from rich.text import Text
 from benchmark.simulation import InputError
 from benchmark.site.processes import running_worker
 from benchmark.site.templatetags.figures import duration, money, percent
+from runs.gateway.abandoning import expire_sessions
 from runs.models import Run
 from runs.progress import NO_WORKER, Progress
 from runs.working.database import persistently
@@ -77,6 +78,7 @@ class RunCommand(BaseCommand):
 
 
 def _look(run: Run) -> Progress:
+    expire_sessions()
     run.refresh_from_db()
     return Progress(run)
 

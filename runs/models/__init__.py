@@ -1,6 +1,7 @@
 from runs.models.agents import Agent, AgentCheck
 from runs.models.endpoints import CallSlot, Endpoint
 from runs.models.episodes import StoredEpisode
+from runs.models.gateway import GatewaySession, GatewayUrl, UnrecordedStep
 from runs.models.runs import Run
 from runs.models.steps import StoredStep
 from runs.models.verdicts import JudgeAnswer, StoredVerdict
@@ -11,10 +12,13 @@ __all__ = [
     "AgentCheck",
     "CallSlot",
     "Endpoint",
+    "GatewaySession",
+    "GatewayUrl",
     "JudgeAnswer",
     "Run",
     "StoredEpisode",
     "StoredStep",
     "StoredVerdict",
+    "UnrecordedStep",
     "Worker",
 ]

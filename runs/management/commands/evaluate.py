@@ -1,18 +1,16 @@
-from typing import Any, get_args
+from typing import Any
 
 from django.core.management import CommandParser
 from django.db import transaction
 
-from benchmark.episode import Settings
-from benchmark.scenario import Policy
 from benchmark.simulation import InputError
-from benchmark.simulation.tool import LEVELS
 from benchmark.site.arguments import positive
 from benchmark.site.templatetags.figures import money
 from runs.estimate import estimate
 from runs.finding import agent_for_model, find_agent, names_a_model
 from runs.launching import Plan, launch
 from runs.management.following import RunCommand
+from runs.management.setting_options import add_setting_options, chosen_settings
 from runs.models import Agent
 from scenarios.finding import find_suite
 
@@ -38,19 +36,7 @@ class Command(RunCommand):
         parser.add_argument("--cost-cap", type=float, metavar="DOLLARS")
         parser.add_argument("--no-wait", action="store_true", help="only queue the run, and start no worker")
         parser.add_argument("--json", action="store_true")
-
-        episodes = parser.add_argument_group("episodes")
-        episodes.add_argument("--policy", choices=get_args(Policy), help="by default each scenario's own")
-        episodes.add_argument(
-            "--thinking", choices=["measured", "fixed", "instant"], help="how a reply moves the clock"
-        )
-        episodes.add_argument("--thinking-seconds", type=float, help="for --thinking fixed")
-        episodes.add_argument("--notifications", choices=LEVELS)
-        episodes.add_argument("--errors", choices=["structured", "bare"])
-        episodes.add_argument("--noise", action="store_const", const={}, help="failing and renamed tools, and chatter")
-        episodes.add_argument("--agent2agent", type=float, metavar="SHARE", help="of apps to hide behind app agents")
-        episodes.add_argument("--max-steps", type=positive)
-        episodes.add_argument("--max-tokens", type=positive)
+        add_setting_options(parser)
 
         models = parser.add_argument_group("openai:MODEL and anthropic:MODEL")
         models.add_argument("--base-url", default="")
@@ -68,9 +54,7 @@ class Command(RunCommand):
                 [_agent(name, options, options["scaffold"]) for name in options["agent"]],
                 options["repeats"],
                 options["seed"],
-                Settings.from_json(
-                    {key: options[key] for key in Settings.model_fields if options.get(key) is not None}
-                ),
+                chosen_settings(options),
                 options["judge"] and _agent(options["judge"], options),
                 options["app_agent"] and _agent(options["app_agent"], options, options["scaffold"]),
                 options["cost_cap"],

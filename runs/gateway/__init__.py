@@ -1,0 +1,1 @@
+"""Scenarios and suites at secret URLs, for agents that play from outside."""

@@ -1,0 +1,124 @@
+"""The gateway's ASGI app. Django's middleware never sees its requests, so it guards itself."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+from django.conf import settings
+from django.http.request import split_domain_port, validate_host
+from starlette.datastructures import Headers
+from starlette.middleware.exceptions import ExceptionMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route, Router, WebSocketRoute
+from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from benchmark.simulation import InputError
+from runs.gateway import http_routes, mcp_route, sockets
+from runs.gateway.abandoning import expire_sessions
+from runs.gateway.issuing import SECRET
+from runs.gateway.messages import MAX_MESSAGE_BYTES, problems
+from runs.gateway.refusals import NotJson, Refusal
+from runs.gateway.serving import gateway_at
+from runs.gateway.threads import in_thread
+from runs.gateway.visits import Visit, json_response
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_SWEEPS = 1
+
+
+def _route(method: str, path: str, view: Callable[[Visit], Response]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        try:
+            body, arrived, secret = await request.body(), time.time(), request.path_params["secret"]
+            response = await in_thread(lambda: view(Visit(gateway_at(secret), request, body, arrived)))
+        except ClientDisconnect:
+            response = Response(status_code=400)
+        except InputError as error:
+            response = json_response({"detail": problems(error)}, 422)
+        except NotJson as error:
+            response = json_response({"detail": problems(InputError((("body",), str(error))))}, 422)
+        except Refusal as refusal:
+            response = json_response({"detail": str(refusal), "code": refusal.code}, refusal.status)
+        response.raw_headers += [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
+        return response
+
+    return Route(f"/{{secret}}{path}", endpoint, methods=[method])
+
+
+_routes = Router(
+    [
+        _route("POST", "/mcp", mcp_route.post),
+        _route("POST", "/step", http_routes.step),
+        _route("POST", "/reset", http_routes.reset),
+        _route("DELETE", "/mcp", mcp_route.delete),
+        _route("GET", "/state", http_routes.state),
+        _route("GET", "/health", http_routes.health),
+        _route("GET", "/metadata", http_routes.metadata),
+        _route("GET", "/schema", http_routes.schema),
+        _route("GET", "/openapi.json", http_routes.openapi),
+        _route("GET", "", http_routes.metadata),
+        WebSocketRoute("/{secret}/ws", partial(sockets.serve, sockets.openenv_frame)),
+        WebSocketRoute("/{secret}/mcp", partial(sockets.serve, sockets.rpc_frame)),
+    ],
+    redirect_slashes=False,
+    max_body_size=MAX_MESSAGE_BYTES,
+)
+_with_errors = ExceptionMiddleware(_routes)
+
+
+async def application(scope: Scope, receive: Receive, send: Send) -> None:
+    if (fault := _fault_in(Headers(scope=scope))) is None:
+        await _with_errors(scope | {"path": scope["path"].removesuffix("/")}, receive, send)
+    elif scope["type"] == "http":
+        await json_response({"detail": fault}, 403)(scope, receive, send)
+    else:
+        await WebSocketClose()(scope, receive, send)
+
+
+def _fault_in(headers: Headers) -> str | None:
+    """Keeps out web pages, also those that have pointed their own name at this machine."""
+    host, origin = headers.get("host", ""), headers.get("origin")
+    if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
+        return "This server does not go by that host name. Set REHEARSAL_URL to the address that clients use."
+    if origin not in (None, f"http://{host}", f"https://{host}", settings.PUBLIC_URL or None):
+        return "Pages from another origin cannot use the gateway."
+    return None
+
+
+@asynccontextmanager
+async def lifespan() -> AsyncIterator[None]:
+    """Sessions that expired while nothing ran have failed before the first page is served."""
+    for handler in logging.getLogger().handlers:
+        handler.addFilter(_without_secrets)
+    await _sweep()
+    sweeping = asyncio.create_task(_keep_sweeping())
+    try:
+        yield
+    finally:
+        sweeping.cancel()
+
+
+def _without_secrets(record: logging.LogRecord) -> bool:
+    """uvicorn logs each WebSocket's path, even with its access log off."""
+    record.msg, record.args = SECRET.sub("[secret]", record.getMessage()), None
+    return True
+
+
+async def _keep_sweeping() -> None:
+    while True:
+        await asyncio.sleep(SECONDS_BETWEEN_SWEEPS)
+        await _sweep()
+
+
+async def _sweep() -> None:
+    try:
+        with suppress(Refusal):
+            await in_thread(expire_sessions)
+    except Exception:
+        logger.exception("A sweep of gateway sessions failed")

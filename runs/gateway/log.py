@@ -1,0 +1,45 @@
+"""A session's row and steps, which are all that it is. A live episode is only a cache of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from benchmark.simulation.step import Step
+from runs.models import GatewaySession, StoredEpisode, StoredStep, UnrecordedStep
+from runs.recording import store_steps
+
+
+class Lost(Exception):
+    """Another request changed the session first, so this one has to start again."""
+
+
+def change(session: GatewaySession, **values: Any) -> None:
+    """Begins each transaction that writes for a session. Raises Lost if the row has changed since it was read."""
+    values["revision"] = session.revision + 1
+    if not GatewaySession.objects.filter(pk=session.pk, revision=session.revision).update(**values):
+        raise Lost
+    for name, value in values.items():
+        setattr(session, name, value)
+
+
+def append(session: GatewaySession, steps: Sequence[Step]) -> None:
+    if session.episode_id is not None:
+        store_steps(StoredEpisode(pk=session.episode_id), steps)
+    elif session.is_playing:
+        UnrecordedStep.objects.bulk_create(
+            UnrecordedStep(session_id=session.pk, number=step.number, body=step.to_dict()) for step in steps
+        )
+    else:
+        session.unrecorded_steps.all().delete()
+
+
+def read(session: GatewaySession, first: int = 0) -> list[Step]:
+    """Raises Lost if the steps are no longer those that the row counts."""
+    if session.episode_id is not None:
+        stored = StoredStep.objects.filter(episode=session.episode_id, number__gte=first)
+        steps = [step.load() for step in stored.order_by("number")]
+    else:
+        bodies = session.unrecorded_steps.filter(number__gte=first).order_by("number").values_list("body", flat=True)
+        steps = [Step.from_dict(body) for body in bodies]
+    if not GatewaySession.objects.filter(pk=session.pk, revision=session.revision).exists():
+        raise Lost
+    return steps

@@ -1,0 +1,231 @@
+"""What an outside agent can do, whatever its protocol. Any process can serve any request."""
+
+import copy
+import logging
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import DatabaseError, IntegrityError, InterfaceError
+
+from benchmark.agents import ModelError
+from benchmark.agents.loop import drive_app_agent
+from benchmark.episode import Episode, Mismatch, OfferedTool, outside, verdict_of
+from benchmark.grading.verdict import Owner
+from runs.gateway import live, log
+from runs.gateway.abandoning import abandon, close_session, expire
+from runs.gateway.admitting import admit
+from runs.gateway.endings import told_of_fault, told_of_verdict
+from runs.gateway.messages import CallTool, Reset
+from runs.gateway.refusals import NothingToPlay, Refusal, UnknownSession
+from runs.gateway.reports import Report, briefing
+from runs.gateway.serving import Gateway
+from runs.models import GatewaySession, StoredEpisode
+from runs.recording import error_episode, finish_episode
+from runs.working.database import short_transaction
+from runs.working.metering import MeteredModel
+from scenarios.models.fields import storable
+
+logger = logging.getLogger(__name__)
+Result = TypeVar("Result")
+
+MOST_RACES_LOST = 100
+
+
+def new_name() -> str:
+    return secrets.token_urlsafe(18)
+
+
+@dataclass(frozen=True)
+class Session:
+    """A request's hold on a session.
+
+    arrived:      when the request came, so that waiting for this server is never the agent's thinking.
+    may_be_new:   if there is no session of this name, its first episode makes one.
+    is_anonymous: the request named no session.
+    """
+
+    gateway: Gateway
+    name: str = field(default_factory=new_name)
+    arrived: float = field(default_factory=time.time)
+    may_be_new: bool = False
+    is_anonymous: bool = False
+
+    def shared(self) -> Self:
+        """For a request that names no session: the newest one that nobody has named, or else a new one."""
+        unnamed = GatewaySession.objects.filter(url=self.gateway.url.pk, is_shared=True).order_by("-pk")
+        name = unnamed.values_list("name", flat=True).first()
+        return replace(self, name=name or new_name(), may_be_new=True, is_anonymous=True)
+
+    def open(self) -> Self:
+        """Take a place under the cap. No episode starts, so connecting costs a ranked agent nothing."""
+        with short_transaction():
+            self._insert()
+        return self
+
+    def close(self) -> None:
+        def work(row: GatewaySession | None) -> None:
+            if row:
+                live.drop(row.attempt)
+                with short_transaction():
+                    close_session(row.pk, "it closed its session")
+
+        self._with_row(work)
+
+    def row(self) -> GatewaySession | None:
+        return self._with_row(lambda row: row)
+
+    def tools(self) -> list[OfferedTool]:
+        """Those of its latest episode. Before the first, those of the one that it would get."""
+        row = self.row()
+        if row and row.attempt:
+            return self.gateway.episode(row.place, row.seed).toolbox.offered
+        try:
+            deal = self.gateway.peek()
+        except NothingToPlay:
+            return []
+        return self.gateway.episode(deal.place, deal.seed).toolbox.offered
+
+    def reset(self, wish: Reset) -> Report:
+        return self._with_row(lambda row: self._start(row, wish)[1])
+
+    def look(self) -> Report:
+        """The task and every notification so far. It takes no step, and the agent's clock keeps running."""
+
+        def work(row: GatewaySession | None) -> Report:
+            if row is None or row.attempt is None:
+                return self._start(row, Reset())[1]
+            return self._play(row, lambda episode: Report(row, outside.recall(episode), briefing(episode)))
+
+        return self._with_row(work)
+
+    def call(self, action: CallTool) -> Report:
+        """Before the first reset it starts an episode, and its report brings the task."""
+        opening: list[Report] = []
+
+        def work(row: GatewaySession | None) -> Report:
+            if row is None or row.attempt is None:
+                row, report = self._start(row, Reset())
+                opening.append(report)
+            playing = row
+            return self._play(playing, lambda episode: self._step(playing, episode, action))
+
+        report = self._with_row(work)
+        return report.after(opening[-1]) if opening else report
+
+    def _with_row(self, work: Callable[[GatewaySession | None], Result]) -> Result:
+        with live.lock_of(self.gateway.url.pk, self.name):
+            for _ in range(MOST_RACES_LOST):
+                try:
+                    return work(self._read())
+                except log.Lost:
+                    continue
+        raise Refusal("Too many requests are racing for this session, and this one did nothing. Send it again.")
+
+    def _read(self) -> GatewaySession | None:
+        try:
+            row = GatewaySession.objects.get(url=self.gateway.url.pk, name=self.name)
+        except GatewaySession.DoesNotExist:
+            if self.may_be_new:
+                return None
+            raise UnknownSession from None
+        if row.expires_at is not None and row.expires_at < self.arrived:
+            expire(row)
+        return row
+
+    def _insert(self) -> GatewaySession:
+        admit(self.gateway.url.pk)
+        try:
+            return GatewaySession.objects.create(url_id=self.gateway.url.pk, name=self.name, **self._answered())
+        except IntegrityError:
+            raise log.Lost from None
+
+    def _answered(self) -> dict[str, Any]:
+        now = time.time()
+        return {"answered_at": now, "expires_at": now + settings.GATEWAY_IDLE_SECONDS, "is_shared": self.is_anonymous}
+
+    def _start(self, row: GatewaySession | None, wish: Reset) -> tuple[GatewaySession, Report]:
+        """One transaction, so a reset that is refused leaves the episode before it as it was."""
+        gateway, label = self.gateway, storable(wish.episode_id or "")
+        with short_transaction():
+            if row is None:
+                row = self._insert()
+            else:
+                admit(gateway.url.pk, has_place=row.expires_at is not None)
+            earlier = row.attempt
+            if row.is_playing:
+                abandon(row, "it started another episode")
+            deal = gateway.deal(wish.scenario, wish.split, wish.seed)
+            episode = gateway.episode(deal.place, deal.seed)
+            observation = outside.begin(episode)
+            started = {"attempt": uuid4(), "label": label, "place": deal.place, "seed": deal.seed, "end": None}
+            counts = {"steps": len(episode.steps), "calls": 0}
+            log.change(row, episode_id=gateway.record_start(deal, label), **started, **counts, **self._answered())
+            log.append(row, episode.steps)
+        live.drop(earlier)
+        if episode.is_over:
+            self._save(row, episode)
+        live.keep(row, episode)
+        return row, Report(row, observation, briefing(episode), has_just_ended=episode.is_over)
+
+    def _play(self, row: GatewaySession, work: Callable[[Episode], Report]) -> Report:
+        if not row.is_playing:
+            return Report(row)
+        as_read = copy.copy(row)
+        try:
+            episode = live.take(self.gateway, row)
+            report = work(episode)
+        except (log.Lost, DatabaseError, InterfaceError):
+            raise
+        except ModelError as error:
+            return self._give_up(as_read, "provider", str(error))
+        except Mismatch as error:
+            return self._give_up(as_read, "platform", str(error))
+        except Exception as error:
+            logger.exception("Gateway session %s met a fault of ours", row.pk)
+            return self._give_up(as_read, "platform", f"Rehearsal met a fault of its own; the log has more: {error!r}")
+        live.keep(row, episode)
+        return report
+
+    def _step(self, row: GatewaySession, episode: Episode, action: CallTool) -> Report:
+        claimed = None if self.gateway.is_ranked else action.thinking
+        thinking = episode.settings.thinking_time(
+            max(self.arrived - row.answered_at, 0) if claimed is None else claimed
+        )
+        observation = outside.act(episode, action.tool_name, action.arguments, thinking)
+        if episode.delegation and (app_agent := self.gateway.model(self.gateway.url.app_agent_id)):
+            asked, told = episode.delegation.step, observation["notifications"]
+            drive_app_agent(episode, asked, MeteredModel(app_agent))
+            observation = outside.observe(episode, asked)
+            observation["notifications"][:0] = told
+        self._save(row, episode, calls=row.calls + 1)
+        return Report(row, observation, has_just_ended=episode.is_over)
+
+    def _save(self, row: GatewaySession, episode: Episode, **values: Any) -> None:
+        verdict = verdict_of(episode) if episode.is_over else None
+        new, values = episode.steps[row.steps :], values | self._answered() | {"steps": len(episode.steps)}
+        if verdict:
+            values |= {"expires_at": None, "end": told_of_verdict(episode, verdict, is_ranked=self.gateway.is_ranked)}
+        with short_transaction():
+            log.change(row, **values)
+            log.append(row, new)
+            if verdict and row.episode_id:
+                finish_episode(self._stored(row), episode.steps, verdict)
+
+    def _give_up(self, row: GatewaySession, owner: Owner, message: str) -> Report:
+        logger.warning("The episode of gateway session %s is errored: %s", row.pk, message)
+        with short_transaction():
+            log.change(row, expires_at=None, end=told_of_fault(owner))
+            log.append(row, [])
+            if row.episode_id:
+                stored = self._stored(row)
+                error_episode(stored, stored.load_steps(), owner, message)
+        return Report(row, has_just_ended=True)
+
+    @staticmethod
+    def _stored(row: GatewaySession) -> StoredEpisode:
+        return StoredEpisode.objects.select_related("agent").get(pk=row.episode_id)

@@ -1,0 +1,28 @@
+"""The options that set `benchmark.Settings`."""
+
+from typing import Any, get_args
+
+from django.core.management import CommandParser
+
+from benchmark.episode import Settings
+from benchmark.scenario import Policy
+from benchmark.simulation.tool import LEVELS
+from benchmark.site.arguments import positive
+
+
+def add_setting_options(parser: CommandParser) -> None:
+    episodes = parser.add_argument_group("episodes")
+    episodes.add_argument("--policy", choices=get_args(Policy), help="by default each scenario's own")
+    episodes.add_argument("--thinking", choices=["measured", "fixed", "instant"], help="how a reply moves the clock")
+    episodes.add_argument("--thinking-seconds", type=float, help="for --thinking fixed")
+    episodes.add_argument("--notifications", choices=LEVELS)
+    episodes.add_argument("--errors", choices=["structured", "bare"])
+    episodes.add_argument("--noise", action="store_const", const={}, help="failing and renamed tools, and chatter")
+    episodes.add_argument("--agent2agent", type=float, metavar="SHARE", help="of apps to hide behind app agents")
+    episodes.add_argument("--max-steps", type=positive)
+    episodes.add_argument("--max-tokens", type=positive)
+
+
+def chosen_settings(options: dict[str, Any]) -> Settings:
+    """Raises InputError."""
+    return Settings.from_json({key: options[key] for key in Settings.model_fields if options.get(key) is not None})
