@@ -1,7 +1,7 @@
 """Which work is waiting, and taking some of it."""
 
 from dataclasses import dataclass
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Coalesce, Now
@@ -9,7 +9,10 @@ from django.db.models.functions import Coalesce, Now
 from runs.models import Agent, AgentCheck, Endpoint, Run, StoredEpisode
 from runs.working.leases import expiry
 
+SCRIPTED_BATCH = 20
 State = StoredEpisode.State
+Claims = dict[UUID, list[int]]
+"""Each lease, with the ids that one thread is to work through under it."""
 
 
 @dataclass(frozen=True)
@@ -51,16 +54,21 @@ def episodes_on_endpoints() -> dict[int, int]:
     return dict(playing.values_list("agent__endpoint").annotate(Count("pk")))
 
 
-def claim(line: Line, lease: UUID, most: int = 1) -> list[int]:
+def claim(line: Line, threads: int = 1) -> Claims:
     """Within a transaction. An episode that would only wait for its endpoint stays queued, and takes no thread."""
     if line.endpoint_id is not None:
         endpoint = Endpoint.objects.select_for_update(no_key=True).get(pk=line.endpoint_id)
-        most = min(most, endpoint.concurrency - episodes_on_endpoints().get(endpoint.pk, 0))
-        if most <= 0:
-            return []
-    claimed = list(line.queued().select_for_update(skip_locked=True).order_by("pk").values_list("pk", flat=True)[:most])
-    StoredEpisode.objects.filter(pk__in=claimed).update(
-        state=State.RUNNING, lease=lease, lease_expires_at=expiry(), started_at=Coalesce("started_at", Now())
+        threads = min(threads, endpoint.concurrency - episodes_on_endpoints().get(endpoint.pk, 0))
+        if threads <= 0:
+            return {}
+    each = SCRIPTED_BATCH if line.is_scripted else 1
+    first = line.queued().select_for_update(skip_locked=True).order_by("pk")[: threads * each]
+    found = list(first.values_list("pk", flat=True))
+    claimed = {uuid4(): found[start : start + each] for start in range(0, len(found), each)}
+    for lease, episode_ids in claimed.items():
+        StoredEpisode.objects.filter(pk__in=episode_ids).update(lease=lease)
+    StoredEpisode.objects.filter(pk__in=found).update(
+        state=State.RUNNING, lease_expires_at=expiry(), started_at=Coalesce("started_at", Now())
     )
     return claimed
 
@@ -69,6 +77,7 @@ def waiting_checks() -> list[int]:
     return list(AgentCheck.objects.filter(state=AgentCheck.State.QUEUED).values_list("pk", flat=True))
 
 
-def claim_check(check_id: int, lease: UUID) -> list[int]:
-    queued = AgentCheck.objects.filter(pk=check_id, state=AgentCheck.State.QUEUED)
-    return [check_id] if queued.update(state=AgentCheck.State.RUNNING, lease=lease, lease_expires_at=expiry()) else []
+def claim_check(check_id: int) -> Claims:
+    queued, lease = AgentCheck.objects.filter(pk=check_id, state=AgentCheck.State.QUEUED), uuid4()
+    is_mine = queued.update(state=AgentCheck.State.RUNNING, lease=lease, lease_expires_at=expiry())
+    return {lease: [check_id]} if is_mine else {}

@@ -48,10 +48,16 @@ def short_transaction() -> Iterator[None]:
         return
     with transaction.atomic():
         # A worker that froze in here would keep its locks, and with them a whole endpoint, from all the others.
-        with connection.cursor() as cursor:
-            limit = str(round(settings.LEASE_SECONDS * 1000 / 2))
-            cursor.execute("SELECT set_config('idle_in_transaction_session_timeout', %s, true)", [limit])
+        limit = str(round(settings.LEASE_SECONDS * 1000 / 2))
+        execute("SELECT set_config('idle_in_transaction_session_timeout', %s, true)", limit)
         yield
+
+
+def execute(statement: str, *values: str | float) -> int:
+    """How many rows it touched. For what runs around every model call, where the ORM took half of a worker's time."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return int(cursor.rowcount)
 
 
 def return_connection() -> None:

@@ -8,23 +8,38 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from queue import SimpleQueue
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django.conf import settings
 
 from runs.working import claims, leases
 from runs.working.checks import make_checks
-from runs.working.claims import Line
+from runs.working.claims import Claims, Line
 from runs.working.database import OUTAGE, persistently, return_connection
 from runs.working.interruptions import Interrupted, stopping
 from runs.working.playing import play_episodes
 
 logger = logging.getLogger(__name__)
 
-SCRIPTED_BATCH = 20
-"""Scripted episodes only compute, so a line of them gets one thread, and more would slow it down."""
 SECONDS_BETWEEN_LOOKS = 0.5
 SECONDS_TO_FINISH_CALLS = 3
+
+
+def share_out(threads: int, playing: Counter[Line | None], waiting: list[Line]) -> Counter[Line]:
+    """More threads for the waiting lines. The line that has the fewest comes first."""
+    given: Counter[Line] = Counter()
+    playing, share = playing.copy(), max(threads // len({*waiting, *playing} or {None}), 1)
+
+    def has_room(line: Line) -> bool:
+        if line.is_scripted and playing[line]:
+            return False  # Its episodes only compute, so a second thread would slow them down.
+        # A slow endpoint may hold every thread for hours. Others then get their share on top, until it catches up.
+        return playing.total() < (2 * threads if playing[line] < share else threads)
+
+    while line := min(filter(has_room, waiting), key=playing.__getitem__, default=None):
+        playing[line] += 1
+        given[line] += 1
+    return given
 
 
 class Dispatcher:
@@ -64,31 +79,23 @@ class Dispatcher:
             self._look_again.wait(SECONDS_BETWEEN_LOOKS)
 
     def _fill(self, waiting: list[Line]) -> None:
-        """The line with the fewest episodes here goes next, and with the fewest in all on an endpoint that is full."""
         lines = list(waiting)
-        while lines and not stopping.is_set():
-            playing = Counter(list(self._busy.values()))
-            line = min(lines, key=playing.__getitem__)
-            # A slow endpoint may hold every thread for hours. Others then get their share on top, until it catches up.
-            share = max(self.threads // len({*waiting, *playing}), 1)
-            has_room = playing.total() < self.threads or (playing[line] < share and playing.total() < 2 * self.threads)
-            claim = partial(claims.claim, line, most=SCRIPTED_BATCH if line.is_scripted else 1)
-            if not has_room or (line.is_scripted and playing[line]) or not self._start(line, claim, play_episodes):
-                lines.remove(line)
+        while not stopping.is_set() and (given := share_out(self.threads, Counter(list(self._busy.values())), lines)):
+            for line, threads in given.items():
+                if self._start(line, partial(claims.claim, line, threads), play_episodes) < threads:
+                    lines.remove(line)
 
-    def _start(
-        self, line: Line | None, claim: Callable[[UUID], list[int]], do: Callable[[list[int], UUID], None]
-    ) -> bool:
-        lease = uuid4()
-        if claimed := persistently(partial(claim, lease)):
+    def _start(self, line: Line | None, claim: Callable[[], Claims], do: Callable[[list[int], UUID], None]) -> int:
+        claimed = persistently(claim)
+        for lease, ids in claimed.items():
             leases.held.add(lease)
             self._busy[lease] = line
-            self._claimed.put((partial(do, claimed, lease), lease))
+            self._claimed.put((partial(do, ids, lease), lease))
             if len(self._busy) > self._started:
                 self._started += 1
                 # As a daemon, unlike an executor's threads, so that a model that hangs cannot keep the process alive.
                 threading.Thread(target=self._serve, daemon=True).start()
-        return bool(claimed)
+        return len(claimed)
 
     def _serve(self) -> None:
         """Threads are kept, because a new one needs a new SQLite connection, which costs more than a model call."""

@@ -10,6 +10,7 @@ from django.db.models.functions import Now
 
 from runs.models import AgentCheck, CallSlot, StoredEpisode
 from runs.recording import error_episode
+from runs.working.database import execute
 from runs.working.interruptions import LeaseLost
 
 MOST_LAPSES = 5
@@ -34,7 +35,7 @@ def renew() -> None:
 
 def fence(episode_id: int, lease: UUID) -> None:
     """Begins each transaction that writes for an episode. The row stays locked, so no sweep can come between."""
-    if not StoredEpisode.objects.filter(pk=episode_id, lease=lease).update(lapses=0):
+    if not execute("UPDATE runs_storedepisode SET lapses = 0 WHERE id = %s AND lease = %s", episode_id, lease.hex):
         raise LeaseLost
 
 

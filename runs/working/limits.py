@@ -9,13 +9,14 @@ from datetime import timedelta
 from typing import Literal
 from uuid import UUID, uuid4
 
+from django.db import connection
 from django.db.models import Q
 from django.db.models.functions import Now
 
 from benchmark.agents import Gate, TransportFault
 from runs.models import CallSlot, Endpoint, Run, StoredEpisode
 from runs.working import leases
-from runs.working.database import persistently, return_connection
+from runs.working.database import execute, persistently, return_connection
 from runs.working.interruptions import Interrupted, LeaseLost, wait
 from runs.working.spending import cap_allows
 
@@ -24,6 +25,17 @@ LONGEST_SLEEP = 1
 
 # Of a process's threads that wait for one endpoint, only the first asks the database.
 _turnstiles: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
+
+# The usual case in one statement: the episode goes on, there is no cap or rate to keep to, and a slot is free.
+_TAKE_A_FREE_SLOT = """
+    INSERT INTO runs_callslot (id, endpoint_id, run_id, expires_at)
+    SELECT %s, endpoint.id, episode.run_id, episode.lease_expires_at
+    FROM runs_endpoint endpoint, runs_storedepisode episode LEFT JOIN runs_run run ON run.id = episode.run_id
+    WHERE endpoint.id = %s AND episode.id = %s AND episode.lease = %s AND episode.state = 'running'
+        AND run.state = 'running' AND run.cost_cap IS NULL AND endpoint.requests_per_minute IS NULL
+        AND (endpoint.next_call_at IS NULL OR endpoint.next_call_at < CURRENT_TIMESTAMP)
+        AND (SELECT COUNT(*) FROM runs_callslot WHERE endpoint_id = endpoint.id) < endpoint.concurrency
+"""
 
 
 @dataclass(frozen=True)
@@ -77,7 +89,7 @@ class SharedGate(Gate):
 
     def release(self) -> None:
         leases.held.discard(self._slot)
-        CallSlot.objects.filter(pk=self._slot).delete()
+        execute("DELETE FROM runs_callslot WHERE id = %s", self._slot.hex)
 
     def _wait_for_a_slot(self) -> None:
         return_connection()
@@ -96,27 +108,27 @@ class SharedGate(Gate):
 
     def _take_a_slot(self) -> float | Literal["taken", "stop", "near the cap"]:
         """A number is how long to wait for the endpoint."""
-        run_id = self._errand.run_id if self._errand else None
-        goes_on, is_capped = self._errand.look_up() if self._errand else (True, False)
+        errand, endpoint_id, self._slot = self._errand, self._endpoint.pk, uuid4()
+        if connection.features.has_select_for_update:
+            execute("SELECT 1 FROM runs_endpoint WHERE id = %s FOR NO KEY UPDATE", endpoint_id)
+        if errand and execute(_TAKE_A_FREE_SLOT, self._slot.hex, endpoint_id, errand.episode_id, errand.lease.hex):
+            return "taken"
+        run_id = errand.run_id if errand else None
+        goes_on, is_capped = errand.look_up() if errand else (True, False)
         if not goes_on and self._heeds_pause:
             return "stop"
-        row = Endpoint.objects.filter(pk=self._endpoint.pk)
-        limits = row.select_for_update(no_key=True).annotate(now=Now())
-        concurrency, rate, earliest, now = limits.values_list(
-            "concurrency", "requests_per_minute", "next_call_at", "now"
-        )[0]
+        row = Endpoint.objects.filter(pk=endpoint_id)
+        concurrency, rate, earliest, now = row.values_list("concurrency", "requests_per_minute", "next_call_at", Now())[
+            0
+        ]
         if earliest is not None and earliest > now:
             return float((earliest - now).total_seconds())
-        slots = CallSlot.objects.filter(endpoint=self._endpoint.pk, expires_at__gt=now).values_list("pk", flat=True)
-        if self._slot in slots:  # The last try committed after all.
-            return "taken"
-        if len(slots) >= concurrency:
+        if CallSlot.objects.filter(endpoint=endpoint_id, expires_at__gt=now).count() >= concurrency:
             return SECONDS_BETWEEN_TRIES
         if is_capped and run_id is not None and not (allowed := cap_allows(run_id, self._least_cost)):
             return "near the cap" if allowed is None else "stop"
         if rate:
-            row.update(next_call_at=Now() + timedelta(seconds=60 / rate))
-        self._slot = uuid4()
+            row.update(next_call_at=now + timedelta(seconds=60 / rate))
         expires_at = leases.expiry(0 if leases.is_renewing.is_set() else self._endpoint.timeout)
-        CallSlot.objects.create(pk=self._slot, endpoint_id=self._endpoint.pk, run_id=run_id, expires_at=expires_at)
+        CallSlot.objects.create(pk=self._slot, endpoint_id=endpoint_id, run_id=run_id, expires_at=expires_at)
         return "taken"

@@ -18,7 +18,7 @@ CHARACTERS_A_TOKEN = 4
 
 
 class MeteredModel(EndpointModel):
-    """A bad key pauses the errand's run. With no run, it is raised."""
+    """Each reply gets a gate of its own. A bad key pauses the errand's run; with no run, it is raised."""
 
     def __init__(self, agent: Agent, errand: Errand | None = None, *, heeds_pause: bool = True) -> None:
         assert agent.endpoint is not None

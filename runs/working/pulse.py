@@ -23,6 +23,8 @@ from runs.working.interruptions import stopping
 logger = logging.getLogger(__name__)
 
 BEATS_PER_LEASE = 10
+SECONDS_TO_RECONNECT = 15
+"""Longer than the connection pool ever backs off."""
 
 
 class Pulse:
@@ -59,7 +61,7 @@ class Pulse:
         leases.renew()
         if self._missed_beats():
             # What silenced this worker, such as a database restart, may have silenced the others. Let them renew.
-            self._patient_until = time.time() + settings.LEASE_SECONDS / 2
+            self._patient_until = time.time() + SECONDS_TO_RECONNECT
         self._last_beat = time.time()
 
     def _missed_beats(self) -> bool:
@@ -67,8 +69,9 @@ class Pulse:
         return time.time() - self._last_beat > settings.LEASE_SECONDS / 2
 
     def _sweep(self) -> None:
-        if not self._missed_beats() and time.time() > self._patient_until:
-            with short_transaction():
+        with short_transaction():
+            # Asked only now, because the wait for a connection may have lasted a whole outage.
+            if not self._missed_beats() and time.time() > self._patient_until:
                 leases.take_back_lapsed()
                 Worker.objects.filter(alive_until__lt=Now()).delete()
         if not dispatcher.is_working and (claims.waiting_lines() or claims.waiting_checks()):

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 
-from django.db.models import F, Value
-from django.db.models.functions import Coalesce, Greatest
-
 from benchmark.site.templatetags.figures import money
 from runs.controls import pause
 from runs.models import Run
+from runs.working.database import execute
 
 
 def charge(run_id: int, cost: float | None) -> None:
     """No lease is needed: the money is gone even if the step will never be saved."""
-    run = Run.objects.filter(pk=run_id)
     if cost is None:
-        run.update(unpriced_calls=F("unpriced_calls") + 1)
+        execute("UPDATE runs_run SET unpriced_calls = unpriced_calls + 1 WHERE id = %s", run_id)
     else:
-        run.update(spent=F("spent") + cost, dearest_call=Greatest(Coalesce("dearest_call", Value(0.0)), Value(cost)))
+        dearest = "CASE WHEN dearest_call > %s THEN dearest_call ELSE %s END"
+        execute(
+            f"UPDATE runs_run SET spent = spent + %s, dearest_call = {dearest} WHERE id = %s", cost, cost, cost, run_id
+        )
 
 
 def cap_allows(run_id: int, least_cost: Callable[[], float]) -> bool | None:

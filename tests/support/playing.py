@@ -1,7 +1,6 @@
 """Runs inside a test's own process and transaction, with no worker."""
 
 from contextlib import suppress
-from uuid import uuid4
 
 from benchmark.episode import Settings
 from runs.launching import Plan, launch
@@ -34,10 +33,12 @@ def launched(suite, *agents, settings=None, **plan):
 def play_queued():
     """What a worker would do, one episode at a time."""
     for check in claims.waiting_checks():
-        make_checks(claims.claim_check(check, lease := uuid4()), lease)
+        [(lease, claimed)] = claims.claim_check(check).items()
+        make_checks(claimed, lease)
     while lines := claims.waiting_lines():
+        [(lease, claimed)] = claims.claim(lines[0]).items()
         with suppress(Interrupted):
-            play_episodes(claims.claim(lines[0], lease := uuid4()), lease)
+            play_episodes(claimed, lease)
         leases.give_back([lease])
 
 

@@ -16,12 +16,7 @@ def suite():
 
 
 def as_filled_in(form):
-    return {
-        field.name: field.value() for field in form if field.value() not in (None, False, "") or field.name in NUMBERS
-    }
-
-
-NUMBERS = ("seed", "agent2agent")
+    return {field.name: value for field in form if (value := field.value()) is not None and value is not False}
 
 
 def test_the_summary_names_every_model_and_launches_nothing(researcher_client, suite, model_server):

@@ -1,6 +1,5 @@
 """Two real workers, disturbed in every way. Each run has to end just as an undisturbed one does."""
 
-import json
 import signal
 import sqlite3
 import threading
@@ -97,12 +96,12 @@ class Lab:
         self.launch(model)
         wait_until(lambda: len(model.held) == 2 * THREADS)
 
-    def count(self, state, run=None):
-        episodes = f"runs_storedepisode WHERE run_id = {run or self.run} AND state = '{state}'"
+    def count(self, state):
+        episodes = f"runs_storedepisode WHERE run_id = {self.run} AND state = '{state}'"
         return self.rows(f"SELECT COUNT(*) FROM {episodes}")[0][0]
 
-    def wait_for_the_end(self, run=None):
-        wait_until(lambda: self.rows(f"SELECT 1 FROM runs_run WHERE id = {run or self.run} AND state = 'finished'"))
+    def wait_for_the_end(self):
+        wait_until(lambda: self.rows(f"SELECT 1 FROM runs_run WHERE id = {self.run} AND state = 'finished'"))
 
     def results(self):
         """A second episode, verdict or step would show as a row too many."""
@@ -211,6 +210,25 @@ def test_messages_that_redis_lost_are_sent_again(lab, redis, model, undisturbed)
 
 
 @team
+def test_calls_in_flight_on_two_workers_do_not_pass_the_cap(lab, model):
+    model.latency = 0.1
+    lab.run = lab.installation.python(f"""
+        from runs.finding import agent_for_model
+        from runs.launching import Plan, launch
+        from scenarios.finding import find_suite
+
+        agent = agent_for_model("openai:a-dollar-a-call", "{model.url}", "tools")
+        agent.input_price, agent.output_price = 0, 50_000
+        agent.save()
+        print(launch(Plan(find_suite("starter"), [agent], cost_cap=7.5)).pk)
+    """)
+    wait_until(lambda: lab.rows(f"SELECT 1 FROM runs_run WHERE id = {lab.run} AND state = 'paused'"))
+    wait_until(lambda: not lab.count("running"))
+    assert (len(model.requests), lab.rows(f"SELECT spent FROM runs_run WHERE id = {lab.run}")) == (7, [(7,)])
+    assert model.busiest > 1
+
+
+@team
 def test_limits_hold_across_workers(lab, model, undisturbed):
     arrivals, respond = [], model.respond
     model.respond, model.latency = lambda received: arrivals.append(time.monotonic()) or respond(received), 0.15
@@ -223,7 +241,7 @@ def test_limits_hold_across_workers(lab, model, undisturbed):
 @team
 def test_a_stuck_endpoint_starves_nobody_and_ctrl_c_hands_its_episodes_over(lab, model, undisturbed):
     lab.launch_and_hold(model)
-    other = json.loads(lab.installation.manage("evaluate", "--suite", "starter", "--agent", "idle", "--json").stdout)
+    other = lab.installation.json("evaluate", "--suite", "starter", "--agent", "idle")
     assert (other["failed"], lab.count("running")) == (10, 2 * THREADS)
 
     lab.workers[0].send_signal(signal.SIGINT)

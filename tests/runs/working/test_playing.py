@@ -183,7 +183,7 @@ def test_a_429_holds_back_the_whole_endpoint_and_never_the_scenarios_clock(suite
 def test_an_episode_that_keeps_killing_its_worker_is_given_up(suite):
     run = launched(suite, baseline("reference"))
     for _ in range(leases.MOST_LAPSES):
-        assert claims.claim(claims.waiting_lines()[0], uuid4())
+        assert claims.claim(claims.waiting_lines()[0])
         run.episodes.update(lease_expires_at=timezone.now() - timedelta(seconds=1))
         leases.take_back_lapsed()
     assert (Run.objects.get().state, run.episodes.get().error_owner) == ("finished", "platform")
@@ -195,7 +195,7 @@ def test_a_run_says_why_it_waits(suite, model_server):
     soon = timezone.now() + timedelta(seconds=30)
     Worker.objects.create(id=uuid4(), threads=8, alive_until=soon)
     assert Progress(run).waiting == []
-    assert [len(claims.claim(claims.waiting_lines()[0], uuid4())) for _ in range(2)] == [1, 0]
+    assert [len(claims.claim(claims.waiting_lines()[0])) for _ in range(2)] == [1, 0]
     assert Progress(run).waiting == ["scripted is at its limit of 1 at once."]
     Endpoint.objects.update(next_call_at=soon)
     assert "held back by a rate limit" in Progress(run).waiting[0]
