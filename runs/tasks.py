@@ -4,6 +4,9 @@ from typing import Any
 
 from celery import shared_task, signals
 
+from runs.exchange.jobs import work_on_traces  # noqa: F401 - Celery looks for tasks only in this module
+from runs.models import Regrade
+from runs.regrading.regrading import work_on
 from runs.working.dispatcher import dispatcher
 from runs.working.interruptions import stopping
 from runs.working.pulse import Pulse
@@ -15,6 +18,11 @@ _pulse = Pulse()
 def work() -> None:
     """Claim and play whatever is queued. The message carries nothing, so losing or repeating it does no harm."""
     dispatcher.work()
+
+
+@shared_task  # type: ignore[untyped-decorator]
+def regrade(regrade_id: int) -> None:
+    work_on(Regrade.objects.get(pk=regrade_id))
 
 
 def _start(sender: Any, **_: Any) -> None:

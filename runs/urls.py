@@ -6,9 +6,15 @@ app_name = "runs"
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("runs.authoring.urls")),
+    path("", include("runs.gateway.urls")),
+    path("", include("runs.exchange.urls")),
     path("", include("runs.leaderboard.urls")),
+    path("", include("runs.compare.urls")),
+    path("", include("runs.publishing.urls")),
     path("", include("runs.replay.urls")),
     path("", include("runs.failures.urls")),
+    path("", include("runs.forks.urls")),
+    path("", include("runs.regrading.urls")),
     path("runs/", runs.run_list, name="runs"),
     path("runs/new/", launch.launch_page, name="launch"),
     path("runs/<int:pk>/", runs.run_page, name="run"),

@@ -63,14 +63,19 @@ def call_by_hand(episode: Episode, tool: str, args: Json, thinking: float = 0.0)
 
     If the episode ends first, that is the step returned. Raises EpisodeOver if it had ended before.
     """
-    last = next((step for step in reversed(episode.steps) if step.is_call), None)
-    if not episode.is_over and (last is None or (last.ok and last.tool == REPLY)):
+    if is_resting(episode):
         episode.sleep()
         if episode.is_over:
             return episode.steps[-1]
     if episode.delegation is None:
         episode.news()
     return episode.call(tool, args, thinking=thinking)
+
+
+def is_resting(episode: Episode) -> bool:
+    """Whether the agent is before its first turn or between two."""
+    last = next((step for step in reversed(episode.steps) if step.is_call), None)
+    return not episode.is_over and (last is None or (last.ok and last.tool == REPLY))
 
 
 def _first_of_reply(steps: Sequence[Step], number: int) -> Step | None:

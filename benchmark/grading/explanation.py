@@ -191,10 +191,12 @@ def finding_for(difference: Difference, rulings: Rulings, kind: Kind, sentence: 
 
 
 def _was_never_read(event: Step, later: Sequence[Step]) -> bool:
-    """Whether no read returned the most telling text that the event brought, or else any record that it changed."""
-    if not event.changes:
-        return False
+    return bool(event.changes) and first_read_of(event, later) is None
+
+
+def first_read_of(event: Step, later: Sequence[Step]) -> Step | None:
+    """The first read that returned the most telling text that the event brought, or else a record that it changed."""
     brought = {text for change in event.changes for text in set(strings(change.after)) - set(strings(change.before))}
     given = brought.intersection(strings(event.args))
     marks = {max(given, key=lambda text: (" " in text, len(text), text))} if given else {c.key for c in event.changes}
-    return not any(step.is_call and not step.writes and not marks.isdisjoint(strings(step.result)) for step in later)
+    return next((s for s in later if s.is_call and not s.writes and not marks.isdisjoint(strings(s.result))), None)

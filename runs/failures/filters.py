@@ -8,6 +8,7 @@ from django.db.models import Q
 
 from benchmark.scenario import CAPABILITIES, Policy
 from runs.failures.grouping import KINDS, OWNERS, Episodes, failures_of, with_causes
+from runs.leaderboard.episode_filters import FigureFilter
 from runs.models import Agent, Run, StoredEpisode
 from runs.models.episodes import STATUS_OF_OUTCOME, STATUSES
 from scenarios.models import ScenarioVersion, SuiteVersion
@@ -56,7 +57,7 @@ class _Shared(filters.FilterSet):  # type: ignore[misc]
         return found
 
 
-class EpisodeFilter(_Shared):
+class EpisodeFilter(_Shared, FigureFilter):
     """Runs, agents, judges and versions go by id; suites, splits and scenarios by name. `judge=none` is no judge."""
 
     status = _one_of("status", "Status", STATUSES, method="with_status")

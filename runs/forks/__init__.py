@@ -1,0 +1,1 @@
+"""Other ways on from a step of an episode."""

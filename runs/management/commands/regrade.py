@@ -1,0 +1,76 @@
+import json
+from typing import Any, get_args
+
+from django.core.management import CommandError, CommandParser
+from rich.console import Console
+from rich.progress import Progress
+
+from benchmark.scenario import Policy
+from benchmark.simulation import InputError
+from runs.finding import find_agent, find_run
+from runs.management.following import RunCommand
+from runs.models import Agent, Regrade
+from runs.regrading import regrading
+
+NO_JUDGE = "none"
+
+
+class Command(RunCommand):
+    help = "Grade a run's stored episodes again, and list the verdicts that flip. No agent is called."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("run", metavar="RUN", help="its number")
+        parser.add_argument("--policy", choices=get_args(Policy), help="by default as last graded")
+        parser.add_argument("--judge", help=f"exact, a saved agent's name or {NO_JUDGE}; by default as last graded")
+        parser.add_argument(
+            "--checks",
+            choices=Regrade.Checks.values,
+            default=Regrade.Checks.LATEST,
+            help="those last used, those of each scenario's latest version (the default), or those played",
+        )
+        parser.add_argument("--apply", action="store_true", help="make the new verdicts current; the old ones are kept")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        regrade = Regrade.objects.create(
+            run=find_run(options["run"]),
+            policy=options["policy"] or "",
+            keeps_judge=options["judge"] is None,
+            judge=_judge(options["judge"]),
+            checks=options["checks"],
+        )
+        _work(regrade)
+        if options["apply"]:
+            regrading.accept(regrade)
+            _work(regrade)
+        counts = regrading.counts_of(regrade)
+        notable = regrade.results.filter(regrading.GROUPS["flips"] | regrading.GROUPS["need_rerun"]).order_by("episode")
+        listed = list(notable.values("episode", "before", "after", "overridden", "message", "needs_rerun"))
+        if options["json"]:
+            report = {"run": regrade.run_id, "applied": options["apply"], **counts, "changes": listed}
+            self.stdout.write(json.dumps(report))
+            return
+        for row in listed:
+            outcomes = f"{row['before']} → {row['after']}" if row["before"] != row["after"] else row["after"]
+            self.stdout.write(f"Episode {row['episode']}: {outcomes}. {row['needs_rerun'] or row['message']}".strip())
+        self.stdout.write(
+            f"Of {counts['episodes']:,} verdicts, {counts['flips']:,} flip, {counts['overridden']:,} overrides stand "
+            f"and {counts['need_rerun']:,} need a rerun. "
+            + ("Applied; the old verdicts are kept." if options["apply"] else "Nothing has changed: add --apply.")
+        )
+
+
+def _judge(name: str | None) -> Agent | None:
+    judge = None if name in (None, NO_JUDGE) else find_agent(str(name))
+    if judge and not Agent.objects.judges().filter(pk=judge.pk).exists():
+        raise InputError(f"{judge} cannot judge: name exact or a saved model")
+    return judge
+
+
+def _work(regrade: Regrade) -> None:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(regrade.get_state_display(), total=regrading.progress_of(regrade)[1])
+        regrading.work_on(regrade, lambda: bar.advance(task))
+    if regrade.fault:
+        raise CommandError(regrade.fault)

@@ -1,0 +1,1 @@
+"""Grading stored episodes again, with no agent call."""
