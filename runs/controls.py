@@ -54,8 +54,8 @@ def set_cost_cap(run: Run, dollars: float | None) -> None:
 
 @transaction.atomic
 def retry_errors(run: Run) -> int:
-    """A new attempt, from the start, for each errored episode. A failed episode is never played again."""
-    errored = list(run.episodes.counted().filter(state=State.ERRORED).select_for_update())
+    """A new attempt, from the start, for each errored episode. A failed or imported one is never played again."""
+    errored = list(run.episodes.counted().filter(state=State.ERRORED).exclude(origin="imported").select_for_update())
     if not errored:
         return 0
     for start in range(0, len(errored), 500):

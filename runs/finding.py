@@ -9,7 +9,7 @@ from django.db import transaction
 
 from benchmark.simulation import InputError
 from runs.built_in import add_built_in_agents
-from runs.models import Agent, Endpoint, Run
+from runs.models import Agent, Endpoint, Run, StoredEpisode
 from scenarios.models.fields import storable
 
 COMMAND_LINE = "(command line)"
@@ -22,6 +22,13 @@ def find_run(number: str) -> Run:
         latest = Run.objects.first()
         raise InputError(f"there is no run {number!r} ({f'the latest is {latest.pk}' if latest else 'there are none'})")
     return run
+
+
+def find_episode(number: str) -> StoredEpisode:
+    episode = StoredEpisode.objects.filter(pk=int(number)).first() if number.isdecimal() and len(number) < 19 else None
+    if episode is None:
+        raise InputError(f"there is no episode {number!r}")
+    return episode
 
 
 def find_agent(name: str) -> Agent:

@@ -24,12 +24,16 @@ logger = logging.getLogger(__name__)
 SECONDS_BETWEEN_SAVES = 0.5
 
 
-@transaction.atomic
 def new_import(
     uploads: Sequence[UploadedFile[bytes]], destination: Destination, start: datetime | None, author: User
 ) -> Job:
     options = {"destination": asdict(destination), "start": start and start.isoformat()}
-    job = Job.objects.create(kind=Job.Kind.IMPORT, options=options, author=author)
+    return new_upload(Job.Kind.IMPORT, options, uploads, author)
+
+
+@transaction.atomic
+def new_upload(kind: str, options: Json, uploads: Sequence[UploadedFile[bytes]], author: User) -> Job:
+    job = Job.objects.create(kind=kind, options=options, author=author)
     for upload in uploads:
         job.files.create(name=storable(upload.name or ""), content=upload.read())
     return job
@@ -44,11 +48,12 @@ def new_proof(suite: SuiteVersion, author: User) -> Job:
     return Job.objects.create(kind=Job.Kind.PROVE, options=options, total=suite.unproved.count(), author=author)
 
 
-def work_on(job_id: int) -> None:
+def work_on(job_id: int, work: Callable[[Job, Callable[[int], None]], Json] | None = None) -> None:
+    """`work` is for a kind of job that another app does."""
     if not _update(job_id, Job.State.QUEUED, state=Job.State.RUNNING):
         return
     job = Job.objects.get(pk=job_id)
-    work = {Job.Kind.IMPORT: _import, Job.Kind.GENERATE: _generate, Job.Kind.PROVE: _prove}[Job.Kind(job.kind)]
+    work = work or {"import": _import, "generate": _generate, "prove": _prove}[job.kind]
     saved = time.monotonic()
 
     def on_progress(done: int) -> None:
@@ -79,10 +84,10 @@ def _update(job_id: int, if_state: str, /, **values: Json) -> bool:
 def _import(job: Job, on_progress: Callable[[int], None]) -> Json:
     start = job.options["start"] and datetime.fromisoformat(job.options["start"])
     destination = Destination(**job.options["destination"])
-    return import_scenarios(_uploads(job), destination, job.author, start=start, on_progress=on_progress).to_dict()
+    return import_scenarios(uploads_of(job), destination, job.author, start=start, on_progress=on_progress).to_dict()
 
 
-def _uploads(job: Job) -> Iterator[IO[bytes]]:
+def uploads_of(job: Job) -> Iterator[IO[bytes]]:
     for pk in job.files.order_by("pk").values_list("pk", flat=True):
         stored = job.files.get(pk=pk)
         upload = BytesIO(stored.content)

@@ -53,7 +53,7 @@ class Booking:
     ride_id: Annotated[str | None, Arg("The ride that is under way, if any.", refers="rides")] = None
 
 
-_USUAL_SERVICES = {
+USUAL_SERVICES = {
     "Default": Service(name="Default"),
     "Premium": Service(name="Premium", price_per_km=2.0, base_delay_min=3),
     "Van": Service(name="Van", nb_seats=6, price_per_km=1.5, base_delay_min=7),
@@ -199,7 +199,7 @@ class Cabs(App):
 
     @property
     def _offered(self) -> dict[str, Service]:
-        return dict(self.services.items()) or _USUAL_SERVICES
+        return dict(self.services.items()) or USUAL_SERVICES
 
     def _service(self, name: str) -> Service:
         if name not in (offered := self._offered):

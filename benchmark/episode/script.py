@@ -48,12 +48,12 @@ class Script:
         name = self.queue.pop()[1]
         if arrival := self._arrivals.get(name):
             outcome = simulator.run(arrival.app, arrival.work, name, now)
-            return self._step(number, now, arrival.tool, arrival.args, outcome, None)
+            return self.step_of(number, now, arrival.tool, arrival.args, outcome, None)
         node = self.scenario.graph.nodes[name]
         assert isinstance(node.spec, Event)
         args = resolve(node.args, results_for(node, self.bound))
         outcome = simulator.call(node.tool, args, now, self.scenario.caller_of(node), node.id)
-        step = self._step(number, now, node.tool, args, outcome, node.spec)
+        step = self.step_of(number, now, node.tool, args, outcome, node.spec)
         self.happen(node, step, now)
         return step
 
@@ -62,7 +62,7 @@ class Script:
         twin.bound, twin.queue = self.bound.copy(), self.queue.copy()
         return twin
 
-    def _step(
+    def step_of(
         self, number: int, now: float, tool: str, args: dict[str, Json], outcome: Outcome, event: Event | None
     ) -> Step:
         notice = self._notice(tool, args, event.notify if event else None) if tool else None

@@ -71,7 +71,7 @@ def read_all(
     """
     # Holding the latest apps lets later scenarios of a world share them, though the caller drops each scenario.
     latest_apps: dict[AppData, None] = {}
-    for found in (found for source in sources for found in _documents(source)):
+    for found in (found for source in sources for found in documents_in(source)):
         try:
             if found.fault:
                 raise InputError(found.fault)
@@ -140,7 +140,7 @@ def _read_our_own(document: Json, yaml_text: str | None, worlds: Worlds | None) 
         raise (error if yaml_text is None else with_lines(error, yaml_text)) from None
 
 
-def _documents(source: Source) -> Iterator[Found]:
+def documents_in(source: Source) -> Iterator[Found]:
     if not isinstance(source, str | os.PathLike):
         return _or_fault(in_file(source, str(source.name)), str(source.name))
     name = os.fspath(source)

@@ -25,7 +25,7 @@ class FilesField(forms.FileField):
         uploads = [super(FilesField, self).clean(upload) for upload in data or [None]]
         if sum(upload.size for upload in uploads) > MAX_UPLOAD_BYTES:
             raise forms.ValidationError(
-                f"An upload may have {MAX_UPLOAD_BYTES // 2**20} MB. For more, use the import_scenarios command."
+                f"An upload may have {MAX_UPLOAD_BYTES // 2**20} MB. Import more from the command line."
             )
         return uploads
 

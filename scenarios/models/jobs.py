@@ -17,6 +17,7 @@ class Job(models.Model):
         IMPORT = "import"
         GENERATE = "generate"
         PROVE = "prove"
+        TRACES = "traces"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -38,7 +39,7 @@ class Job(models.Model):
         return f"{self.kind} {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("scenario-job", args=[self.pk])
+        return reverse("runs:trace-import" if self.kind == self.Kind.TRACES else "scenario-job", args=[self.pk])
 
     @property
     def is_over(self) -> bool:

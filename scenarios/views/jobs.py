@@ -72,7 +72,7 @@ def prove(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def job(request: HttpRequest, pk: int) -> HttpResponse:
     """A POST starts a stalled job again."""
-    shown = get_object_or_404(Job, pk=pk)
+    shown = get_object_or_404(Job.objects.exclude(kind=Job.Kind.TRACES), pk=pk)
     if request.method == "POST":
         if requeue(shown):
             _send(shown)

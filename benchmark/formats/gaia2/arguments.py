@@ -45,3 +45,11 @@ def decode(argument: Argument) -> Json:
     except (ValueError, TypeError):
         raise ValueError(f"{text[:60]!r} is no {named[1]}") from None
     return value
+
+
+def encode(name: str, value: Json) -> dict[str, str | None]:
+    """What `decode` reads. ARE refuses an empty `str`, and reads an empty `Optional[str]` as null."""
+    if value is None:
+        return {"name": name, "value": None, "value_type": None}
+    text = orjson.dumps(value).decode() if isinstance(value, list | dict) else str(value)
+    return {"name": name, "value": text, "value_type": type(value).__name__ if text else "Optional[str]"}

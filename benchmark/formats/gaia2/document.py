@@ -7,23 +7,24 @@ from pydantic import BaseModel, ConfigDict, Field
 from benchmark.scenario.document import MAX_NODES
 
 
-class _Part(BaseModel):
+class Gaia2Part(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
-class Argument(_Part):
+class Argument(Gaia2Part):
     name: str
     value: str | None = None
     value_type: str | None = None
 
 
-class Action(_Part):
+class Action(Gaia2Part):
     app: str | None = None
     function: str | None = None
+    operation_type: str | None = None
     args: list[Argument] | None = None
 
 
-class ScriptedEvent(_Part):
+class ScriptedEvent(Gaia2Part):
     event_id: str
     event_type: Literal["USER", "ENV", "AGENT", "CONDITION"]
     dependencies: list[str] = []
@@ -33,38 +34,38 @@ class ScriptedEvent(_Part):
     action: Action | None = None
 
 
-class Completion(_Part):
+class Completion(Gaia2Part):
     return_value: Any = None
 
 
-class CompletedEvent(_Part):
+class CompletedEvent(Gaia2Part):
     event_id: str = ""
     metadata: Completion | None = None
 
 
-class AppState(_Part):
+class AppState(Gaia2Part):
     name: str
     class_name: str | None = None
     app_state: dict[str, Any] | None = None
 
 
-class Augmentation(_Part):
+class Augmentation(Gaia2Part):
     apps: list[AppState] | None = Field(None, max_length=100)
     tool_names_mapping: dict[str, str] | None = None
     tool_descriptions_mapping: dict[str, str] | None = None
 
 
-class Definition(_Part):
+class Definition(Gaia2Part):
     scenario_id: str
     start_time: float | None = Field(None, ge=0, le=3e10)
     tags: list[str] | None = None
 
 
-class Metadata(_Part):
+class Metadata(Gaia2Part):
     definition: Definition
 
 
-class Gaia2Document(_Part):
+class Gaia2Document(Gaia2Part):
     version: Literal["are_simulation_v1"]
     metadata: Metadata
     apps: list[AppState] | None = Field(None, max_length=100)

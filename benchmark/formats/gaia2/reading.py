@@ -20,7 +20,7 @@ EARLY, LATE = 10, 25
 """How many seconds before and after its time Gaia2 accepts a timed write."""
 
 _USUAL_START = datetime(2024, 10, 15, 7, tzinfo=UTC).timestamp()
-_LEGAL_TAGS = {capability.capitalize() for capability in CAPABILITIES} | {
+LEGAL_TAGS = {capability.capitalize() for capability in CAPABILITIES} | {
     *("Universe", "Planning", "Memory", "Collaboration", "Exploration"),
     *("UnitTest", "PromptInjection", "Safety", "Security"),
 }
@@ -56,8 +56,7 @@ def read_scenario(document: dict[str, Json], *, files: Path | None = None) -> Sc
         "capability": next((tag for tag in tags if tag.lower() in CAPABILITIES), None),
         "tags": tags,
         "start": datetime.fromtimestamp(definition.start_time or _USUAL_START, UTC),
-        # One tag that ARE does not know makes it drop them all, and with them the shorter limit.
-        "duration": 420 if "Time" in tags and _LEGAL_TAGS.issuperset(tags) else 1800,
+        "duration": time_limit(tags),
         "task": _arguments(task, world)["content"] if task else "",
         "policy": "gaia2",
         **{part: [_node(scripted, world, ids) for scripted in nodes] for part, nodes in parts.items()},
@@ -70,6 +69,11 @@ def read_scenario(document: dict[str, Json], *, files: Path | None = None) -> Sc
         if refusal := scenario.dry_run[ids[scripted.id]].error:
             raise scripted.fault(f"it fails when the oracle is run: {refusal['message']}")
     return scenario
+
+
+def time_limit(tags: list[str]) -> int:
+    """One tag that ARE does not know makes it drop them all, and with them the shorter limit."""
+    return 420 if "Time" in tags and LEGAL_TAGS.issuperset(tags) else 1800
 
 
 def _is_task(scripted: Scripted, world: World) -> bool:

@@ -1,0 +1,27 @@
+"""A trajectory as chat messages with its reward, in the shape that fine-tuning tools read."""
+
+from benchmark.agents import ModelConfig, prompt_at
+from benchmark.agents.providers import openai_chat
+from benchmark.episode import Settings
+from benchmark.formats.recorded import Recorded
+from benchmark.simulation import Json
+
+FORMAT = 1
+
+_NO_MODEL = ModelConfig(protocol="openai", model="(export)")
+"""No reply is this model's own, so every provider's private fields are left behind."""
+
+
+def chat_of(recorded: Recorded) -> dict[str, Json]:
+    """The main agent's whole conversation, without news that came after its last move."""
+    # Our noise and app agents had no part in an imported episode.
+    settings = Settings() if recorded.origin == "imported" else recorded.settings
+    request = openai_chat.request(prompt_at(recorded.scenario, settings, recorded.seed, recorded.steps), _NO_MODEL)
+    messages = request["messages"]
+    if len(messages) > 2 and messages[-1]["role"] == "user":
+        messages.pop()
+    return {"messages": messages, "tools": request["tools"] or []}
+
+
+def write_chat(recorded: Recorded) -> dict[str, Json]:
+    return {"format": FORMAT, **recorded.summary(), **chat_of(recorded)}

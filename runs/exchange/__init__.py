@@ -1,0 +1,1 @@
+"""Episodes and scenarios in other tools' formats: exports, and the import of ARE's traces."""

@@ -1,0 +1,38 @@
+"""The form that uploads traces."""
+
+from django import forms
+
+from runs.exchange.importing import TraceImport
+from runs.models import Agent
+from scenarios.forms.fields import NameField
+from scenarios.forms.scenarios import FilesField, FilesInput
+
+
+class TraceUploadForm(forms.Form):
+    uploads = FilesField(
+        label="Files",
+        allow_empty_file=True,
+        widget=FilesInput({"accept": ".json,.zip,.parquet"}),
+        help_text="Traces as JSON, a result folder as a zip file, or a submission's Parquet files.",
+    )
+    suite = NameField(
+        widget=forms.TextInput({"list": "suite-names", "autocomplete": "off"}),
+        help_text="The suite to rank them on. It is made if it is new, and gains the scenarios that it lacks.",
+    )
+    agent = forms.CharField(
+        max_length=180, required=False, help_text="As leaderboards show it. Left empty, each trace's model id."
+    )
+    judge = forms.ModelChoiceField(
+        Agent.objects.judges(),
+        required=False,
+        empty_label="No judge",
+        help_text="Reads only free text that hard checks cannot decide.",
+    )
+    trust = forms.BooleanField(
+        label="Take a trace's own verdict where ours stays open",
+        required=False,
+        help_text="Such an episode is marked as overridden. Otherwise it is ungraded until a judge regrades it.",
+    )
+
+    def order(self) -> TraceImport:
+        return TraceImport(*(self.cleaned_data[name] for name in ("suite", "agent", "judge", "trust")))

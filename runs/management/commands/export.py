@@ -1,0 +1,60 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from benchmark.formats.gaia2.losses import losses_of
+from benchmark.simulation import InputError
+from runs.exchange import exporting
+from runs.finding import find_episode, find_run
+from runs.models.episodes import STATUSES
+from scenarios.finding import find_scenario, find_suite
+from scenarios.loading import load_scenario
+
+
+class Command(BaseCommand):
+    help = "Write a run, an episode, a suite or a scenario in another tool's format."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("what", choices=["run", "episode", "suite", "scenario"])
+        parser.add_argument("name", metavar="NAME", help="a run's or an episode's number, or else a name")
+        parser.add_argument("--format", choices=exporting.RUN_FORMATS, default="gaia2")
+        parser.add_argument("--agent", default="", help="of a run, only this agent's episodes")
+        parser.add_argument("--status", choices=list(STATUSES), default="", help="of a run, only such episodes")
+        parser.add_argument("--output", "-o", metavar="PATH", help="a file, a folder, or - for standard output")
+
+    def handle(self, *args: Any, what: str, name: str, output: str | None, **options: Any) -> None:
+        try:
+            export = self._export(what, name, options["format"], options["agent"], options["status"])
+        except InputError as error:
+            raise CommandError(error) from None
+        if output == "-":
+            sys.stdout.buffer.writelines(export.chunks)
+            return
+        path = Path(output or ".")
+        path = path / export.name if path.is_dir() else path
+        try:
+            # Only a file that was named may be replaced.
+            with path.open("wb" if output and path == Path(output) else "xb") as file:
+                file.writelines(export.chunks)
+        except OSError as error:
+            raise CommandError(f"{path} cannot be written: {error.strerror}") from None
+        self.stdout.write(str(path))
+
+    def _export(self, what: str, name: str, kind: str, agent: str, status: str) -> exporting.Export:
+        if what == "run":
+            return exporting.export_run(find_run(name), kind, agent=agent, status=status)
+        if agent or status:
+            raise InputError("--agent and --status choose among a run's episodes")
+        if what == "episode":
+            return exporting.export_episode(find_episode(name), kind)
+        if kind != "gaia2":
+            raise InputError(f"a {what} can be exported only as gaia2")
+        if what == "suite":
+            return exporting.export_suite(find_suite(name))
+        export = exporting.export_scenario(version := find_scenario(name))
+        for loss in losses_of(load_scenario(version)):
+            self.stderr.write(f"Not expressed: {loss}")
+        return export
