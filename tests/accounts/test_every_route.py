@@ -17,6 +17,8 @@ from accounts.models import ApiToken
 # Routes by URL name. Any other needs a viewer to read, or a researcher if it says so, and a researcher to change.
 PUBLIC = {
     "health",
+    "runs:published",
+    "runs:published-export",
     "sign-in",
     "sign-in-link",
 }
@@ -27,6 +29,8 @@ VIEWER_MAY_POST = {
     "tokens",
 }
 ADMIN_ONLY = {
+    "api-endpoint-detail",
+    "api-endpoint-list",
     "people",
     "person-activate",
     "person-deactivate",
@@ -35,6 +39,10 @@ ADMIN_ONLY = {
     "runs:endpoint",
     "runs:endpoint-delete",
     "runs:endpoint-new",
+    "system-delete",
+    "system-edit",
+    "system-new",
+    "system-test",
 }
 ADMIN_TO_CHANGE = set()
 

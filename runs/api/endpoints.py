@@ -1,0 +1,58 @@
+"""Endpoints, for admins alone. A key goes in, and never comes out."""
+
+from typing import Any
+
+from django.db.models import ProtectedError
+from django.forms import model_to_dict
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import exceptions, serializers, viewsets
+
+from accounts.access import requires
+from accounts.models import Role
+from runs.api.base import NumberField, OptionalText, checked
+from runs.forms.endpoints import EndpointForm
+from runs.models import Endpoint
+from scenarios.api.base import ID_PATTERN, PROBLEMS, DocumentParser
+
+
+class EndpointSerializer(serializers.ModelSerializer[Endpoint]):
+    key = OptionalText(write_only=True, help_text="Stored encrypted. Empty removes it, and so does a new base URL.")
+    key_variable = OptionalText(help_text="In place of a key: a variable of the workers' that ends in _API_KEY.")
+    has_key = serializers.BooleanField(source="encrypted_key", read_only=True)
+    timeout = NumberField(required=False, min_value=1, max_value=3600)
+
+    class Meta:
+        model = Endpoint
+        fields = ["id", *EndpointForm.Meta.fields, "key", "has_key"]
+
+    def create(self, validated_data: dict[str, Any]) -> Endpoint:
+        return self.update(Endpoint(), validated_data)
+
+    def update(self, instance: Endpoint, validated_data: dict[str, Any]) -> Endpoint:
+        data = model_to_dict(instance) | validated_data | {"remove_key": validated_data.get("key") == ""}
+        return checked(EndpointForm(data, instance=instance)).save()
+
+
+@requires(Role.ADMIN)
+@extend_schema(responses={200: EndpointSerializer, **PROBLEMS})
+@extend_schema_view(
+    create=extend_schema(responses={201: EndpointSerializer, **PROBLEMS}),
+    destroy=extend_schema(responses={204: None, **PROBLEMS}),
+)
+class EndpointViewSet(viewsets.ModelViewSet[Endpoint]):
+    """Where models are served. Only admins can read or change them."""
+
+    queryset = Endpoint.objects.all()
+    serializer_class = EndpointSerializer
+    filterset_fields = ["name", "protocol"]
+    lookup_value_regex = ID_PATTERN
+    parser_classes = [DocumentParser]
+    http_method_names = ["get", "head", "options", "post", "patch", "delete"]
+
+    def perform_destroy(self, instance: Endpoint) -> None:
+        try:
+            instance.delete()
+        except ProtectedError:
+            raise exceptions.ValidationError(
+                {"detail": ["Agents use it, so it stays. You can remove its key."]}
+            ) from None

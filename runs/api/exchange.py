@@ -1,0 +1,125 @@
+"""Exports, and the import of traces."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import generics, mixins, negotiation, parsers, serializers, status, views, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import signed_in_user
+from runs.api.base import OptionalText, View, given, refusing
+from runs.exchange import exporting
+from runs.exchange.downloads import download
+from runs.exchange.importing import TraceImport
+from runs.exchange.jobs import start_import
+from runs.finding import find_agent
+from runs.models import Run, StoredEpisode
+from runs.models.episodes import STATUSES
+from scenarios.api.base import ID_PATTERN, PROBLEMS, NameField, ObjectField
+from scenarios.forms.scenarios import MAX_UPLOAD_BYTES
+from scenarios.models import Job, ScenarioVersion, SuiteVersion
+
+
+class _WhateverIsAccepted(negotiation.DefaultContentNegotiation):
+    """The path names the format, and a refusal is always JSON."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class _Download(views.APIView):
+    content_negotiation_class = _WhateverIsAccepted
+
+
+def _file(*endings: str, parameters: tuple[OpenApiParameter, ...] = ()) -> Callable[[View], View]:
+    files = {(200, exporting.MEDIA_TYPES[ending]): OpenApiTypes.BINARY for ending in endings}
+    return extend_schema(parameters=[OpenApiParameter("id", int, "path"), *parameters], responses={**files, **PROBLEMS})
+
+
+class RunExport(_Download):
+    @_file(
+        *("csv", "jsonl", "zip"),
+        parameters=(
+            OpenApiParameter("kind", str, "path", enum=list(exporting.RUN_FORMATS)),
+            OpenApiParameter("agent", description="Only the episodes of the agent with this name."),
+            OpenApiParameter("status", enum=list(STATUSES)),
+        ),
+    )
+    def get(self, request: Request, pk: str, kind: str) -> HttpResponseBase:
+        """The run's episodes as a table, as trajectories, or in one of Gaia2's layouts."""
+        chosen = {name: request.query_params.get(name, "") for name in ("agent", "status")}
+        with refusing():
+            return download(
+                request._request, exporting.export_run(generics.get_object_or_404(Run, pk=pk), kind, **chosen)
+            )
+
+
+class EpisodeExport(_Download):
+    @_file("json", "jsonl", parameters=(OpenApiParameter("kind", str, "path", enum=list(exporting.EPISODE_FORMATS)),))
+    def get(self, request: Request, pk: str, kind: str) -> HttpResponseBase:
+        """An episode that has ended, as a Gaia2 trace, in ATIF, or as chat messages with its reward."""
+        episode = generics.get_object_or_404(StoredEpisode, pk=pk)
+        with refusing():
+            return download(request._request, exporting.export_episode(episode, kind))
+
+
+class ScenarioExport(_Download):
+    @_file("json")
+    def get(self, request: Request, pk: str) -> HttpResponseBase:
+        """In Gaia2's format. Its `context` says what that cannot express."""
+        version = generics.get_object_or_404(ScenarioVersion.objects.published(), pk=pk)
+        with refusing():
+            return download(request._request, exporting.export_scenario(version))
+
+
+class SuiteExport(_Download):
+    @_file("zip")
+    def get(self, request: Request, pk: str) -> HttpResponseBase:
+        """As a local Gaia2 dataset. `not-expressed.txt` says what was left out."""
+        return download(request._request, exporting.export_suite(generics.get_object_or_404(SuiteVersion, pk=pk)))
+
+
+class TraceFilesSerializer(serializers.Serializer[None]):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
+    suite = NameField(help_text="Made if it is new. It gains the scenarios that it lacks.")
+    agent = OptionalText(max_length=180, help_text="The name to rank them under. Left out, each trace's model id.")
+    judge = OptionalText(help_text="A saved agent's name, or `exact`.")
+    trust = serializers.BooleanField(default=False, help_text="Take a trace's own verdict where ours stays open.")
+
+    def validate_files(self, files: list[Any]) -> list[Any]:
+        if sum(file.size for file in files) > MAX_UPLOAD_BYTES:
+            raise serializers.ValidationError(f"An upload may have {MAX_UPLOAD_BYTES // 2**20} MB.")
+        return files
+
+
+class TraceImportSerializer(serializers.ModelSerializer[Job]):
+    state = serializers.CharField(help_text=f"One of {', '.join(Job.State.values)}.")
+    result = ObjectField(allow_null=True, help_text="Once it has finished: the run, the episodes and the refusals.")
+
+    class Meta:
+        model = Job
+        fields = ["id", "state", "done", "fault", "result"]
+
+
+@extend_schema_view(retrieve=extend_schema(responses={200: TraceImportSerializer, **PROBLEMS}))
+class TraceImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Job]):
+    """How far an import of ARE's traces is."""
+
+    queryset = Job.objects.filter(kind=Job.Kind.TRACES)
+    serializer_class = TraceImportSerializer
+    lookup_value_regex = ID_PATTERN
+    parser_classes = [parsers.MultiPartParser]
+
+    @extend_schema(request=TraceFilesSerializer, responses={202: TraceImportSerializer, **PROBLEMS})
+    def create(self, request: Request) -> Response:
+        """Upload traces, a zipped result folder or Parquet files. A worker imports all but a few small ones."""
+        options = given(TraceFilesSerializer, request.data)
+        files, judge = options.pop("files"), options.pop("judge", "")
+        with refusing("judge"):
+            order = TraceImport(judge=find_agent(judge) if judge else None, **options)
+        job = start_import(files, order, signed_in_user(request))
+        return Response(TraceImportSerializer(job).data, status.HTTP_202_ACCEPTED)

@@ -1,0 +1,163 @@
+"""Runs: launching, steering and reporting."""
+
+from collections.abc import Callable
+from typing import Any
+
+import django_filters as filters
+from django.db import transaction
+from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
+from rest_framework import serializers, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import signed_in_user
+from benchmark.episode import Settings
+from benchmark.simulation import Json
+from runs import controls
+from runs.api.base import NumberField, OptionalText, View, given, refusing
+from runs.finding import find_agent
+from runs.launching import LARGEST_SEED, MOST_REPEATS, Plan, launch
+from runs.models import Run
+from runs.models.episodes import STATUSES
+from runs.progress import Progress, tallies
+from scenarios.api.base import ID_PATTERN, PROBLEMS, AuthorField, DocumentParser, ObjectField, TextField
+from scenarios.finding import find_suite
+
+MOST_AGENTS = 100
+
+_COUNTS = {
+    "type": "object",
+    "properties": {
+        **{name: {"type": "integer"} for name in ("planned", *STATUSES)},
+        "pass_rate": {"type": "number", "nullable": True, "description": "Of those that passed or failed."},
+    },
+}
+
+
+class LaunchSerializer(serializers.Serializer[None]):
+    suite = TextField(help_text="A suite's name. Its current version is played.")
+    agents = serializers.ListField(child=TextField(), min_length=1, max_length=MOST_AGENTS, help_text="Their names.")
+    repeats = serializers.IntegerField(min_value=1, max_value=MOST_REPEATS, default=1)
+    seed = serializers.IntegerField(min_value=0, max_value=LARGEST_SEED, default=0)
+    settings = ObjectField(required=False, help_text=f"Any of {', '.join(Settings.model_fields)}.")
+    judge = TextField(required=False, allow_null=True, help_text="A saved agent's name, or `exact`.")
+    app_agent = TextField(required=False, allow_null=True, help_text="The model behind Agent2Agent's app agents.")
+    cost_cap = NumberField(min_value=0, required=False, allow_null=True, help_text="Dollars. The run pauses there.")
+    name = OptionalText(max_length=200)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        readers = {
+            "suite": find_suite,
+            "agents": lambda names: list(map(find_agent, names)),
+            "settings": Settings.from_json,
+            "judge": find_agent,
+            "app_agent": find_agent,
+        }
+        for name, read in readers.items():
+            if attrs.get(name) is not None:
+                with refusing(name):
+                    attrs[name] = read(attrs[name])
+        return attrs
+
+
+class ResumeSerializer(serializers.Serializer[None]):
+    cost_cap = NumberField(required=False, allow_null=True, help_text="A new cap in dollars. Null lifts it.")
+
+
+class RunSerializer(serializers.ModelSerializer[Run]):
+    suite = serializers.CharField(source="suite_version.suite.name")
+    suite_version_number = serializers.IntegerField(source="suite_version.number")
+    settings = ObjectField()
+    spent = serializers.SerializerMethodField(help_text="Dollars. Null if no call had a price.")
+    counts = serializers.SerializerMethodField()
+    author = AuthorField()
+
+    class Meta:
+        model = Run
+        fields = [
+            *("id", "name", "state", "pause_reason", "suite", "suite_version", "suite_version_number", "agents"),
+            *("repeats", "seed", "settings", "judge", "app_agent", "cost_cap", "spent", "unpriced_calls", "counts"),
+            *("product_version", "author", "created_at", "finished_at"),
+        ]
+
+    def get_spent(self, run: Run) -> float | None:
+        return Progress(run, {}).spent
+
+    @extend_schema_field(_COUNTS)
+    def get_counts(self, run: Run) -> dict[str, Json]:
+        return Progress(run, self.context.get("tallies")).total.to_dict()
+
+
+class RunApiFilter(filters.FilterSet):  # type: ignore[misc]
+    suite = filters.CharFilter("suite_version__suite__name", help_text="The suite's name.")
+    agent = filters.CharFilter("agents__name", distinct=True, help_text="An agent's name.")
+    state = filters.ChoiceFilter(choices=Run.State.choices)
+
+
+def _control(request: type[ResumeSerializer] | None = None) -> Callable[[View], View]:
+    return extend_schema(request=request, responses={200: RunSerializer, **PROBLEMS})
+
+
+@extend_schema_view(
+    list=extend_schema(responses={200: RunSerializer, **PROBLEMS}),
+    retrieve=extend_schema(responses={200: RunSerializer, **PROBLEMS}),
+)
+class RunViewSet(viewsets.ReadOnlyModelViewSet[Run]):
+    """Runs, newest first."""
+
+    queryset = Run.objects.select_related("suite_version__suite", "author").prefetch_related("agents")
+    serializer_class = RunSerializer
+    filterset_class = RunApiFilter
+    lookup_value_regex = ID_PATTERN
+    parser_classes = [DocumentParser]
+
+    def list(self, request: Request) -> Response:
+        page = self.paginate_queryset(self.filter_queryset(self.get_queryset())) or []
+        context = {"tallies": tallies([run.pk for run in page])}
+        return self.get_paginated_response(RunSerializer(page, many=True, context=context).data)
+
+    @extend_schema(request=LaunchSerializer, responses={201: RunSerializer, **PROBLEMS})
+    def create(self, request: Request) -> Response:
+        """Launch a run. Workers play it; follow it at `report/`."""
+        with refusing():
+            run = launch(Plan(**given(LaunchSerializer, request.data)), signed_in_user(request))
+        return Response(RunSerializer(run).data, status.HTTP_201_CREATED)
+
+    @extend_schema(responses={200: dict, **PROBLEMS})
+    @action(detail=True)
+    def report(self, request: Request, pk: str) -> Response:
+        """What the `report` command prints: counts for each agent, why work waits, and the commonest errors."""
+        return Response(Progress(self.get_object()).to_dict())
+
+    @_control()
+    @action(["post"], detail=True)
+    def pause(self, request: Request, pk: str) -> Response:
+        """Episodes stop before their next model call. A run that is not running stays as it is."""
+        controls.pause(self.get_object().pk, f"Paused by {signed_in_user(request).username}.")
+        return self.retrieve(request)
+
+    @_control(ResumeSerializer)
+    @action(["post"], detail=True)
+    def resume(self, request: Request, pk: str) -> Response:
+        """Go on with a paused or cancelled run."""
+        run, changes = self.get_object(), given(ResumeSerializer, request.data)
+        with refusing("cost_cap"), transaction.atomic():
+            if "cost_cap" in changes:
+                controls.set_cost_cap(run, changes["cost_cap"])
+            controls.resume(run)
+        return self.retrieve(request)
+
+    @_control()
+    @action(["post"], detail=True)
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Episodes that have ended are kept."""
+        controls.cancel(self.get_object())
+        return self.retrieve(request)
+
+    @_control()
+    @action(["post"], detail=True)
+    def retry(self, request: Request, pk: str) -> Response:
+        """A new attempt for each errored episode. A failed one is never played again."""
+        controls.retry_errors(self.get_object())
+        return self.retrieve(request)
