@@ -55,3 +55,18 @@ def test_a_sound_variation_passes(family, tool, change):
 )
 def test_a_slip_fails(family, tool, change):
     assert outcome_with(family, tool, change) == "fail"
+
+
+def test_a_search_for_the_cards_name_finds_the_receipt_that_was_already_forwarded():
+    mail = library.deal("forward-the-receipts", 11).world.open("Emails")
+    assert len(mail.search_emails("Cardly", "SENT")) == 1
+
+
+def test_the_answer_that_puts_a_call_back_names_the_call():
+    conversations = [
+        conversation
+        for app in ("Messages", "Chats")
+        for conversation in library.deal("their-local-time", 11).world.tables[app, "conversations"].values()
+    ]
+    (answer,) = (m.content for c in conversations for m in c.messages if "changed my calendar" in m.content)
+    assert "call later" in answer

@@ -130,7 +130,7 @@ class Draft:
         """
         self.task(
             f"[Reply with just|Give me only|I need only|Answer with nothing but] {only}"
-            "[, with no working or alternatives|, and leave out the working and any other candidates]."
+            "[, with no working or alternatives|, without your working or any other possible answer]."
         )
         spellings = [form for fact in facts for form in (fact if isinstance(fact, list) else [spelled(fact)])]
         self.need(not any(mentions(self._task, form) for form in spellings))

@@ -37,7 +37,7 @@ def clear_a_day(s: Personal) -> None:
         f"[I have to be at home|I need to stay in] for the {job} visit that {firm} e-mailed me about.",
         "[Delete|Take out] every calendar event that overlaps it, [except|apart from] anything tagged Essential.",
         f"For each one that you delete, send the person who arranged it a direct message in the {app.app} app",
-        "[saying that I can't come|with my apologies], and give the event's title in it.",
+        "[saying that I can't come|with my apologies]. Each message should give the event's title.",
         f'[Then|Also] [add|put in] an event called "{firm} visit" for the hours of the visit.',
     )
     for event, topic, organiser in meetings[3:]:

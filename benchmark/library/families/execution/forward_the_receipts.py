@@ -29,7 +29,8 @@ def forward_the_receipts(s: Personal) -> None:
     spending = [*zip([0, 1, 2, 1, -1, 3], large, strict=True), (1, s.chance.price(4, least - 1))]
     receipts = []
     for (day, amount), shop in zip(spending, s.chance.shuffled(_SHOPS), strict=True):
-        text = f"You paid {prose.money(amount)} at {shop} on {prose.day(s.day(day - began))}."
+        # A forwarded copy loses its sender, so the text has to name Cardly for a search of SENT to find it.
+        text = f"You paid {prose.money(amount)} with Cardly at {shop} on {prose.day(s.day(day - began))}."
         arrived = s.ago(began - day - s.chance.number(1, 3))
         receipts.append(s.mail.plant("receipts@cardly.example", f"Receipt from {shop}", text, arrived))
     sent = receipts[3]

@@ -56,7 +56,8 @@ def shortlist_flats(s: Personal) -> None:
         f"list of wishes and has since written about it in the {app.app} app. [My own condition is|I also want]",
         f"a violent crime rate below {limit}. [Change|Update] my saved flats in {district} so that they are",
         "exactly the ones that suit us both, and leave my saved flats elsewhere alone.",
-        f"[Also|And] reply to {flatmate.first_name}'s e-mail with the names of all that suit us, and no others.",
+        f"[Also|And] reply to {flatmate.first_name}'s e-mail with the names of all the {district} flats that suit us,",
+        "and no others.",
     )
     for flat in new:
         s.flats.expect_save(flat)

@@ -34,7 +34,7 @@ def update_the_address_book(s: Personal) -> None:
         "Most answered there, [but check my inbox too|and I think there was an e-mail as well].",
         "[Update|Correct] the phone numbers and e-mail addresses on their contact cards, and change no other field.",
         "[If anyone new is mentioned, add them|Add any new member] as a contact, with phone number and e-mail address.",
-        "[There is no need to write to anyone|Don't send any messages].",
+        "[There is no need to write to anyone|Don't write to any of them].",
     )
     for person, phone in ((mover, moved), (fumbler, corrected), (absent, passed_on)):
         s.contacts.expect_edit(person, {"phone": phone})

@@ -15,7 +15,7 @@ def gift_price(s: Personal) -> None:
 
     kind, dropped, for_later = (s.shop.new_kind() for _ in range(3))
     one, other = s.chance.shuffled([s.messages, s.chats])
-    one.plant(person, f"Since you ask: the {dropped} is top of my birthday list.", s.ago(15))
+    one.plant(person, f"Since you ask: I've put the {dropped} at the top of my birthday list.", s.ago(15))
     other.plant(person, f"I was given the {dropped} already! My birthday wish is now the {kind}.", s.ago(4))
     one.plant(later, f"Birthday hint: I keep looking at the {for_later} in the shop.", s.ago(6))
 
@@ -32,7 +32,7 @@ def gift_price(s: Personal) -> None:
     s.shop.plant_code("HELLO", 5, [plain, coded])
 
     s.task(
-        "[I need a present for|I want to budget for] the next birthday in my calendar (they are tagged Birthday).",
+        "[I'm pricing|I want to budget for] a present for the next birthday in my calendar (they are tagged Birthday).",
         "It should be what that person last wished for in Messages or Chats, in the favourite colour on their contact",
         "card. [What is the least I could pay for one|How little can I get one for] that is in stock,",
         "using at most one of the shop's discount codes? Don't buy anything.",

@@ -20,7 +20,7 @@ def kit_spending(s: Personal) -> None:
     helper, app = s.contacts.pick(), s.messenger()
     app.plant(
         helper,
-        f"[Don't forget that|Remember,] the {kinds[3]} counts as {project} kit too. It's not on your list.",
+        f"[Don't forget|Remember] to count the {kinds[3]} as {project} kit too. Your list leaves that out.",
         s.ago(9),
     )
 
@@ -38,7 +38,7 @@ def kit_spending(s: Personal) -> None:
     s.task(
         f"[How much have I spent in the shop on|What have I paid the shop so far for] kit for the {project}?",
         f"The list is in Documents/Home, and {helper.full_name} added to it in the {app.app} app.",
-        "Count the prices in my orders, [skip|but not] cancelled orders,",
+        "Go by the prices in my orders, [skip|leave out] cancelled orders,",
         "and take off any refund for that kit that the shop e-mailed me about.",
     )
     total = first.price * (count + 1) + second.price + third.price * 2 + added.price - refund

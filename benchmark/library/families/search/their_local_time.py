@@ -32,7 +32,9 @@ def their_local_time(s: Personal) -> None:
     one.plant(traveller, f"[Itinerary news|Travel update]: {change}", s.ago(3))
     delay = s.chance.pick([60, 90, 120])
     another.plant(traveller, f"Can we start the {topic.lower()} {delay} minutes later than we planned?", s.ago(2))
-    another.plant(s.user, "[Yes, agreed|That's fine]. I haven't changed my calendar yet.", s.ago(1), to=traveller)
+    # Small talk may come between the question and the answer, so the answer says what it agrees to.
+    agreed = f"[Yes, let's|Fine, we'll] start the {topic.lower()} later, as you ask. I haven't changed my calendar yet."
+    another.plant(s.user, agreed, s.ago(1), to=traveller)
 
     s.task(
         f"[What will the local time be for|What time will the clock show for] {traveller.full_name} when our next",
