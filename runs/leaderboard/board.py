@@ -114,11 +114,6 @@ def _standing(entrant: Entrant) -> tuple[bool, float, str]:
 
 def _row(entrant: Entrant, rank: tuple[int, int] | None, k: int, everyone: Sequence[Entrant]) -> Row:
     agent, pool, settings = entrant.agent, entrant.pool, entrant.unusual_settings
-    marks = [
-        *([agent.get_kind_display().lower()] if agent.kind != agent.Kind.MODEL else []),
-        *(["imported"] if "imported" in entrant.origin and agent.kind != agent.Kind.IMPORTED else []),
-    ]
-    remarks = "; ".join(filter(None, [*marks, described(settings)]))
     return {
         "agent": {
             "id": agent.pk,
@@ -126,8 +121,8 @@ def _row(entrant: Entrant, rank: tuple[int, int] | None, k: int, everyone: Seque
             **{name: getattr(agent, name) for name in ("kind", "model", "scaffold", "provider", "weights", "tags")},
             "options": shareable_options(agent),
         },
-        "label": f"{agent} ({remarks})" if remarks else str(agent),
-        "marks": marks,
+        "label": entrant.label,
+        "marks": entrant.marks,
         "origin": entrant.origin,
         "settings": settings,
         "described_settings": described(settings),

@@ -1,6 +1,7 @@
 """Which leaderboard a visitor or a command means."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 
@@ -65,6 +66,13 @@ class BoardForm(forms.Form):
             raise InputError(*(((name,), str(faults[0])) for name, faults in self.errors.items()))
         given = {name: value for name, value in self.cleaned_data.items() if value}
         return find_results(given.pop("suite", ""), given.pop("version", None)), Choice(**given | fixed)
+
+    def pinned_to(self, board: dict[str, Json]) -> str:
+        """A query that still means this suite version and setup after a later run."""
+        pinned = {"suite": board["suite"]["name"], "version": board["suite"]["version"], **(board["setup"] or {})}
+        return urlencode(
+            {name: value for name, value in (self.cleaned_data | pinned).items() if value and name != "page"}
+        )
 
     def offer(self, board: dict[str, Json]) -> None:
         """Fill the filters with what this board has, and hide those that have nothing."""

@@ -57,6 +57,17 @@ class Entrant:
         return {name: value for name, value in self.settings.items() if value != _DEFAULTS.get(name)}
 
     @property
+    def marks(self) -> list[str]:
+        """What a reader has to know if it is not a model that was run here."""
+        kind = [] if self.agent.kind == Agent.Kind.MODEL else [self.agent.get_kind_display().lower()]
+        return list(dict.fromkeys(kind + ["imported"] * ("imported" in self.origin)))
+
+    @property
+    def label(self) -> str:
+        remarks = "; ".join(filter(None, [*self.marks, described(self.unusual_settings)]))
+        return f"{self.agent} ({remarks})" if remarks else str(self.agent)
+
+    @property
     def side(self) -> str:
         """How `compare` is told of just these results."""
         return f"run:{','.join(str(run.pk) for run in self.runs)}:{self.agent.name}"

@@ -104,7 +104,8 @@ def as_text(label: str) -> str:
 
 
 def with_interval(rate: dict[str, Json]) -> str:
-    return f"{percent(rate['value'], 1)} ({percent(rate['low'])} to {percent(rate['high'])}, {rate['scenarios']:,} scenarios)"
+    interval = f"{percent(rate['low'])} to {percent(rate['high'])}"
+    return f"{percent(rate['value'], 1)} ({interval}; scenarios: {rate['scenarios']:,})"
 
 
 def error_bars(rates: Sequence[dict[str, Json]], colour: str) -> Json:

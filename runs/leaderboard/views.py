@@ -30,6 +30,7 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
     context = {
         "board": board,
         "form": form,
+        "query": form.pinned_to(board),
         "suites": suites,
         "versions": suites.get(board["suite"]["name"], []),
         "charts": charts_of(board),

@@ -15,9 +15,9 @@ for write in (wording.column_label, wording.points, wording.p_value, wording.ran
 
 
 @register.inclusion_tag("leaderboard/figure.html")
-def opens(row: dict[str, Json], figure: str, title: str = "", **filters: object) -> dict[str, Json]:
+def opens(row: Json, figure: str, **filters: object) -> dict[str, Json]:
     """A figure that opens the episodes behind it, where the reader may see them."""
-    return {"figure": figure, "title": title, "url": link(row.get("episodes"), **filters)}
+    return {"figure": figure, "url": link(row and row.get("episodes"), **filters)}
 
 
 @register.simple_tag
@@ -43,3 +43,9 @@ def position(share: float) -> str:
 @register.filter
 def position_of_difference(difference: float) -> str:
     return position((difference + 1) / 2)
+
+
+@register.filter
+def pairs(arguments: dict[str, Json]) -> list[tuple[str, Json]]:
+    """In a template, `.items` would find an argument of that name."""
+    return list(arguments.items())

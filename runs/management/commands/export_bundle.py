@@ -1,0 +1,28 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from runs.management.boards import BoardCommand
+from runs.publishing.bundle_format import EXTENSION
+from runs.publishing.bundle_writing import export_bundle
+
+
+class Command(BoardCommand):
+    help = "Write a leaderboard's scenarios and episodes as a bundle that others can regrade."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help=f"a new file, such as results.{EXTENSION}")
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--withhold", nargs="+", action="extend", default=[], metavar="NAME", help="scenarios or splits"
+        )
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        chunks = export_bundle(*self.chosen(options), options["withhold"])
+        try:
+            with file.open("xb") as bundle:
+                bundle.writelines(chunks)
+        except OSError as error:
+            raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
+        self.stdout.write(f"Wrote {file} ({file.stat().st_size:,} bytes).")

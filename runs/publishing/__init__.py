@@ -1,0 +1,1 @@
+"""Results that leave the installation: tables, a methods paragraph, public links and bundles."""

@@ -1,0 +1,149 @@
+"""Reads a bundle, refuses one that does not hold together, and grades each episode again. It stores nothing."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from benchmark.episode import Settings, verdict_on
+from benchmark.grading import Answer, Judge, Verdict
+from benchmark.scenario import Scenario, ScenarioDocument
+from benchmark.simulation import InputError, Json, World
+from runs.publishing import bundle_format
+from runs.publishing.bundle_format import End, EpisodeLine, Header, ScenarioLine, WorldLine
+
+_NOT_A_BUNDLE = "this is not a Rehearsal bundle"
+_UNANSWERED = Answer(None, "The bundle holds no answer to this question.")
+_FAULTS_OF_ODD_STEPS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+
+
+@dataclass(frozen=True)
+class Regraded:
+    """`graded_with` is the scenario whose checks gave the verdict."""
+
+    line: EpisodeLine
+    scenario: Scenario
+    graded_with: Scenario
+    verdict: Verdict | None
+
+
+class BundleReader:
+    """Every method raises InputError, naming the file and the line."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._number = path, 0
+        try:
+            self.header = _header(next(self._lines(), None))
+        except InputError as error:
+            raise InputError(*error.problems, source=str(path)) from None
+
+    def scenarios(self) -> Iterator[Scenario]:
+        with self._naming_the_line():
+            yield from (scenario for scenario, line in self._contents() if line is None)
+
+    def episodes(self) -> Iterator[Regraded]:
+        with self._naming_the_line():
+            yield from (self._regraded(line, scenario) for scenario, line in self._contents() if line)
+
+    @contextmanager
+    def _naming_the_line(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise InputError(*error.problems, source=f"{self._path}, line {self._number}") from None
+
+    def _contents(self) -> Iterator[tuple[Scenario, EpisodeLine | None]]:
+        entries = {(split.name, digest) for split in self.header.splits for digest in split.scenarios}
+        awaited = {digest for _, digest in entries}
+        world: World | None = None
+        scenario: Scenario | None = None
+        slots: set[tuple[int, int, str, int]] = set()
+        episodes, previous, lines = 0, "", self._lines()
+        next(lines)
+        for given in lines:
+            kind = given.get("line") if isinstance(given, dict) else None
+            if kind == "world" and previous != "world":
+                world, scenario = WorldLine.from_json(given).world.build(), None
+            elif kind == "scenario" and world is not None:
+                scenario, slots = _scenario(ScenarioLine.from_json(given).document, world), set()
+                if scenario.digest not in awaited:
+                    raise InputError(f"the scenario {scenario.name} was altered, or is there twice")
+                awaited.remove(scenario.digest)
+                yield scenario, None
+            elif kind == "episode" and scenario is not None:
+                line = EpisodeLine.from_json(given)
+                if (episodes := episodes + 1) > bundle_format.MOST_EPISODES:
+                    raise InputError(f"a bundle can hold {bundle_format.MOST_EPISODES:,} episodes")
+                if (line.split, scenario.digest) not in entries:
+                    raise InputError((("split",), f"{line.split!r} does not list {scenario.name}"))
+                if (slot := (line.run, line.agent, line.split, line.repeat)) in slots:
+                    raise InputError("this episode is there twice")
+                slots.add(slot)
+                yield scenario, line
+            elif kind == "end":
+                if End.from_json(given).episodes != episodes or awaited or next(lines, None) is not None:
+                    raise InputError("lines were taken out of the bundle, or added to it")
+                return
+            else:
+                raise InputError("expected a world, then its scenarios, each followed by its episodes")
+            previous = kind
+        raise InputError("the bundle is cut short")
+
+    def _regraded(self, line: EpisodeLine, scenario: Scenario) -> Regraded:
+        if line.run not in self.header.runs or not {line.agent, line.judge} - {None} <= self.header.agents.keys():
+            raise InputError("it names a run, agent or judge that the header does not list")
+        if any(step.number != number for number, step in enumerate(line.steps)):
+            raise InputError((("steps",), "they have to be numbered from 0, with no gap"))
+        if line.outcome is None:
+            return Regraded(line, scenario, scenario, None)
+        graded_with = _scenario(line.checks, scenario.base) if line.checks else scenario
+        judge: Judge | None = None if line.judge is None else lambda asked: line.answers.get(asked.key, _UNANSWERED)
+        settings = line.settings.model_copy(update={"policy": line.policy})
+        try:
+            return Regraded(
+                line, scenario, graded_with, verdict_on(graded_with, line.steps, settings, line.seed, judge)
+            )
+        except _FAULTS_OF_ODD_STEPS as error:
+            raise InputError((("steps",), f"they cannot be steps of {scenario.name} ({error!r:.200})")) from None
+
+    def _lines(self) -> Iterator[Json]:
+        self._number, longest = 0, bundle_format.LONGEST_LINE
+        try:
+            with gzip.open(self._path) as file:
+                while text := file.readline(longest + 1):
+                    self._number += 1
+                    if len(text) > longest:
+                        raise InputError(f"a line can have {longest:,} bytes")
+                    yield orjson.loads(text)
+        except (gzip.BadGzipFile, zlib.error, orjson.JSONDecodeError) as error:
+            raise InputError(f"it is damaged ({error})" if self._number > 1 else _NOT_A_BUNDLE) from None
+        except EOFError:
+            raise InputError("the bundle is cut short") from None
+        except OSError as error:
+            raise InputError(f"it cannot be read ({error.strerror})") from None
+
+
+def _header(given: Json) -> Header:
+    if not isinstance(given, dict) or given.get("line") != "rehearsal-bundle":
+        raise InputError(_NOT_A_BUNDLE)
+    if isinstance(given.get("format"), int) and given["format"] > 1:
+        raise InputError(f"format {given['format']} is from a later release; upgrade Rehearsal to open it")
+    header = Header.from_json(given)
+    for number, split in enumerate(header.splits):
+        try:
+            Settings.from_json(split.settings)
+        except InputError as error:
+            raise error.within("splits", number, "settings") from None
+    if len({split.name for split in header.splits}) < len(header.splits):
+        raise InputError((("splits",), "two have the same name"))
+    if not {pk for run in header.runs.values() for pk in (run.judge, run.app_agent)} - {None} <= header.agents.keys():
+        raise InputError((("runs",), "one names an agent that is not listed"))
+    return header
+
+
+def _scenario(document: dict[str, Json], world: World) -> Scenario:
+    return Scenario(ScenarioDocument.from_json(document | {"world": None}), world)
