@@ -5,4 +5,6 @@ pytest_plugins = [
     "tests.support.installation",
     "tests.support.servers",
     "tests.support.model_server",
+    "tests.support.outside.systems",
+    "tests.support.gateway",
 ]

@@ -16,6 +16,7 @@ from runs.built_in import add_built_in_agents
 from runs.gateway.abandoning import close_session
 from runs.launching import LARGEST_SEED, Plan, plan_run
 from runs.models import Agent, GatewayUrl, StoredEpisode
+from scenarios.loading import load_scenario
 from scenarios.models import ScenarioVersion, SuiteVersion
 from scenarios.models.fields import storable
 
@@ -95,6 +96,10 @@ def revoke(url: GatewayUrl) -> None:
 
 
 def _check(offer: Offer) -> None:
+    served = offer.served
+    versions = served.scenario_versions.exclude(outside_system="")[:1] if isinstance(served, SuiteVersion) else [served]
+    for version in versions:
+        load_scenario(version).require_simulated("the gateway serves only simulated worlds")
     if offer.ranked and not isinstance(offer.served, SuiteVersion):
         raise InputError("only a suite can be ranked")
     if offer.ranked and not offer.records:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from benchmark.simulation.step import Step
-from runs.models import GatewaySession, StoredEpisode, StoredStep, UnrecordedStep
-from runs.recording import store_steps
+from runs.gateway.statements import insert, update_session
+from runs.models import GatewaySession, StoredStep, UnrecordedStep
 
 
 class Lost(Exception):
@@ -15,7 +15,7 @@ class Lost(Exception):
 def change(session: GatewaySession, **values: Any) -> None:
     """Begins each transaction that writes for a session. Raises Lost if the row has changed since it was read."""
     values["revision"] = session.revision + 1
-    if not GatewaySession.objects.filter(pk=session.pk, revision=session.revision).update(**values):
+    if not update_session(session, values):
         raise Lost
     for name, value in values.items():
         setattr(session, name, value)
@@ -23,11 +23,9 @@ def change(session: GatewaySession, **values: Any) -> None:
 
 def append(session: GatewaySession, steps: Sequence[Step]) -> None:
     if session.episode_id is not None:
-        store_steps(StoredEpisode(pk=session.episode_id), steps)
+        insert([StoredStep.of(session.episode_id, step) for step in steps])
     elif session.is_playing:
-        UnrecordedStep.objects.bulk_create(
-            UnrecordedStep(session_id=session.pk, number=step.number, body=step.to_dict()) for step in steps
-        )
+        insert([UnrecordedStep(session_id=session.pk, number=step.number, body=step.to_dict()) for step in steps])
     else:
         session.unrecorded_steps.all().delete()
 

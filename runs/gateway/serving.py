@@ -12,6 +12,7 @@ from benchmark.simulation import InputError
 from runs.gateway.issuing import digest_of
 from runs.gateway.log import Lost
 from runs.gateway.refusals import NothingToPlay, UnknownUrl
+from runs.gateway.statements import url_works
 from runs.judging import judge_of
 from runs.launching import Plan
 from runs.models import Agent, GatewayUrl, Run, StoredEpisode
@@ -142,7 +143,7 @@ class Gateway:
 def gateway_at(secret: str) -> Gateway:
     """Raises UnknownUrl. It asks the database each time, so a revocation holds at once in every process."""
     digest = digest_of(secret)
-    if not GatewayUrl.objects.working().filter(digest=digest).exists():
+    if not url_works(digest):
         raise UnknownUrl
     return _loaded(digest)
 

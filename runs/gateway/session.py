@@ -24,6 +24,7 @@ from runs.gateway.messages import CallTool, Reset
 from runs.gateway.refusals import NothingToPlay, Refusal, UnknownSession
 from runs.gateway.reports import Report, briefing
 from runs.gateway.serving import Gateway
+from runs.gateway.statements import find_session
 from runs.models import GatewaySession, StoredEpisode
 from runs.recording import error_episode, finish_episode
 from runs.working.database import short_transaction
@@ -127,13 +128,10 @@ class Session:
         raise Refusal("Too many requests are racing for this session, and this one did nothing. Send it again.")
 
     def _read(self) -> GatewaySession | None:
-        try:
-            row = GatewaySession.objects.get(url=self.gateway.url.pk, name=self.name)
-        except GatewaySession.DoesNotExist:
-            if self.may_be_new:
-                return None
-            raise UnknownSession from None
-        if row.expires_at is not None and row.expires_at < self.arrived:
+        row = find_session(self.gateway.url.pk, self.name)
+        if row is None and not self.may_be_new:
+            raise UnknownSession
+        if row and row.expires_at is not None and row.expires_at < self.arrived:
             expire(row)
         return row
 

@@ -15,10 +15,6 @@ FORMAT = 1
 
 
 class GatewayUrlQuerySet(models.QuerySet["GatewayUrl"]):
-    def working(self) -> Self:
-        """A URL stops with its maker's account, as an API token does."""
-        return self.filter(models.Q(author=None) | models.Q(author__is_active=True), revoked_at=None)
-
     def matching(self, search: str, *, revoked: bool) -> Self:
         names = ("agent__name", "version__scenario__name", "suite_version__suite__name", "ending")
         found = models.Q(*((f"{name}__icontains", search) for name in names), _connector=models.Q.OR)
