@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 
 from django.core.management import CommandError
@@ -63,7 +63,8 @@ def running_worker() -> AbstractContextManager[None]:
 
 
 @contextmanager
-def running(children: Sequence[Child]) -> Iterator[None]:
+def running(children: Sequence[Child], meanwhile: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """`meanwhile` is called while the children start."""
     started = []
     stopping = threading.Event()
     watcher = threading.Thread(target=_watch, args=(children, stopping), daemon=True)
@@ -71,6 +72,7 @@ def running(children: Sequence[Child]) -> Iterator[None]:
         for child in children:
             child.start()
             started.append(child)
+        meanwhile()
         for child in children:
             child.wait_until_ready()
         watcher.start()

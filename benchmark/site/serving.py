@@ -25,14 +25,17 @@ def serve_until_stopped(
     with suppress(KeyboardInterrupt), _listen(host, port) as listener:
         # Accepted sockets inherit this. Without it, a reply sent in two writes can wait 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        with one_process_at_a_time("start"):
-            for hook in settings.START_HOOKS:
-                import_string(hook)()
         children = [Child("web", listener) for _ in range(web_processes)] + [Child("worker") for _ in range(workers)]
-        with running(children):
+        with running(children, meanwhile=_call_start_hooks):
             on_ready(listener.getsockname()[1])
             connection.close()
             threading.Event().wait()
+
+
+def _call_start_hooks() -> None:
+    with one_process_at_a_time("start"):
+        for hook in settings.START_HOOKS:
+            import_string(hook)()
 
 
 def _listen(host: str, port: int) -> socket.socket:
