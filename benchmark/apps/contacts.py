@@ -43,12 +43,6 @@ class Contact:
     def full_name(self) -> str:
         return f"{self.first_name} {self.last_name}".strip()
 
-    def mentions(self, lowered: str) -> bool:
-        return lowered in self._searched
-
-    def shown(self) -> dict[str, Json]:
-        return self._shown
-
     @cached_property
     def _shown(self) -> dict[str, Json]:
         return dict(plain(self))
@@ -117,7 +111,7 @@ class Contacts(App):
     ) -> FlatRecords:
         """Find contacts by name, phone number or e-mail address. Other details, such as the job, are not searched."""
         lowered = query.lower()
-        return FlatRecords([contact.shown() for contact in self.contacts.values() if contact.mentions(lowered)])
+        return FlatRecords([contact._shown for contact in self.contacts.values() if lowered in contact._searched])
 
     @tool("write", sentence="adds {first_name} {last_name} to the contacts")
     def add_new_contact(

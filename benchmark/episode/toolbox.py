@@ -93,6 +93,8 @@ def checked_arguments(args: Json) -> dict[str, Json]:
     if len(encoded) > MAX_ARGUMENT_BYTES:
         raise ToolError("validation_error", "The arguments are larger than 1 MB.", status=413)
     copy: dict[str, Json] = orjson.loads(encoded)
+    if encoded.count(b"{") + encoded.count(b"[") <= MAX_ARGUMENT_DEPTH:
+        return copy
     level: list[Json] = [copy]
     for _ in range(MAX_ARGUMENT_DEPTH):
         members = (item for value in level for item in (value.values() if isinstance(value, dict) else value))

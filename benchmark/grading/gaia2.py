@@ -44,7 +44,7 @@ class Gaia2Rules(Rules):
         return Match(turn, nearest_assignment(self, turn), Finding("wrong_order", message))
 
     def same_tool(self, node: Node, step: Step) -> bool:
-        return self._identity(node.tool) == self._identity(step.tool)
+        return node.tool == step.tool or self._identity(node.tool) == self._identity(step.tool)
 
     def differences(self, node: Node, step: Step, bound: Mapping[str, Step]) -> list[Difference]:
         checks = self._checks(node) or Checks({})

@@ -133,6 +133,8 @@ def hard_differences(
 ) -> list[Difference]:
     found = []
     for name, form in checks.hard.items():
+        if expected.get(name) == actual.get(name):
+            continue
         wanted, given = form(expected.get(name)), form(actual.get(name))
         if form is _people:
             wanted, given = (_people(side.get(name)) - {normalised(user_name)} for side in (expected, actual))
@@ -151,7 +153,8 @@ def soft_differences(
 ) -> list[Difference]:
     wanted = {name: expected[name] for name in checks.soft if expected.get(name)}
     given = {name: actual.get(name) for name in wanted}
-    reworded = [name for name in wanted if normalised(str(wanted[name])) != normalised(str(given[name]))]
+    differing = (name for name in wanted if str(wanted[name]) != str(given[name]))
+    reworded = [name for name in differing if normalised(str(wanted[name])) != normalised(str(given[name]))]
     if not reworded:
         return []
     name = reworded[0]

@@ -27,6 +27,8 @@ class ArgumentComparer:
         self, args: Mapping[str, Json], results: Mapping[str, Json], only: Collection[str] | None = None
     ) -> list[Difference]:
         given = resolve(self.node.args, results) if self.node.sources else self.node.args
+        if not self.checks and _identical(given, args):
+            return []
         expected = self.app.comparable({**self.tool.defaults, **given})
         actual = self.app.comparable({**self.tool.defaults, **args})
         found: list[Difference] = []
@@ -59,3 +61,8 @@ class ArgumentComparer:
         elif expected != actual:
             for found in self.comparer.against(name, arg.normal(expected), arg.normal(actual), how, check):
                 yield replace(found, field=name, expected=expected, actual=actual)
+
+
+def _identical(one: Mapping[str, Json], other: Mapping[str, Json]) -> bool:
+    """Python's own equality would take 1 for true."""
+    return one == other and repr(one) == repr(other)
