@@ -56,7 +56,7 @@ class Reading:
     def world(self) -> World:
         """With the draft's changes, unless they are invalid."""
         with suppress(InputError):
-            return changed_world(self.base, self._only("records", "removed"))
+            return changed_world(self.base, self._only("records", "removed", "outside"))
         return changed_world(self.base, self._only())
 
     @cached_property
@@ -111,5 +111,5 @@ class Reading:
         try:
             return ScenarioDocument.from_json(_PLAIN | given)
         except InputError as error:
-            faulty = {path[0] for path, _ in error.problems}
+            faulty = {path[0] for path, _ in error.problems if path}
             return ScenarioDocument.from_json(_PLAIN | {key: given[key] for key in given if key not in faulty})

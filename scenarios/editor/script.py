@@ -29,6 +29,10 @@ def add(document: Document, kind: str) -> str:
         "write": ("reference", {"id": unused_id("write", taken), "after": last}),
     }
     section, blank = blanks.get(kind, ("checks", {"kind": kind}))
+    if kind == "write" and sketches and (reply := sketches[-1]).is_reply:
+        # Nothing can follow the last reply, so the write goes in before it.
+        blank["after"] = names_in(reply.given, "after")
+        reply.given["after"] = [*blank["after"], blank["id"]]
     document[section] = [*part(document, section, list), blank]
     return f"{section}.{len(document[section]) - 1}"
 

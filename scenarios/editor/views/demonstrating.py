@@ -22,7 +22,7 @@ def demonstrate(request: HttpRequest, pk: UUID) -> HttpResponse:
     """`?role=` is the kind of move whose form is open."""
     draft = get_object_or_404(Draft, pk=pk)
     reading = Reading(draft)
-    if reading.scenario is None:
+    if reading.scenario is None or reading.scenario.document.outside:
         return render_tab(request, "draft-demonstration", "editor/demonstration.html", reading)
     stage = Stage(reading, reading.scenario)
     roles = ["event", "message"] if stage.played.is_resting else list(ROLES)

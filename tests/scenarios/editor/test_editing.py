@@ -10,7 +10,7 @@ from scenarios.editor.check_schemas import CHECK_KINDS
 from scenarios.editor.reading import Reading
 from scenarios.editor.starting import draft_of
 from scenarios.editor.text import draft_as_yaml, draft_from_yaml
-from scenarios.models import Draft, ScenarioVersion
+from scenarios.models import Draft, OutsideSystem, ScenarioVersion
 from tests.support import gaia2
 from tests.support.drafts import Page, draft
 from tests.support.forms import posted
@@ -47,7 +47,7 @@ def test_every_field_of_the_document_has_a_form(researcher_client):
         return {found[1] for name in names if (found := re.fullmatch(rf"{prefix}\.(\w+):as", name))}
 
     on_other_pages = {"format", "records", "removed", "events", "reference", "checks"}
-    assert inputs("", "(?:task|world|grading|details)") == fields_of(ScenarioDocument) - on_other_pages
+    assert inputs("", "(?:task|world|grading|details|outside)") == fields_of(ScenarioDocument) - on_other_pages
     assert inputs("events.0", "item") | inputs("events.1", "item") == fields_of(Event)
     assert inputs("reference.0", "item") == fields_of(Write)
     assert inputs("reference.0", r"item\.window") == fields_of(Window)
@@ -144,6 +144,11 @@ def test_deleting_a_step_names_those_that_depend_on_it(researcher_client):
     assert page.document["reference"][0]["after"] == ["book"]
 
 
+def test_a_new_write_goes_in_before_the_last_reply(researcher_client):
+    reference = Page(researcher_client, draft()).send(do="new write").document["reference"]
+    assert [write.get("after") for write in reference] == [None, ["delete", "write"], ["delete"]]
+
+
 def test_a_new_id_is_followed_by_whatever_named_the_old(researcher_client):
     page = Page(researcher_client, draft(**SCRIPT), open="events.0")
     assert "blank or taken" in page.send({"item.id": "nudge"}).text
@@ -169,6 +174,17 @@ def test_a_scenario_stores_only_what_it_changes_in_its_world(researcher_client):
     for key in ("me", "ana"):
         researcher_client.post(page.url, {"stamp": posted(page.response)["stamp"], "restore": key})
     assert page.document["records"] == page.document["removed"] == {}
+
+
+def test_choosing_an_outside_system_brings_its_tools_and_no_tab_calls_it(researcher_client):
+    OutsideSystem.objects.create(name="Notes", listing={"tools": [{"name": "jot"}]})
+    page = Page(researcher_client, draft()).send({"outside.outside.system": "Notes"})
+    page.send(do="new write").send({"item.tool": "Notes__jot"})
+    assert Reading(page.draft, page.document).problems == []
+    assert "cannot be played by hand" in Page(researcher_client, page.draft, "demonstrate/").text
+    researcher_client.post(f"{page.draft.get_absolute_url()}prove/")
+    for tab, shown in (("proof/", "cannot be proved"), ("prompt/", "Notes__jot"), ("records/", "Ana")):
+        assert shown in Page(researcher_client, page.draft, tab).text
 
 
 def test_the_prompt_is_shown_as_text(researcher_client):
