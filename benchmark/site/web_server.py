@@ -1,5 +1,6 @@
 """One web process: uvicorn on a socket that its parent opened."""
 
+import gc
 import socket
 from collections.abc import Callable
 from importlib import import_module
@@ -15,6 +16,7 @@ def serve(listeners: list[socket.socket], on_ready: Callable[[], None]) -> None:
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
             await super().startup(sockets)
             if self.started:
+                gc.freeze()  # Or every full collection would walk all that was imported.
                 on_ready()
 
     # A view that cannot be imported should stop the start, not the first visitor.
@@ -26,6 +28,8 @@ def serve(listeners: list[socket.socket], on_ready: Callable[[], None]) -> None:
         # Sign-in links and gateway URLs are secrets.
         access_log=False,
         server_header=False,
+        # The gateway's frames are small, and compressing them costs more than sending them.
+        ws_per_message_deflate=False,
         timeout_graceful_shutdown=SECONDS_TO_STOP // 2,
     )
     Server(config).run(listeners)

@@ -74,7 +74,7 @@ _with_errors = ExceptionMiddleware(_routes)
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
     if (fault := _fault_in(Headers(scope=scope))) is None:
-        await _with_errors(scope | {"path": scope["path"].removesuffix("/")}, receive, send)
+        await _with_errors({**scope, "path": scope["path"].removesuffix("/")}, receive, send)
     elif scope["type"] == "http":
         await json_response({"detail": fault}, 403)(scope, receive, send)
     else:

@@ -128,9 +128,10 @@ class Gateway:
 
     @cached_property
     def _place_numbers(self) -> dict[tuple[int, int | None], int]:
-        return {(place.version.pk, place.split and place.split.pk): n for n, place in enumerate(self.places)}
+        return {(p.version.pk, p.split.pk if p.split else None): n for n, p in enumerate(self.places)}
 
     def _next_planned(self) -> Deal:
+        assert self.url.run_id
         state = Run.objects.values_list("state", flat=True).get(pk=self.url.run_id)
         if state in (Run.State.PAUSED, Run.State.CANCELLED):
             raise NothingToPlay(f"Run {self.url.run_id} is {state}. Resume it to go on.")

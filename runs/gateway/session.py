@@ -226,4 +226,5 @@ class Session:
 
     @staticmethod
     def _stored(row: GatewaySession) -> StoredEpisode:
+        assert row.episode_id
         return StoredEpisode.objects.select_related("agent").get(pk=row.episode_id)

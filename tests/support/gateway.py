@@ -3,12 +3,12 @@
 import json
 import subprocess
 import textwrap
-from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
 
 from benchmark.apps.user_interface import REPLY
+from tests.support.installation import Site
 
 TEXT = "Messages__send_message"
 DOOR_CODE = {"user_id": "+12025550143", "content": "The door code is 4821."}
@@ -48,11 +48,12 @@ class Served:
                 import json
                 from runs.gateway.issuing import Offer, issue
                 from scenarios.finding import find_scenario, find_suite
-                print(json.dumps({{name: issue(eval(f"Offer({{offer}})")).secret for name, offer in {offers!r}.items()}}))
+                made = {{name: issue(eval(f"Offer({{offer}})")) for name, offer in {offers!r}.items()}}
+                print(json.dumps({{name: issued.secret for name, issued in made.items()}}))
             """)
         )
-        with ThreadPoolExecutor() as threads:
-            self.sites = list(threads.map(lambda _: installation.web(), range(2)))
+        started = [installation.start("web", "--port", 0) for _ in range(2)]
+        self.sites = [Site(installation, process, process.wait_for(r"http://\S+(?=\n)")) for process in started]
 
     def url(self, name, process=0):
         return f"{self.sites[process].url}/gateway/{self._secrets[name]}"
