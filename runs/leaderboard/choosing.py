@@ -16,19 +16,23 @@ LARGEST_NUMBER = 10**9
 BASELINE_CHOICES = [("", "Shown"), ("hide", "Hidden"), ("only", "Only")]
 
 
+class NothingRun(InputError):
+    """The name is fine, and there is only nothing to show yet."""
+
+
 def find_results(name: str = "", version: int | None = None) -> SuiteVersion:
     """By default the suite of the latest run, in its newest version that has a run. Raises InputError."""
     versions = SuiteVersion.objects.select_related("suite").order_by("-number")
     if not name:
         name = Run.objects.values_list("suite_version__suite__name", flat=True).first() or ""
         if not name:
-            raise InputError("nothing has been run yet")
+            raise NothingRun("nothing has been run yet")
     versions = versions.filter(suite__name=storable(name), **({"number": version} if version else {}))
     found = versions.filter(pk__in=Run.objects.values("suite_version")).first() or versions.first()
     if found:
         return found
     if name in SUITE_NAMES and not version:
-        raise InputError(f"nothing has been run on {name} yet")
+        raise NothingRun(f"nothing has been run on {name} yet")
     known = ", ".join(Suite.objects.values_list("name", flat=True)[:20]) or "none"
     raise InputError(
         f"there is no suite called {name!r}{f' with a version {version}' * bool(version)} (there are: {known})"

@@ -6,11 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from benchmark.library import SUITE_NAMES
 from benchmark.simulation import InputError
 from runs.leaderboard.board import GRID_PAGE, leaderboard
 from runs.leaderboard.charts import charts_of
-from runs.leaderboard.choosing import BoardForm, suites_with_runs
+from runs.leaderboard.choosing import BoardForm, NothingRun, suites_with_runs
 from runs.models import Agent, StoredEpisode
 
 MOST_VERSIONS = 200
@@ -21,11 +20,10 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
     form, suites = BoardForm(request.GET), suites_with_runs()
     try:
         board = leaderboard(*form.chosen())
+    except NothingRun:
+        return render(request, "leaderboard/nothing.html", {"suites": suites})
     except InputError as error:
-        is_unplayed = not form.errors and request.GET.get("suite", "") in {"", *SUITE_NAMES} - suites.keys()
-        is_unplayed = is_unplayed and not (suites and not request.GET.get("suite"))
-        context = {"suites": suites, "problem": "" if is_unplayed else str(error)}
-        return render(request, "leaderboard/nothing.html", context, status=200 if is_unplayed else 404)
+        return render(request, "leaderboard/nothing.html", {"suites": suites, "problem": str(error)}, status=404)
     form.offer(board)
     context = {
         "board": board,

@@ -2,16 +2,17 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import runs.models.publications
-import scenarios.models.fields
 from django.conf import settings
 from django.db import migrations, models
+
+import runs.models.publications
+import scenarios.models.fields
 
 
 class Migration(migrations.Migration):
     dependencies = [
         ("runs", "0003_regrades"),
-        ("scenarios", "0006_outside_systems"),
+        ("scenarios", "0005_drafts"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 import orjson
 
@@ -13,6 +14,7 @@ from benchmark.episode import Settings, verdict_on
 from benchmark.grading import Answer, Judge, Verdict
 from benchmark.scenario import Scenario, ScenarioDocument
 from benchmark.simulation import InputError, Json, World
+from benchmark.simulation.errors import ErrorType
 from runs.publishing import bundle_format
 from runs.publishing.bundle_format import End, EpisodeLine, Header, ScenarioLine, WorldLine
 
@@ -98,6 +100,8 @@ class BundleReader:
             raise InputError("it names a run, agent or judge that the header does not list")
         if any(step.number != number for number, step in enumerate(line.steps)):
             raise InputError((("steps",), "they have to be numbered from 0, with no gap"))
+        if any(step.error is not None and not _is_tool_error(step.error) for step in line.steps):
+            raise InputError((("steps",), "an error needs a known error_type and a message"))
         if line.outcome is None:
             return Regraded(line, scenario, scenario, None)
         graded_with = _scenario(line.checks, scenario.base) if line.checks else scenario
@@ -143,6 +147,10 @@ def _header(given: Json) -> Header:
     if not {pk for run in header.runs.values() for pk in (run.judge, run.app_agent)} - {None} <= header.agents.keys():
         raise InputError((("runs",), "one names an agent that is not listed"))
     return header
+
+
+def _is_tool_error(error: dict[str, Json]) -> bool:
+    return error.get("error_type") in get_args(ErrorType) and isinstance(error.get("message"), str)
 
 
 def _scenario(document: dict[str, Json], world: World) -> Scenario:
