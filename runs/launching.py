@@ -14,7 +14,7 @@ from runs.model_config import prices_of
 from runs.models import Agent, Run, StoredEpisode
 from runs.queueing import wake_workers
 from runs.recording import new_episode
-from scenarios.models import SuiteVersion
+from scenarios.models import OutsideSystem, SuiteVersion
 from scenarios.models.fields import storable
 
 MOST_REPEATS = 1000
@@ -83,6 +83,9 @@ class Plan:
             raise InputError(f"that is {self.episodes:,} episodes, and a run can have {MOST_EPISODES:,}")
         if self.cost_cap is not None and not 0 < self.cost_cap < float("inf"):
             raise InputError("the cost cap must be an amount above zero")
+        known = ["", *OutsideSystem.objects.values_list("name", flat=True)]
+        if stray := self.suite.scenario_versions.exclude(outside_system__in=known).first():
+            raise InputError(f"{stray} uses the outside system {stray.outside_system}, which no admin has registered")
         for role, agent in self.roles():
             if agent.kind not in _FIT_FOR.get(role, kinds):
                 raise InputError(f"{agent} ({agent.get_kind_display().lower()}) cannot be the {role} of a run")

@@ -23,6 +23,7 @@ State = StoredEpisode.State
 
 def new_episode(version: ScenarioVersion, agent: Agent, settings: Settings, **fields: Any) -> StoredEpisode:
     """An unsaved episode with its settings resolved. `fields` are the model's: `origin`, `seed`, `judge` and so on."""
+    fields.setdefault("can_continue", "outside" not in version.document)
     resolved = settings.model_dump(mode="json")
     resolved["policy"] = settings.policy or version.document.get("policy", "strict")
     return StoredEpisode(

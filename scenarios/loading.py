@@ -3,6 +3,8 @@
 All that is cached is keyed by content, so nothing here can go stale.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from threading import RLock
@@ -10,7 +12,7 @@ from weakref import WeakValueDictionary
 
 from benchmark.scenario import Scenario, ScenarioDocument
 from benchmark.scenario.world_document import read_app
-from benchmark.simulation import AppData, World
+from benchmark.simulation import AppData, InputError, World
 from scenarios.models import ScenarioVersion, StoredApp, StoredWorld
 
 WORLDS_KEPT = 32
@@ -19,6 +21,10 @@ SCENARIOS_KEPT_PER_WORLD = 512
 # Held while parsing, or each of a worker's threads would parse the same world when a run begins.
 _lock = RLock()
 _apps: WeakValueDictionary[str, AppData] = WeakValueDictionary()
+
+
+class Unloadable(InputError):
+    """It was valid when it was stored, so a plug-in that it needs has gone, broken or changed since."""
 
 
 @dataclass
@@ -30,19 +36,28 @@ class _Loaded:
 
 
 def load_world(digest: str) -> World:
-    with _lock:
+    with _lock, _stored("world"):
         return _loaded(digest).world
 
 
 def load_scenario(version: ScenarioVersion) -> Scenario:
     """Once it is cached, this reads only the version's `digest` and `world_id`."""
-    with _lock:
+    with _lock, _stored("scenario"):
         loaded = _loaded(version.world_id)
         if version.digest not in loaded.scenarios:
             if len(loaded.scenarios) >= SCENARIOS_KEPT_PER_WORLD:
                 del loaded.scenarios[next(iter(loaded.scenarios))]
             loaded.scenarios[version.digest] = Scenario(ScenarioDocument.from_json(version.document), loaded.world)
         return loaded.scenarios[version.digest]
+
+
+@contextmanager
+def _stored(noun: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        advice = "If that app came from a plug-in, install the same version again and restart Rehearsal."
+        raise Unloadable(f"This {noun} cannot be loaded: {error.reason}. {advice}") from None
 
 
 @lru_cache(WORLDS_KEPT)

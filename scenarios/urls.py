@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from scenarios.views import jobs, library, records, scenario, splits, suites, worlds
+from scenarios.views import jobs, library, records, scenario, splits, suites, systems, worlds
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("scenarios/", library.library, name="scenarios"),
@@ -27,6 +27,12 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("suites/<int:pk>/v<int:number>/clone/", suites.clone, name="suite-clone"),
     path("suites/<int:pk>/v<int:number>/prove/", jobs.prove, name="suite-prove"),
     path("worlds/", worlds.worlds, name="worlds"),
+    path("worlds/systems/", systems.systems, name="systems"),
+    path("worlds/systems/new/", systems.edit_system, name="system-new"),
+    path("worlds/systems/<int:pk>/", systems.system, name="system"),
+    path("worlds/systems/<int:pk>/edit/", systems.edit_system, name="system-edit"),
+    path("worlds/systems/<int:pk>/test/", systems.test_system, name="system-test"),
+    path("worlds/systems/<int:pk>/delete/", systems.delete_system, name="system-delete"),
     path("worlds/new/", worlds.new_world, name="world-new"),
     path("worlds/generate/", worlds.generate, name="world-generate"),
     path("worlds/<int:pk>/", worlds.world, name="world"),

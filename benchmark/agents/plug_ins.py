@@ -21,6 +21,6 @@ def load_plug_in(name: str) -> Callable[[], Model]:
         raise InputError(f"no installed package offers an agent called {name!r} under {ENTRY_POINT}")
     try:
         make: Callable[[], Model] = found[name].load()
-    except Exception as error:  # Importing runs somebody else's code.
+    except (Exception, SystemExit) as error:  # Importing runs somebody else's code.
         raise InputError(f"the agent {name!r} cannot be loaded: {type(error).__name__}: {error}") from error
     return make

@@ -19,6 +19,7 @@ from benchmark.simulation import InputError, Json, plain
 Observation = dict[str, Json]
 
 _SEEDS = 2**31
+_NO_REAL_SYSTEM = "an Env reaches no real system"
 
 
 class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
@@ -38,6 +39,8 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
         judge: JudgeChoice = None,
         partial_credit: bool = False,
     ) -> None:
+        if isinstance(scenario, Scenario):
+            scenario.require_simulated(_NO_REAL_SYSTEM)
         self._deal = (lambda seed: scenario) if isinstance(scenario, Scenario) else scenario
         self._settings, self._judge, self._partial_credit = settings or Settings(), chosen_judge(judge), partial_credit
         if self._settings.agent2agent:
@@ -58,6 +61,7 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
         super().reset(seed=seed)
         seed = int(self.np_random.integers(_SEEDS)) if seed is None else seed
         scenario = self._deal(seed)
+        scenario.require_simulated(_NO_REAL_SYSTEM)
         self._episode, self._paid = Episode(scenario, self._settings, seed, self._judge), 0.0
         self._episode.recognises_writes |= self._partial_credit
         document = scenario.document

@@ -27,7 +27,7 @@ def verdict_of(episode: Episode, number: Numbering = BY_TRAJECTORY) -> Verdict:
 
 def _with_hindsight(grader: Grader, steps: Sequence[Step], settings: Settings, seed: int, number: Numbering) -> Verdict:
     verdict = grader.verdict(steps, number)
-    if not any(finding.kind == "too_late" for finding in verdict.findings):
+    if grader.scenario.document.outside or not any(finding.kind == "too_late" for finding in verdict.findings):
         return verdict
     passes, remark = _without_thinking(grader, steps, settings, seed)
 

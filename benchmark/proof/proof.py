@@ -74,6 +74,9 @@ class Proof:
 
 def prove(scenario: Scenario, policy: Policy | None = None, judge: Judge | None = None) -> Proof:
     settings = Settings(policy=policy, max_steps=_MAX_STEPS)
+    if outside := scenario.document.outside:
+        warning = f"It cannot be proved: the trials would make wrong writes on the outside system {outside.system}."
+        return Proof((), (f"{warning} Run the reference and idle baselines on it instead.",), settings)
 
     def play(variation: Variation) -> Trial:
         episode = Episode(scenario, settings, judge=judge)

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, model_validator
 
 from benchmark.scenario.checks import ArgumentCheck, Names, ScenarioCheck
+from benchmark.scenario.outside import Outside
 from benchmark.scenario.part import ANY_CASE, Part
 from benchmark.scenario.world_document import Format, Records, WorldDocument
 from benchmark.simulation import Json
@@ -137,6 +138,8 @@ class ScenarioDocument(Part):
     """The e-mail address of the calendar user for whom the agent acts."""
     scopes: Names | None = None
     """The OAuth scopes of the agent's token. Left out, it has them all."""
+    outside: Outside | None = None
+    """A real system that takes part, by the name that an admin has given it."""
 
     instructions: str = ""
     """Added to the agent's system prompt."""
@@ -149,6 +152,13 @@ class ScenarioDocument(Part):
     """`state` grades by `checks` alone, and the reference is only one way there."""
     policy: Annotated[Policy, ANY_CASE] = "strict"
     """The policy used unless a run names one."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_reward_grades_by_state(cls, given: Json) -> Json:
+        outside = given.get("outside") if isinstance(given, dict) else None
+        kind = outside.get("kind") if isinstance(outside, dict) else getattr(outside, "kind", None)
+        return {**given, "graded_by": "state"} if str(kind).strip().lower() == "openenv" else given
 
     @property
     def start_time(self) -> float:

@@ -9,6 +9,7 @@ from benchmark.apps.system import SystemApp
 from benchmark.apps.user_interface import AgentUserInterface
 from benchmark.scenario.document import Event, ScenarioDocument
 from benchmark.scenario.graph import Graph, Node
+from benchmark.scenario.outside_app import OutsideApp, with_outside_app
 from benchmark.scenario.placeholders import resolve
 from benchmark.scenario.validation import problems_in
 from benchmark.scenario.world_document import WorldDocument, read_app
@@ -88,6 +89,16 @@ class Scenario:
         return list(dict.fromkeys(found.app for found in self.tools.values() if found.app_type not in _ALWAYS_PRESENT))
 
     @cached_property
+    def outside_tools(self) -> frozenset[str]:
+        """Those that a real system answers."""
+        return frozenset(name for name, found in self.world.tools.items() if issubclass(found.app_type, OutsideApp))
+
+    def require_simulated(self, because: str) -> None:
+        """Raises InputError if a real system takes part. `because` says what cannot be done with one."""
+        if outside := self.document.outside:
+            raise InputError(f"{self.name} uses the outside system {outside.system}, and {because}; launch a run")
+
+    @cached_property
     def dry_run(self) -> dict[str, Outcome]:
         """What each event and write does when the reference is run on schedule, with no agent and no grading."""
         simulator = self.simulator(seed=0)
@@ -136,4 +147,6 @@ def changed_world(base: World, document: ScenarioDocument) -> World:
             apps[name] = apps[name].with_records(records) if name in apps else read_app(name, records)
         except InputError as error:
             raise error.within("records", name) from None
+    if document.outside:
+        apps = with_outside_app(apps, document.outside)
     return base if apps == base.apps else replace(base, apps=apps)

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from benchmark.scenario.checks import AnswerCheck, CalledCheck, ForbiddenCheck, RecordsCheck, ScenarioCheck, SqlCheck
 from benchmark.scenario.document import ScenarioDocument, Write
 from benchmark.scenario.graph import Graph, Node
+from benchmark.scenario.outside_app import OutsideApp
 from benchmark.scenario.placeholders import sources_in
 from benchmark.simulation import Caller, Tool, ToolError, World
 from benchmark.simulation.errors import Location, unknown
@@ -17,6 +18,8 @@ def problems_in(document: ScenarioDocument, graph: Graph, world: World, offered:
         if name not in world.apps and name not in world.tools:
             yield ("offer", position), unknown("app or tool", name, [*world.apps, *world.tools])
     yield from _caller_problems(document, world)
+    if document.outside and document.outside.kind == "calendar_gym" and document.scopes is not None:
+        yield ("scopes",), "the real gym's tokens have no scopes"
     for node in graph.nodes.values():
         for path, fault in _node_problems(node, world, offered):
             yield (*node.location, *path), fault
@@ -44,6 +47,8 @@ def _node_problems(node: Node, world: World, offered: Container[str]) -> Iterato
     if not isinstance(node.spec, Write):
         if node.is_reply:
             yield ("tool",), "only the agent replies; put it in the reference"
+        elif issubclass(world.tools[node.tool].app_type, OutsideApp):
+            yield ("tool",), "only the agent calls an outside system"
         return
     if not tool.for_agent:
         yield ("tool",), f"only the world can call {node.tool}; make it an event"

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator
 
-from benchmark.apps import app_types
+from benchmark.apps import app_types, broken_plug_ins
 from benchmark.scenario.part import Part
 from benchmark.simulation import AppData, InputError, Json, World
 
@@ -59,6 +59,8 @@ def write_app(name: str, data: AppData) -> Records:
 def read_app(name: str, records: Records) -> AppData:
     kind = records.get(KIND, name)
     if not isinstance(kind, str) or kind not in app_types():
+        if fault := broken_plug_ins().get(str(kind)):
+            raise InputError(f"the plug-in app {kind} is broken ({fault})")
         raise InputError(f"there is no app called {kind!r} (there are: {', '.join(sorted(app_types()))})")
     return AppData.of(app_types()[kind], **{table: rows for table, rows in records.items() if table != KIND})
 

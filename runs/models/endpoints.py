@@ -1,17 +1,16 @@
 """Where models are served, with which key, and how hard they may be pressed."""
 
-import base64
 import os
 from typing import Any
 from urllib.parse import urlsplit
 
-from cryptography.fernet import Fernet, InvalidToken
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
-from django.utils.crypto import salted_hmac
+
+from accounts.encryption import KeyUnavailable, decrypt, encrypt
+from benchmark.site.addresses import is_http_address
 
 KEY_VARIABLE_RULE = RegexValidator(
     r"\A[A-Za-z_][A-Za-z0-9_]*_API_KEY\Z", "Name an environment variable that ends in _API_KEY, such as OPENAI_API_KEY."
@@ -19,20 +18,11 @@ KEY_VARIABLE_RULE = RegexValidator(
 
 
 def check_base_url(url: str) -> None:
-    """Django's own validator refuses a host with no dot, such as a container's name."""
-    try:
-        parts = urlsplit(url)
-        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_address = False
-    if not is_address or not url.isprintable() or " " in url:
+    if not is_http_address(url):
         raise ValidationError("Write the base URL like http://127.0.0.1:8080/v1 or https://api.example.org/v1.")
+    parts = urlsplit(url)
     if "@" in parts.netloc or parts.query or parts.fragment:
         raise ValidationError("Everyone here can read the base URL, so it cannot hold a password or a query.")
-
-
-class KeyUnavailable(Exception):
-    """The endpoint has a key, but this process cannot get at it."""
 
 
 class Endpoint(models.Model):
@@ -71,15 +61,12 @@ class Endpoint(models.Model):
         return reverse("runs:endpoint", args=[self.pk])
 
     def set_key(self, key: str) -> None:
-        self.encrypted_key = _cipher().encrypt(key.encode()).decode() if key else ""
+        self.encrypted_key = encrypt(key)
 
     def read_key(self) -> str | None:
         """For the process that calls the model, and for nobody else."""
         if self.encrypted_key:
-            try:
-                return _cipher().decrypt(self.encrypted_key).decode()
-            except InvalidToken:
-                raise KeyUnavailable("The key was saved under another REHEARSAL_SECRET_KEY") from None
+            return decrypt(self.encrypted_key)
         if not self.key_variable:
             return None
         if not (key := os.environ.get(self.key_variable, "").strip()):
@@ -97,8 +84,3 @@ class CallSlot(models.Model):
 
     def __str__(self) -> str:
         return f"a call to {self.endpoint}"
-
-
-def _cipher() -> Fernet:
-    key = salted_hmac("runs.endpoint.key", "", settings.SECRET_KEY, algorithm="sha256").digest()
-    return Fernet(base64.urlsafe_b64encode(key))

@@ -2,13 +2,13 @@
 
 from functools import cache
 
+from accounts.encryption import KeyUnavailable
 from benchmark.agents import BadKey, EndpointModel, Exchange, ModelConfig, Prompt, Usage, request_body
 from benchmark.agents.prompt import as_text
 from benchmark.agents.providers.prices import cost_of
 from runs.controls import pause
 from runs.model_config import config_of
 from runs.models import Agent
-from runs.models.endpoints import KeyUnavailable
 from runs.working.database import persistently
 from runs.working.interruptions import Interrupted
 from runs.working.limits import Errand, SharedGate

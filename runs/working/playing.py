@@ -1,17 +1,19 @@
 """Plays claimed episodes from wherever their stored steps end."""
 
 import logging
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from uuid import UUID
 
 from django.db import IntegrityError
+from pydantic import TypeAdapter
 
 from benchmark.agents import BASELINES, Exchange, Model, ModelError, Prompt, drive, load_plug_in
 from benchmark.episode import Episode, Mismatch, fold, verdict_of
 from benchmark.grading import Verdict
 from benchmark.grading.verdict import Owner
-from benchmark.simulation import InputError
+from benchmark.outside import LinkedEpisode, OutsideFault
+from benchmark.simulation import InputError, plain
 from benchmark.simulation.step import Step
 from runs.judging import judge_of
 from runs.models import Agent, StoredEpisode, StoredStep
@@ -21,10 +23,13 @@ from runs.working.interruptions import Interrupted, LeaseLost, wait
 from runs.working.leases import fence
 from runs.working.limits import Errand
 from runs.working.metering import MeteredModel
+from runs.working.systems import linked
 from scenarios.loading import load_scenario
 from scenarios.models import ScenarioVersion
 
 logger = logging.getLogger(__name__)
+
+_EXCHANGE = TypeAdapter(Exchange)
 
 
 def play_episodes(episode_ids: list[int], lease: UUID) -> None:
@@ -61,6 +66,8 @@ class _Attempt:
             self._save(lambda: finish_episode(self._stored, self._steps, verdict))
         except ModelError as error:
             self._give_up("provider", str(error))
+        except OutsideFault as error:
+            self._give_up("outside", str(error))
         except (Mismatch, InputError) as error:
             self._give_up("platform", str(error))
         except Exception as error:
@@ -77,8 +84,14 @@ class _Attempt:
         if self._steps and not stored.can_continue:
             raise Mismatch("It was interrupted, and its steps touched a real system, so it cannot be resumed.")
         scenario = persistently(lambda: load_scenario(stored.version), writes=False)
-        episode = Episode(scenario, stored.load_settings(), stored.seed, judge_of(stored.judge, self._errand))
-        fold(episode, self._steps)
+        settings, judge = stored.load_settings(), judge_of(stored.judge, self._errand)
+        if outside := scenario.document.outside:
+            with linked(outside, self._errand) as link:
+                return self._finish(LinkedEpisode(scenario, settings, stored.seed, judge, link))
+        return self._finish(fold(Episode(scenario, settings, stored.seed, judge), self._steps))
+
+    def _finish(self, episode: Episode) -> Verdict:
+        stored = self._stored
         app_model = MeteredModel(stored.app_agent, self._errand) if stored.app_agent else None
         drive(episode, self._model(episode), app_model=app_model, on_steps=self._take, saved=len(self._steps))
         return verdict_of(episode)
@@ -97,7 +110,7 @@ class _Attempt:
         """They wait for the verdict's transaction if they cost nothing to make again, or if that comes at once."""
         stored = self._stored
         self._steps += steps
-        are_free = stored.agent.is_baseline and not stored.app_agent
+        are_free = stored.agent.is_baseline and not stored.app_agent and stored.can_continue
         if not are_free and (stored.judge or not steps[-1].ending):
             self._save()
 
@@ -123,7 +136,10 @@ class _PlugIn:
     """Somebody else's agent, whose faults are not ours."""
 
     def __init__(self, name: str, errand: Errand) -> None:
-        self._name, self._errand, self._model = name, errand, load_plug_in(name)()
+        self._name, self._errand = name, errand
+        make = load_plug_in(name)
+        with self._its_faults():
+            self._model = make()
 
     def reply(self, prompt: Prompt) -> Exchange:
         wait(0)
@@ -131,10 +147,19 @@ class _PlugIn:
         if not goes_on:
             raise Interrupted
         return_connection()
+        with self._its_faults():
+            exchange = self._model.reply(prompt)
+            if not isinstance(exchange, Exchange):
+                raise TypeError(f"reply must return an Exchange, not {type(exchange).__name__}")
+            # As it will be stored, so that what cannot be is the plug-in's fault.
+            return _EXCHANGE.validate_python(plain(exchange))
+
+    @contextmanager
+    def _its_faults(self) -> Iterator[None]:
         try:
-            return self._model.reply(prompt)
+            yield
         except ModelError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             logger.exception("The plug-in %s failed", self._name)
             raise ModelError(f"The plug-in {self._name} raised {error!r}") from None

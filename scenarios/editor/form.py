@@ -7,6 +7,7 @@ from benchmark.simulation import Json, plain
 from benchmark.simulation.errors import dotted
 from scenarios.editor import script
 from scenarios.editor.check_schemas import check_schema
+from scenarios.editor.outside_section import completed, outside_schema, shown_part
 from scenarios.editor.reading import Reading
 from scenarios.editor.sections import WRITTEN_OUT, section_schemas
 from scenarios.editor.sketches import part
@@ -60,6 +61,7 @@ class EditorForm:
                 for key in form.root.schema["properties"]:
                     self.document.pop(key, None)
                 self.document |= form.value if isinstance(form.value, dict) else {}
+        data = self._read_outside(before, data)
         if self.document.get("world") == WRITTEN_OUT:
             self.document["world"] = before.get("world")
         if self.document.get("world") == before.get("world"):
@@ -69,6 +71,15 @@ class EditorForm:
             self.document |= usual_start(self.document.get("world"))
             data = data.copy()
             data.pop("world:as", None)
+        return data
+
+    def _read_outside(self, before: dict[str, Json], data: QueryDict) -> QueryDict:
+        """Another system has other fields, so its form is drawn from the document and not from what was posted."""
+        if outside := completed(self.document.pop("outside", None), before.get("outside"), outside_schema(before)):
+            self.document["outside"] = outside
+        if outside.get("system") != part(before, "outside", dict).get("system"):
+            data = data.copy()
+            data.pop("outside:as", None)
         return data
 
     def _read_item(self, data: QueryDict) -> None:
@@ -118,6 +129,8 @@ class EditorForm:
         forms = {}
         for name, schema in section_schemas(reading).items():
             value = {key: document[key] for key in schema["properties"] if key in document}
+            if "outside" in value:
+                value["outside"] = shown_part(value["outside"], schema)
             forms[name] = SchemaForm(schema, value, data, prefix=name, pickers=reading.pickers())
         return forms
 

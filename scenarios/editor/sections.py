@@ -3,6 +3,7 @@
 from benchmark.apps.calendar_api.scopes import SCOPES
 from benchmark.scenario import CAPABILITIES, ScenarioDocument
 from scenarios.editor.arranging import arranged, labelled, shown_as, tool_choices, users_in
+from scenarios.editor.outside_section import outside_schema
 from scenarios.editor.reading import Reading
 from scenarios.models import NamedWorld
 from scenarios.schema_forms import Choice
@@ -32,7 +33,8 @@ def section_schemas(reading: Reading) -> dict[str, Schema]:
         "phrasing": shown_as("Phrasing", choices=labelled(ids="Gives ids", words="Everyday words")),
     }
     sections = {"task": task, "world": _world(reading), "grading": grading, "details": details}
-    return {name: arranged(ScenarioDocument, fields) for name, fields in sections.items()}
+    schemas = {name: arranged(ScenarioDocument, fields) for name, fields in sections.items()}
+    return schemas | {"outside": outside_schema(reading.document)}
 
 
 def _world(reading: Reading) -> dict[str, Schema]:

@@ -2,6 +2,7 @@ from scenarios.models.drafts import Draft
 from scenarios.models.jobs import Job, JobFile
 from scenarios.models.scenarios import ScenarioVersion, StoredScenario
 from scenarios.models.suites import Split, SplitContents, SplitEntry, Suite, SuiteVersion
+from scenarios.models.systems import OutsideSystem
 from scenarios.models.worlds import NamedWorld, StoredApp, StoredWorld
 
 __all__ = [
@@ -9,6 +10,7 @@ __all__ = [
     "Job",
     "JobFile",
     "NamedWorld",
+    "OutsideSystem",
     "ScenarioVersion",
     "Split",
     "SplitContents",

@@ -118,6 +118,7 @@ class ScenarioVersion(models.Model):
     pair = models.TextField(blank=True)
     phrasing = models.CharField(max_length=20, blank=True)
     reference_length = models.PositiveIntegerField()
+    outside_system = models.CharField(max_length=30, blank=True, default="", db_default="")
 
     proof_state = models.CharField(max_length=20, choices=ProofState, default=ProofState.UNPROVED)
     proof = CompressedJSONField(null=True, blank=True)
@@ -166,5 +167,6 @@ def _summary(scenario: Scenario) -> dict[str, object]:
         "apps": sorted(used | offered if document.offer else used or offered),
         "pair": storable(document.pair or ""),
         "phrasing": document.phrasing or "",
+        "outside_system": document.outside.system if document.outside else "",
         "reference_length": sum(not write.optional for write in document.reference),
     }

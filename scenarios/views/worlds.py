@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import requires, signed_in_user
 from accounts.models import Role
+from benchmark.apps import broken_plug_ins
 from benchmark.scenario import WorldDocument
 from benchmark.simulation import World
 from benchmark.site.paging import page_of
@@ -29,7 +30,8 @@ def worlds(request: HttpRequest) -> HttpResponse:
     )
     listed = NamedWorld.objects.select_related("content", "author").defer("content__layout")
     found = WorldFilter(request.GET, listed.annotate(scenario_count=in_use).order_by("name"))
-    return render(request, "scenarios/worlds.html", {"filter": found, "page": page_of(request, found.qs)})
+    context = {"filter": found, "page": page_of(request, found.qs), "broken_plug_ins": broken_plug_ins().items()}
+    return render(request, "scenarios/worlds.html", context)
 
 
 @require_safe

@@ -24,7 +24,8 @@ class Reference:
 
     def reply(self, prompt: Prompt) -> Exchange:
         episode = self._follower.episode
-        if thinking := episode.settings.thinking_time(0.0):
+        # Nothing can be tried out on a real system.
+        if (thinking := episode.settings.thinking_time(0.0)) and not episode.scenario.document.outside:
             clone = episode.clone()
             if clone.delegation is None:
                 clone.news()

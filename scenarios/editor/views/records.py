@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from benchmark.apps import app_types
+from benchmark.scenario.outside_app import OutsideApp
 from benchmark.simulation import InputError, Json, plain
 from benchmark.site.paging import page_of
 from scenarios.editor import own_records
@@ -25,7 +26,8 @@ def records(request: HttpRequest, pk: UUID) -> HttpResponse:
     document = _changed(request, reading) if request.POST else None
     if document is not None and saved(request, reading.draft, document=document):
         return redirect(request.get_full_path())
-    tables = [table for table in tables_of(reading.world) if table.app != "AgentUserInterface"]
+    real = [name for name, data in reading.world.apps.items() if issubclass(data.app_type, OutsideApp)]
+    tables = [table for table in tables_of(reading.world) if table.app not in ("AgentUserInterface", *real)]
     table = _table(request, reading) or next(iter(tables), None)
     changes = list(own_records.own_changes(reading))
     context: dict[str, Json] = {

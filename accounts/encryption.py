@@ -1,0 +1,27 @@
+"""Keys and tokens of other people's servers, encrypted with the installation's secret key."""
+
+import base64
+
+from cryptography.fernet import Fernet, InvalidToken
+from django.conf import settings
+from django.utils.crypto import salted_hmac
+
+
+class KeyUnavailable(Exception):
+    """There is a key, but this process cannot get at it."""
+
+
+def encrypt(key: str) -> str:
+    return _cipher().encrypt(key.encode()).decode() if key else ""
+
+
+def decrypt(encrypted: str) -> str:
+    try:
+        return _cipher().decrypt(encrypted).decode() if encrypted else ""
+    except InvalidToken:
+        raise KeyUnavailable("The key was saved under another REHEARSAL_SECRET_KEY") from None
+
+
+def _cipher() -> Fernet:
+    key = salted_hmac("runs.endpoint.key", "", settings.SECRET_KEY, algorithm="sha256").digest()
+    return Fernet(base64.urlsafe_b64encode(key))

@@ -1,0 +1,1 @@
+"""An example app and agent for Rehearsal."""
