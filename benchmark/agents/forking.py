@@ -27,7 +27,7 @@ def prompt_at(
     episode.steps = list(steps)
     if number is None:
         return Conversation.of_agent(episode).prompt(steps, len(steps))
-    step = _first_of_reply(steps, number) or steps[number]
+    step = first_of_reply(steps, number) or steps[number]
     if step.actor == "app_agent" and step.parent is not None:
         conversation = Conversation.of_app_agent(episode, steps[step.parent])
     else:
@@ -78,7 +78,7 @@ def is_resting(episode: Episode) -> bool:
     return not episode.is_over and (last is None or (last.ok and last.tool == REPLY))
 
 
-def _first_of_reply(steps: Sequence[Step], number: int) -> Step | None:
+def first_of_reply(steps: Sequence[Step], number: int) -> Step | None:
     """The step that holds the reply in which this call was asked for."""
     if steps[number].is_call:
         calls = (step for step in reversed(steps[: number + 1]) if step.is_call and step.parent == steps[number].parent)

@@ -9,7 +9,8 @@ from django.db.models import Case, Count, F, Q, QuerySet, Value, When
 from benchmark.grading.verdict import Kind, Owner
 from runs.models import StoredEpisode
 
-Episodes = QuerySet[StoredEpisode, Any]
+Episodes = QuerySet[Any, Any]
+"""Of `StoredEpisode`, with annotations."""
 
 OWNERS: tuple[str, ...] = get_args(Owner)
 KINDS: tuple[str, ...] = (*get_args(Kind), "overridden", "errored")
@@ -21,7 +22,7 @@ _FAILED_BY_A_PERSON = Q(outcome="fail", overridden=True, finding_kind="")
 
 @dataclass(frozen=True)
 class Group:
-    """`kinds` has each one's `kind`, `count` and how many are `checked`, the commonest first."""
+    """`kinds` has each one's `kind`, `count` and how many are `checked`."""
 
     owner: str
     count: int
@@ -54,7 +55,7 @@ def groups_in(failures: Episodes) -> list[Group]:
     counts = (
         in_order(failures).values("owner", "kind").annotate(count=Count("pk"), checked=Count("pk", Q(reviewed=True)))
     )
-    by_owner = groupby(counts.order_by("place", "-count", "kind"), lambda row: row["owner"])
+    by_owner = groupby(counts.order_by("place", "kind"), lambda row: row["owner"])
     listed = [(owner, list(kinds)) for owner, kinds in by_owner]
     return [Group(owner, sum(kind["count"] for kind in kinds), kinds) for owner, kinds in listed]
 

@@ -33,7 +33,7 @@ def fork_page(request: HttpRequest, pk: int) -> HttpResponse:
     calling = (
         CallForm(parent, player.trajectory, number, _start(request, player, number), data) if way == "call" else None
     )
-    call, author, fault = calling and calling.call(), signed_in_user(request), ""
+    call, author, fault = calling.call() if calling else None, signed_in_user(request), ""
     try:
         if request.method == "POST" and way == "hand":
             return redirect("runs:move", forking.take_over(parent, number, author).pk)
@@ -85,7 +85,7 @@ def fork_list(request: HttpRequest, pk: int) -> HttpResponse:
     """`?fork=` is the one beside the original. Left out, it is the newest."""
     original = episode_or_404(pk)
     forks = original.forks.with_names().order_by("-pk")
-    chosen = forks.filter(pk=number_in(request.GET.get("fork", ""))).first() or forks.first()
+    chosen = forks.filter(pk=number_in(request.GET.get("fork", "")) or 0).first() or forks.first()
     context = {"episode": original, "page": page_of(request, forks, FORKS_ON_A_PAGE), "tally": forks.tally()}
     players = chosen and [
         Player(original, request.GET, start=chosen.fork_step),

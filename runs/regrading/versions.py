@@ -27,13 +27,18 @@ def what_needs_a_rerun(
         **{name: getattr(played.document, f) != getattr(other.document, f) for f, name in _SEEN_BY_THE_AGENT.items()},
         "offered tools": played.tools.keys() != other.tools.keys(),
         "acting user": played.caller != other.caller,
+        "outside system": _system_of(played) != _system_of(other),
         "number of turns": played.graph.turns != other.graph.turns,
     }
     if parts := [name for name, is_other in differs.items() if is_other]:
         return parts
-    if _triggers(played) == _triggers(other) or _plays_alike(episode, steps, other, judge):
+    if _triggers(played) == _triggers(other) or (episode.can_continue and _plays_alike(episode, steps, other, judge)):
         return []
     return ["trigger of an event"]
+
+
+def _system_of(scenario: Scenario) -> str | None:
+    return scenario.document.outside.system if scenario.document.outside else None
 
 
 def _triggers(scenario: Scenario) -> dict[str, object]:

@@ -37,11 +37,8 @@ class RegradeForm(forms.Form):
     def __init__(self, data: QueryDict | None) -> None:
         super().__init__(data)
         self._judges = {str(agent.pk): agent for agent in Agent.objects.judges()}
-        self.fields["judge"].choices = [
-            ("", "As last graded"),
-            ("none", "No judge"),
-            *((pk, str(agent)) for pk, agent in self._judges.items()),
-        ]  # type: ignore[attr-defined]
+        choices = [("", "As last graded"), ("none", "No judge"), *((pk, str(a)) for pk, a in self._judges.items())]
+        self.fields["judge"].choices = choices  # type: ignore[attr-defined]
 
     def fill(self, regrade: Regrade) -> None:
         asked = self.cleaned_data

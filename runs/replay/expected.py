@@ -75,7 +75,7 @@ class Expected:
         words.numbers = {name: step.number for name, step in self._steps.items()}
         drawing = draw(words, statuses, links)
         for sketch in words.ordered:
-            sketch.number = words.numbers.get(sketch.id, "–")  # type: ignore[assignment]
+            sketch.number = words.numbers.get(sketch.id, "–")  # type: ignore[arg-type]
         return drawing
 
     def comparisons(self, drawing: Drawing) -> list[Comparison]:
@@ -94,4 +94,5 @@ class Expected:
             if name not in faults
         ]
         differing = [Pair(name, shown(name, f.expected), shown(name, f.actual), True) for name, f in faults.items()]
-        return Comparison(mark, result, tool, step and line_for(self.trajectory, step), differing + pairs, findings)
+        nearest = line_for(self.trajectory, step) if step else None
+        return Comparison(mark, result, tool, nearest, differing + pairs, findings)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from benchmark.agents.forking import first_of_reply
 from benchmark.grading import Finding, Verdict
 from benchmark.simulation import Json
 from benchmark.simulation.step import Step
@@ -12,12 +13,11 @@ from runs.replay.lines import Line, line_for
 from runs.replay.trajectory import Trajectory
 
 LONGEST_TEXT = 4000
-EVENTS_SHOWN = 5
 
 
 @dataclass(frozen=True)
 class Argument:
-    """`name_of_record` is for an id. Each fault is a field, and the value that was expected there."""
+    """`name_of_record` is for an id. Each fault is a label and the value that was wanted."""
 
     name: str
     text: str
@@ -54,18 +54,27 @@ class Moment:
         trajectory, tool, args = self.trajectory, self.step.tool, self.step.args
         faults: dict[str, list[tuple[str, str]]] = {}
         for finding in self.findings:
-            if finding.field:
+            if finding.field and finding.write:
                 wanted = value_shown(trajectory, tool, finding.field, finding.expected) or "nothing"
-                faults.setdefault(finding.field.partition(".")[0], []).append((finding.field, wanted))
+                name = finding.field.partition(".")[0]
+                node = trajectory.scenario.graph.nodes.get(finding.write)
+                check = getattr(node.spec, "checks", {}).get(finding.field) if node else None
+                label = "Checked for" if check and (check.contains_all or check.contains_none) else "Expected"
+                faults.setdefault(name, []).append((f"{label} {finding.field}".removesuffix(f" {name}"), wanted))
         return [
             Argument(
                 name,
-                as_text(args[name]) if name in args else "(left out)",
+                as_value(args[name]) if name in args else "(left out)",
                 name_of_record(trajectory, tool, name, args.get(name)),
                 faults.get(name, []),
             )
             for name in {**args, **faults}
         ]
+
+    @property
+    def asked_at(self) -> Step | None:
+        """The step that holds the model's reply, which may have asked for several calls."""
+        return first_of_reply(self.trajectory.steps, self.step.number)
 
     @property
     def result(self) -> str:
@@ -87,12 +96,12 @@ class Moment:
         trajectory, number = self.trajectory, self.step.number
         past = (event for event in reversed(trajectory.events) if event.number < number and event.event)
         found = ((event, trajectory.unknown(event, number)) for event in past)
-        return [(line_for(trajectory, event), why) for event, why in found if why][:EVENTS_SHOWN]
+        return [(line_for(trajectory, event), why) for event, why in found if why]
 
 
 def value_shown(trajectory: Trajectory, tool: str, argument: str, value: Json) -> str:
     name = name_of_record(trajectory, tool, argument, value)
-    return "" if value is None else f"{name} ({value})" if name else as_text(value)
+    return "" if value is None else f"{name} ({value})" if name else as_value(value)
 
 
 def name_of_record(trajectory: Trajectory, tool: str, argument: str, value: Json) -> str:
@@ -104,9 +113,16 @@ def name_of_record(trajectory: Trajectory, tool: str, argument: str, value: Json
     return "" if name == value else name
 
 
+def as_value(value: Json) -> str:
+    """A flat list or object of text needs no brackets."""
+    if value and isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return as_text(", ".join(value))
+    if value and isinstance(value, dict) and all(isinstance(item, str) for item in value.values()):
+        return as_text("\n".join(f"{name}: {item}" for name, item in value.items()))
+    return as_text(value)
+
+
 def as_text(value: Json) -> str:
-    if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
-        value = ", ".join(value)
     text = value if isinstance(value, str) and value else pretty_json(value)
     rest = len(text) - LONGEST_TEXT
     return text if rest <= 0 else f"{text[:LONGEST_TEXT]}\n… and {rest:,} more characters, under “Raw exchange”"

@@ -12,7 +12,7 @@ _NESTED_DROP = 8
 _MARGIN = 1.5
 _FOLDED_FROM = 10
 """Seconds. A shorter wait is drawn to scale."""
-_THINKING_SHARE = 0.6
+_THINKING_SHARE = 0.5
 _FOLD_WIDTH = 4
 """As many times the room between two steps."""
 _ROOM_FOR_A_LABEL = 5

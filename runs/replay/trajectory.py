@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
 
+from benchmark.apps.user_interface import REPLY, SAY
 from benchmark.grading.explanation import first_read_of
 from benchmark.simulation.step import Step
 from benchmark.simulation.store import Change, TableName
@@ -28,7 +29,6 @@ class Trajectory:
     def __init__(self, episode: StoredEpisode) -> None:
         self.scenario, self.steps = load_scenario(episode.version), episode.load_steps()
         self.zone = ZoneInfo(self.scenario.document.time_zone)
-        self.calls = [step for step in self.steps if step.is_call]
         self.events = [step for step in self.steps if step.actor in ("user", "world")]
         self._edits: defaultdict[TableName, dict[str, list[Edit]]] = defaultdict(dict)
         for step in self.steps:
@@ -45,6 +45,14 @@ class Trajectory:
         words.pickers = Pickers(self.scenario.world.after(made), caller=self.scenario.caller)
         return words
 
+    @cached_property
+    def apps_used(self) -> list[str]:
+        """By the agent, the scenario's events or the reference, but not by noise or only for talking to the user."""
+        used = [step.tool for step in self.steps if step.is_call or step.event]
+        used += [node.tool for node in self.scenario.graph.nodes.values()]
+        tools = self.scenario.world.tools
+        return list(dict.fromkeys(tools[name].app for name in used if name in tools and name not in (SAY, REPLY)))
+
     def clock(self, at: float) -> datetime:
         """On the wall in the scenario's zone."""
         return datetime.fromtimestamp(self.scenario.start + at, self.zone).replace(tzinfo=None)
@@ -60,7 +68,7 @@ class Trajectory:
     def messages_added(self, table: TableName, key: str) -> dict[str, Step]:
         """The step that brought each message to a conversation, by the message's id."""
         if (table, key) not in self._messages:
-            added = {}
+            added: dict[str, Step] = {}
             for edit in self._edits.get(table, {}).get(key, ()):
                 sides = (edit.change.before, edit.change.after)
                 had, has = (

@@ -16,7 +16,7 @@ from runs.replay.world.state import TableState
 from runs.replay.world.week import MOST_IN_A_DAY, Entry, lay_out
 from scenarios.world_records import WorldTable
 
-PEOPLE_LISTED = 8
+PEOPLE_LISTED = 50
 _WEEK = timedelta(weeks=1)
 _YEARS = range(1900, 3000)
 
@@ -55,8 +55,8 @@ def shared_week(state: TableState) -> dict[str, Any]:
                 entry = week.entry(key, event.summary or "(no title)", span)
                 entries.append(replace(entry, mark=replace(mark, verb="removed")) if mark and is_gone else entry)
     people = [
-        (users[email].name or email, state.look.query(key=email, leaf=week.monday), email == person)
-        for email in islice(dict.fromkeys([acting, person, *users]), PEOPLE_LISTED)
+        (users[email].name or email, state.look.query(key=email, leaf=week.monday))
+        for email in islice(dict.fromkeys([person, acting, *users]), PEOPLE_LISTED)
         if email in users
     ]
     return week.drawn(entries) | {"people": people}
@@ -91,14 +91,16 @@ class _Week:
     def entry(self, key: str, title: str, span: Span) -> Entry:
         state = self.state
         query = state.look.query(key=key, leaf=self.monday)
-        return Entry(title, *map(self._wall, span), "event", state.mark(key), key == state.focus, query)
+        return Entry(
+            title, self._wall(span[0]), self._wall(span[1]), "event", state.mark(key), key == state.focus, query
+        )
 
     def drawn(self, entries: list[Entry]) -> dict[str, Any]:
         state = self.state
         moved = [(e.change.before, key) for key, e in state.edits.items() if e.step is state.step and e.change.before]
         for before, key in moved:
             if (was := self._span(state.parsed(before)[0])) != self._span(state.records[key]):
-                entries.append(Entry("Was here", *map(self._wall, was), "before"))
+                entries.append(Entry("Was here", self._wall(was[0]), self._wall(was[1]), "before"))
         if self.expected and not any(
             e.is_open and (e.start, e.end) == (self.expected.start, self.expected.end) for e in entries
         ):

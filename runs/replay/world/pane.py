@@ -21,6 +21,7 @@ from runs.replay.world.state import Call, Look, TableState
 from scenarios.editor.changes import ChangedRecord, changed_records
 from scenarios.schema_forms.kinds import label_for
 
+APPS_SHOWN = 5
 CHANGES_SHOWN = 5
 _DIALOGUE = AgentUserInterface.__name__
 
@@ -60,11 +61,19 @@ class WorldPane:
             name: TableState(trajectory, step, replace(look, app=app, part=name), wanted)
             for name in self.world.apps[app].tables
         }
-        self.table = self._tables.get(look.part) or max(self._tables.values(), key=_interest)
+        self.table = self._tables.get(look.part) or max(self._tables.values(), key=self._interest)
         self.look = self.table.look
+        self._changes = [change for change in step.changes if change.app == app]
 
     @property
-    def apps(self) -> list[Tab]:
+    def apps(self) -> tuple[list[Tab], list[Tab]]:
+        """Those to show, which are the open one and the first that the episode uses, and those for a menu."""
+        ranked = [app for app in dict.fromkeys([*self.trajectory.apps_used, *self._apps]) if app in self._apps]
+        first = ranked if len(ranked) <= APPS_SHOWN + 1 else ranked[:APPS_SHOWN]
+        shown = first if self.look.app in first else [*first[:-1], self.look.app]
+        return self._tabs(shown), self._tabs([app for app in self._apps if app not in shown])
+
+    def _tabs(self, apps: list[str]) -> list[Tab]:
         return [
             Tab(
                 "User" if app == _DIALOGUE else app,
@@ -72,7 +81,7 @@ class WorldPane:
                 app == self.look.app,
                 sum(len(self.trajectory.last_edits((app, t), self.step.number)) for t in self.world.apps[app].tables),
             )
-            for app in self._apps
+            for app in apps
         ]
 
     @property
@@ -90,11 +99,11 @@ class WorldPane:
 
     @cached_property
     def changes(self) -> list[ChangedRecord]:
-        return changed_records(self.world, self.step.changes[:CHANGES_SHOWN])
+        return changed_records(self.world, self._changes[:CHANGES_SHOWN])
 
     @property
     def more_changes(self) -> int:
-        return max(len(self.step.changes) - CHANGES_SHOWN, 0)
+        return max(len(self._changes) - CHANGES_SHOWN, 0)
 
     @cached_property
     def drawn(self) -> dict[str, Any]:
@@ -111,11 +120,12 @@ class WorldPane:
         apps = (self.world.tools[tool].app for tool in tools if tool in self.world.tools)
         return next((app for app in apps if app in self._apps and app != _DIALOGUE), _DIALOGUE)
 
-
-def _interest(state: TableState) -> tuple[bool, bool, bool, int]:
-    """The table that this step changed, then one that has a drawing, then the one that changed last."""
-    last = max((edit.step.number for edit in state.edits.values()), default=-1)
-    return last == state.step.number, _is_drawn(state), state.concerned is not None and not _is_setting(state), last
+    def _interest(self, state: TableState) -> tuple[bool, bool, bool, bool, int]:
+        """A table that this step changed comes first, then an app's only drawing, then one that the step concerns."""
+        last = max((edit.step.number for edit in state.edits.values()), default=-1)
+        is_the_drawing = _is_drawn(state) and sum(map(_is_drawn, self._tables.values())) == 1
+        is_concerned = state.concerned is not None and not _is_setting(state)
+        return last == self.step.number, is_the_drawing, is_concerned, _is_drawn(state), last
 
 
 def _is_drawn(state: TableState) -> bool:

@@ -14,7 +14,7 @@ _LOWEST_BOX = 16
 _DAY = timedelta(days=1)
 _WEEKEND_WIDTH = 0.4
 """Of an empty Saturday or Sunday, against any other day."""
-_FOCUS_WIDTH = 1.8
+_FOCUS_WIDTH = 2.2
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def _is_plain(entry: Entry) -> bool:
 
 
 def _weight(day: date, entries: list[Entry]) -> float:
-    if any(entry.is_open or entry.role != "event" for entry in entries):
+    if any(entry.is_open or entry.role == "expected" for entry in entries):
         return _FOCUS_WIDTH
     return _WEEKEND_WIDTH if day.weekday() >= 5 and not entries else 1
 
