@@ -66,7 +66,7 @@ def import_scenarios(
     mini = []
     for done, reading in enumerate(read_all(sources, files=files, start=start, worlds=find_world), 1):
         if isinstance(reading, Refusal):
-            report.refusals.append({"source": _printable(reading.source), "reason": _printable(reading.reason)})
+            report.refusals.append({"source": printable(reading.source), "reason": printable(reading.reason)})
         elif (version := _store(reading, author, seen, report)) and _MINI.search(reading.source):
             mini.append(version.pk)
         on_progress(done)
@@ -83,7 +83,7 @@ def import_scenarios(
 def _store(
     reading: Read, author: User | None, seen: dict[str, tuple[str, ScenarioVersion]], report: ImportReport
 ) -> ScenarioVersion | None:
-    scenario, source = reading.scenario, _printable(reading.source)
+    scenario, source = reading.scenario, printable(reading.source)
     if scenario.name in seen and seen[scenario.name][1].digest != scenario.digest:
         reason = f"{seen[scenario.name][0]} has a different scenario that is also called {scenario.name!r}"
         report.refusals.append({"source": source, "reason": reason})
@@ -101,6 +101,6 @@ def _store(
     return version
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A file's name need not be valid Unicode."""
     return text.encode(errors="replace").decode()

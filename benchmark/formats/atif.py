@@ -39,7 +39,7 @@ class _Writer:
     def __init__(self, recorded: Recorded) -> None:
         self.recorded = recorded
         self.delegations = {step.parent for step in recorded.steps if step.parent is not None}
-        self._episode = Episode(recorded.scenario, recorded.settings, recorded.seed)
+        self._episode = Episode(recorded.scenario, recorded.settings_shown, recorded.seed)
         self._episode.steps = list(recorded.steps)
 
     def trajectory(self, parent: int | None, agent: Json, opening: dict[str, Json]) -> dict[str, Json]:
@@ -73,8 +73,7 @@ class _Writer:
                 yield {"timestamp": time, "source": source, "message": step.notification}
 
     def _add_call(self, move: dict[str, Json], step: Step) -> None:
-        is_ours = self.recorded.origin != "imported"
-        name = self._episode.toolbox.offered_name(step.tool) if is_ours else step.tool
+        name = self._episode.toolbox.offered_name(step.tool)
         call = Call(f"step-{step.number}", name, step.args, self._episode.shown(step))
         result: dict[str, Json] = {"source_call_id": call.id, "content": call.result_text}
         if step.number in self.delegations:

@@ -2,7 +2,6 @@
 
 from benchmark.agents import ModelConfig, prompt_at
 from benchmark.agents.providers import openai_chat
-from benchmark.episode import Settings
 from benchmark.formats.recorded import Recorded
 from benchmark.simulation import Json
 
@@ -14,9 +13,8 @@ _NO_MODEL = ModelConfig(protocol="openai", model="(export)")
 
 def chat_of(recorded: Recorded) -> dict[str, Json]:
     """The main agent's whole conversation, without news that came after its last move."""
-    # Our noise and app agents had no part in an imported episode.
-    settings = Settings() if recorded.origin == "imported" else recorded.settings
-    request = openai_chat.request(prompt_at(recorded.scenario, settings, recorded.seed, recorded.steps), _NO_MODEL)
+    prompt = prompt_at(recorded.scenario, recorded.settings_shown, recorded.seed, recorded.steps)
+    request = openai_chat.request(prompt, _NO_MODEL)
     messages = request["messages"]
     if len(messages) > 2 and messages[-1]["role"] == "user":
         messages.pop()

@@ -53,6 +53,11 @@ class Recorded:
         return " ".join(finding.message for finding in findings if finding.required) or None
 
     @property
+    def settings_shown(self) -> Settings:
+        """Those that shaped what the agent saw. Our noise and app agents had no part in an imported episode."""
+        return Settings() if self.origin == "imported" else self.settings
+
+    @property
     def phase(self) -> str:
         return phase_of(self.settings)
 

@@ -26,6 +26,7 @@ from scenarios.models import ScenarioVersion, SuiteVersion
 RUN_FORMATS = ("csv", "chat", "atif", "gaia2", "gaia2-submission")
 EPISODE_FORMATS = ("gaia2", "atif", "chat")
 MEDIA_TYPES = {"json": "application/json", "jsonl": "application/jsonl", "csv": "text/csv", "zip": "application/zip"}
+MEDIA_TYPES |= {"md": "text/markdown", "tex": "text/x-tex", "gz": "application/gzip"}
 
 Layout = Callable[[Iterable[Recorded], dict[str, Json]], Iterator[Member]]
 

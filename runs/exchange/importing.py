@@ -22,6 +22,7 @@ from runs.exchange.placing import Place, Placer
 from runs.judging import judge_of
 from runs.models import Agent, Run, StoredEpisode
 from runs.recording import error_episode, finish_episode, new_episode, store_steps, store_verdict
+from scenarios.importing import printable
 from scenarios.models.fields import storable
 
 _BESIDE_TRACES = ("benchmark_stats.json", "computed_stats.json")
@@ -113,11 +114,12 @@ class _Importer:
         if (name, mark) in self._known:
             self.report.unchanged += 1
             return
-        self._store(trace, place, name, f"{_printable(found.source)[-250:]} #{mark}", found.source)
+        label = f"{printable(PurePosixPath(found.source).name)[-250:]} #{mark}"
+        self._store(trace, place, name, storable(label), found.source)
         self._known.add((name, mark))
 
     def refuse(self, source: str, reason: str) -> None:
-        self.report.refusals.append({"source": _printable(source), "reason": _printable(reason)})
+        self.report.refusals.append({"source": printable(source), "reason": printable(reason)})
 
     def finish(self) -> TraceReport:
         if not self.report.episodes and not self.report.unchanged:
@@ -152,7 +154,7 @@ class _Importer:
                     store_verdict(episode, taken, self.order.judge, author=self.author, override_reason=_TAKEN_OVER)
         self.placer.keep(episode, place, trace.metadata.definition.run_number)
         self.report.episodes.append(
-            {"source": _printable(source), "episode": episode.pk, "scenario": trace.name, "agent": name}
+            {"source": printable(source), "episode": episode.pk, "scenario": trace.name, "agent": name}
             | {"status": episode.status, "ours": verdict and verdict.outcome, "claimed": trace.claimed_outcome}
         )
 
@@ -185,7 +187,3 @@ def _note(trace: Trace, unfollowed: Sequence[int]) -> str:
 def _mark(document: dict[str, Json]) -> str:
     """The same for a trace that was saved again, with or without its apps."""
     return digest([document["metadata"], document.get("completed_events")])[:_MARK_LENGTH]
-
-
-def _printable(text: str) -> str:
-    return storable(text.encode(errors="replace").decode())

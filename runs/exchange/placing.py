@@ -63,7 +63,7 @@ class Placer:
         version = in_any_split.version if in_any_split else current.first()
         if version is None and not trace.apps:
             raise InputError(f"it has no apps, so import the scenario {trace.name} first")
-        scenario = load_scenario(version) if version else read_scenario(document)
+        scenario = load_scenario(version) if version else _own_scenario(document)
         if not trace.fits(scenario):
             raise InputError(f"its start or its oracle differs from those of the {trace.name} that is here")
         if entry is None and self._suite and self._suite.is_bundled:
@@ -124,6 +124,15 @@ class Placer:
                     splits.append(SplitContents(kept.phase, [], STRESS_SETTINGS[kept.phase]))
                 next(split for split in splits if _phase(split.settings) == kept.phase).version_ids.append(kept.version)
         return SuiteVersion.objects.get(current_of__name=self._name)
+
+
+def _own_scenario(document: dict[str, Json]) -> Scenario:
+    try:
+        return read_scenario(document)
+    except InputError as error:
+        if any(path[:1] == ("events",) for path, _ in error.problems):
+            raise InputError(f"its scenario cannot be rebuilt from it, so import that first ({error.reason})") from None
+        raise
 
 
 def _entries(suite: SuiteVersion) -> list[SplitEntry]:

@@ -89,7 +89,7 @@ def are(are_python, ours):
     plays = {
         "pass": ("adaptability", tasting()),
         "wrong group": ("adaptability", tasting("conv0")),
-        "first turn fails": ("adaptability", tasting()[3:]),
+        "first turn fails": ("adaptability", [call("RentAFlat__save_apartment", apartment_id="a1"), *tasting()]),
         "chores": ("execution", chores),
     }
     jobs = {name: {"judge": json.dumps(write_trace(recorded))} for name, recorded in ours.items()}
@@ -137,6 +137,12 @@ def test_the_world_follows_an_imported_trace_under_our_ids(are):
     assert "Can First3 come?" in read.result
     assert steps[1].error["message"] == "Invalid email address: nobody"
     assert [step.event for step in steps if step.notification] == ["task", "n1", "n2"]
+
+
+def test_an_event_that_never_fired_gets_its_placeholder_back(are):
+    events = json.loads(are["first turn fails"])["events"]
+    assert next(event for event in events if event["event_id"] == "n1")["action"]["args"][0]["value"] != "{{o1}}"
+    assert imported(are["first turn fails"])[1].document == sample("adaptability").document
 
 
 def test_the_reads_that_ares_tools_make_are_not_the_agents(are):

@@ -78,8 +78,8 @@ def make_calls(scenario, environment, wall, calls):
         for _ in range(call.get("after", 1)):
             wall.now += 1
             environment.tick()
-        if environment.stop_event.is_set():
-            return
+            if environment.stop_event.is_set():
+                return
         results |= {f"{{{{{e.event_id}}}}}": e.metadata.return_value for e in environment.event_log.list_view()}
         args = {
             name: results.get(value, value) if isinstance(value, str) else value for name, value in call["args"].items()

@@ -2,7 +2,9 @@
 
 import re
 
-from benchmark.formats.gaia2.document import Gaia2Document
+import orjson
+
+from benchmark.formats.gaia2.document import Action, Gaia2Document, ScriptedEvent
 
 _MADE_UP_ID = re.compile(r"[0-9a-f]{32}")
 
@@ -20,3 +22,29 @@ def restore_placeholders(document: Gaia2Document) -> None:
         result = completed.metadata.return_value if completed.metadata else None
         if isinstance(result, str) and _MADE_UP_ID.fullmatch(result):
             placeholders.setdefault(result, "{{" + event.event_id + "}}")
+    if document.completed_events:
+        for event in events.values():
+            if event.event_type != "AGENT" and event.action:
+                _restore_unfired(document, event, event.action)
+
+
+def _restore_unfired(document: Gaia2Document, event: ScriptedEvent, action: Action) -> None:
+    """An event that never fired keeps an id from the oracle's run, which the trace does not have.
+
+    It is restored if only one event can have made it.
+    """
+    for argument in action.args or ():
+        if not _MADE_UP_ID.fullmatch(made_up := argument.value or ""):
+            continue
+        if any(made_up.encode() in orjson.dumps(app.app_state) for app in document.apps or ()):
+            continue
+        others = (other for other in document.events or () if other is not event)
+        makers = [other for other in others if other.action and _can_make(other.action, action.app, argument.name)]
+        if len(makers) == 1:
+            argument.value = "{{" + makers[0].event_id + "}}"
+
+
+def _can_make(action: Action, app: str | None, id_name: str) -> bool:
+    """What takes such an id makes none, except for an e-mail that answers or passes on another."""
+    takes_one = any(argument.name == id_name for argument in action.args or ())
+    return action.app == app and (not takes_one or (action.function or "").startswith(("reply_", "forward_")))

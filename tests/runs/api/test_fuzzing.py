@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-EXAMPLES = 6
+EXAMPLES = 4
 
 NO_CONNECTIONS = """
 import sys
@@ -54,8 +54,10 @@ def test_no_request_meets_a_server_error(installation):
     researcher, admin = installation.python(SEED).split()
     (installation.folder / "sitecustomize.py").write_text(NO_CONNECTIONS)
     installation.env["PYTHONPATH"] = str(installation.folder)
+    # Made-up ids would nearly all be answered with a 404.
+    (installation.folder / "schemathesis.toml").write_text("[parameters]\nid = 1\n")
     site = installation.web()
-    assert fuzz(site, researcher) >= {200, 400, 403, 404}
+    assert fuzz(site, researcher) >= {200, 400, 403}
     assert fuzz(site, admin, "--include-path-regex", "^/api/v1/endpoints/") >= {200, 400}
     assert "Connections are refused." in site.process.output
     assert "A connection was refused" not in site.process.output

@@ -85,6 +85,12 @@ def test_a_bad_launch_names_its_field(api, change, field):
     assert not Run.objects.exists()
 
 
+def test_an_id_that_is_none_is_not_found(api):
+    for odd in ("x", "9" * 30, "-1", "%00"):
+        for path in ("runs/{}/", "agents/{}/", "episodes/{}/steps/", "runs/{}/export/csv/", "trace-imports/{}/"):
+            api("get", path.format(odd), 404)
+
+
 def test_a_run_is_paused_resumed_cancelled_and_retried(api):
     run = launched(suite_of(CANCEL), baseline("idle"), repeats=2)
     path = f"runs/{run.pk}"
