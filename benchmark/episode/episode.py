@@ -17,7 +17,7 @@ from benchmark.grading import Grader, Judge
 from benchmark.grading.live import recognise
 from benchmark.grading.turn import Assignment
 from benchmark.scenario import Scenario
-from benchmark.simulation import Caller, Json, ToolError
+from benchmark.simulation import Caller, InputError, Json, ToolError
 from benchmark.simulation.simulator import Outcome
 from benchmark.simulation.step import Ending, Exchange, Step
 
@@ -170,7 +170,7 @@ class Episode:
         """What the agent gets back from a call."""
         if step.error is None and step.tool in self.toolbox.experts:
             nearby = self.steps[step.number :]
-            return next((s.result for s in nearby if s.parent == step.number and _closes_delegation(s)), None)
+            return next((s.result for s in nearby if s.parent == step.number and closes_delegation(s)), None)
         if step.error is None:
             return step.result
         return {"error": step.error["message"] if self.settings.errors == "bare" else step.error}
@@ -203,8 +203,13 @@ class Episode:
             fault = fault or error
         if fault is not None:
             return tool[:LONGEST_NAME], args, Outcome(error=fault.to_dict())
+        if tool in self.scenario.outside_tools:
+            return tool, args, self._call_outside(tool, args)
         acting = self.scenario.caller if caller in (None, self.scenario.caller.identity) else Caller(caller)
         return tool, args, self.simulator.call(tool, args, self.now, acting)
+
+    def _call_outside(self, tool: str, args: dict[str, Json]) -> Outcome:
+        raise InputError(f"{tool} belongs to an outside system, which only a run can reach")
 
     def _follow_up(self, step: Step) -> None:
         self._calls += 1
@@ -234,7 +239,7 @@ class Episode:
         if self.delegation is None:
             if step.ok and (app := self.toolbox.experts.get(step.tool)):
                 self.delegation = Delegation(step, app, step.args["task"], self.toolbox.offered_to_expert(app))
-        elif _closes_delegation(step):
+        elif closes_delegation(step):
             self.delegation = None
         elif self.delegation.calls + 1 < MAX_APP_AGENT_STEPS:
             self.delegation = self.delegation._replace(calls=self.delegation.calls + 1)
@@ -304,5 +309,5 @@ class Episode:
         return self._log(replace(Step(len(self.steps), self.now, "system", ending=self.ending), **details))
 
 
-def _closes_delegation(step: Step) -> bool:
+def closes_delegation(step: Step) -> bool:
     return step.actor == "system" or (step.tool == FINAL_ANSWER and step.ok)

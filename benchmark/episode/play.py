@@ -1,10 +1,12 @@
 """Plays a list of calls against a scenario, with no model and no database."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal
 
+import orjson
 from pydantic import Field, TypeAdapter, ValidationError
 
 from benchmark.episode.episode import Episode
@@ -68,14 +70,12 @@ def play(
     settings: Settings | None = None,
 ) -> Played:
     """Make the calls in order, let the rest of the time pass if they do not end the episode, and grade it."""
+    scenario.require_simulated("play reaches no real system")
     settings = settings or Settings(max_steps=10_000)
     if policy is not None:
         settings = Settings.from_json({**settings.to_json(), "policy": policy})
     episode = Episode(scenario, settings, seed, chosen_judge(judge))
     make_calls(episode, read_calls(calls))
-    if episode.grader.policy == "gaia2":
-        # Gaia2 counts events too, and its agent idles to the time limit while they fire.
-        episode.advance(scenario.document.duration)
     episode.advance(scenario.document.duration)
     episode.stop()
     # An event goes by the number of the call that it comes before.
@@ -105,14 +105,15 @@ def make_calls(episode: Episode, calls: Iterable[Call]) -> None:
         if episode.is_over:
             return
         episode.news()
-        fired = {name: s.result for name, s in episode.bound.items() if s.event is not None and s.ok}
-        step = episode.call(call.tool, _filled(call.args, fired | results), caller=call.caller)
+        step = episode.call(call.tool, _filled(call.args, episode, results), caller=call.caller)
         if call.id is not None and step.ok:
             results[call.id] = step.result
 
 
-def _filled(args: Json, results: Mapping[str, Json]) -> Json:
-    try:
-        return resolve(checked_arguments(args), results)
-    except ToolError:
-        return args
+def _filled(args: Json, episode: Episode, results: dict[str, Json]) -> Json:
+    """Arguments that the episode is going to refuse are left as they are."""
+    with suppress(ToolError, TypeError):
+        if b"{{" in orjson.dumps(args):
+            fired = {name: step.result for name, step in episode.bound.items() if step.event is not None and step.ok}
+            return resolve(checked_arguments(args), fired | results)
+    return args

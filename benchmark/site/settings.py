@@ -18,7 +18,7 @@ env = environ.Env()
 # Where other apps plug in
 
 START_HOOKS: list[str] = ["scenarios.bundled.load_library", "runs.first_start.queue_baselines"]
-"""Functions with no arguments that `up` and `web` call in order, after migrating and before serving."""
+"""Functions with no arguments that `up` and `web` call in order, between migrating and being ready."""
 
 ASGI_MOUNTS: dict[str, str] = {"/gateway": "runs.gateway.asgi.application"}
 """ASGI apps served in front of Django, by path prefix. Django's access control does not guard them."""
@@ -131,6 +131,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.access.AccessMiddleware",
+    "scenarios.unloadable.UnloadableMiddleware",
 ]
 ROOT_URLCONF = "benchmark.site.urls"
 
