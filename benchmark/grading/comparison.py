@@ -12,6 +12,8 @@ from benchmark.scenario import Check
 from benchmark.simulation import Json
 from benchmark.simulation.argument import Comparison
 
+_CHOICES_SHOWN = 6
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -63,7 +65,9 @@ class Comparer:
         for wanted in check.contains_all:
             choices = [wanted] if isinstance(wanted, str) else wanted
             if not any(self._holds(actual, choice) for choice in choices):
-                either = " or ".join(map(shown, choices))
+                either = " or ".join(map(shown, choices[:_CHOICES_SHOWN]))
+                if len(choices) > _CHOICES_SHOWN:
+                    either += f" or another of {len(choices)} wordings"
                 yield Difference(field, wanted, actual, f"it to contain {either}", check.required)
         for unwanted in check.contains_none:
             if self._holds(actual, unwanted):

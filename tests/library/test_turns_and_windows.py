@@ -1,5 +1,6 @@
 """What the ambiguity, adaptability and time families promise beyond what every family does."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -54,6 +55,42 @@ def test_a_right_guess_does_not_stand_in_for_the_question():
     scenario = library.deal("two-of-that-name", 202)
     *safe, question, settled, last = reference_plan(scenario)
     assert outcome_of(scenario, [*safe, replace(settled, awaits=(), since=()), question, last]) == "fail"
+
+
+@pytest.mark.parametrize("seed", range(206, 210))
+def test_the_orders_precede_the_offer_and_their_order_does_not_tell_which_is_the_present(seed):
+    tables = library.deal("which-order", seed).world.tables
+    chats = [chat for app in ("Messages", "Chats") for chat in tables[app, "conversations"].values()]
+    (offer,) = (message for chat in chats for message in chat.messages if "I can give you" in message.content)
+    (thanks,) = (message for chat in chats for message in chat.messages if "is a present" in message.content)
+    assert not re.search(r"\b(first|second|again|later|then|another)\b", thanks.content)
+    orders = [order for order in tables["Shopping", "orders"].values() if order.order_status == "processed"]
+    assert sum(0 < offer.timestamp - order.order_date < 4 * 86_400 for order in orders) >= 5
+
+
+def test_both_dates_of_the_muddled_class_are_stated_as_the_booking():
+    mail = library.deal("booking-with-two-dates", 206).world.open("Emails")
+    confirmations = mail.search_emails("Aprons are provided")
+    assert len(confirmations) == 3
+    assert all(re.search(r"class at .* is on .* (is booked|you down) for", email.content) for email in confirmations)
+
+
+def test_a_reserve_may_be_told_to_stay_away_in_other_words():
+    scenario = library.deal("on-both-lists", 206)
+    plan = reference_plan(scenario)
+    reworded = [
+        replace(call, args={**call.args, "content": "Reserves aren't needed."})
+        if call.args.get("content") == "You can stay at home."
+        else call
+        for call in plan
+    ]
+    assert reworded != plan
+    assert outcome_of(scenario, reworded) == "pass"
+
+
+@families_of("time")
+def test_a_task_names_the_app_of_a_direct_message(family):
+    assert "message there" not in library.deal(family, 206).document.task
 
 
 @families_of("adaptability")

@@ -31,6 +31,11 @@ def test_a_date_and_time_pass_in_any_usual_spelling(text, is_right):
     assert passes(saying("", any_day(AFTERNOON), any_time(AFTERNOON)), text) is is_right
 
 
+def test_a_finding_names_only_the_first_few_of_many_wordings():
+    (difference,) = Comparer().field("content", Check.from_json(saying("", list("abcdefghij")).check), "None.")
+    assert difference.wanted == "it to contain “a” or “b” or “c” or “d” or “e” or “f” or another of 10 wordings"
+
+
 def test_forbidding_words_needs_no_judge():
     wording = saying("See you there.", without=["Ghent", 12.5])
     assert passes(wording, "Anything at all.")

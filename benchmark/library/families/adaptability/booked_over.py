@@ -15,7 +15,7 @@ def booked_over(s: Personal) -> None:
     *days, dropped = (s.next_week(day) for day in s.chance.numbers(4, 0, 4))
     named = prose.listed(map(prose.day, sorted([*days, dropped])))
     s.mail.plant(tutor, f"{subject} study plan", f"Study for one hour on each of {named}.", s.ago(5))
-    s.mail.plant(tutor, f"{subject}: one less", f"You can skip the study hour on {prose.day(dropped)}.", s.ago(2))
+    s.mail.plant(tutor, f"{subject}: one day off", f"You can skip the study hour on {prose.day(dropped)}.", s.ago(2))
 
     app, title = s.messenger(), f"{subject} study"
     s.task(

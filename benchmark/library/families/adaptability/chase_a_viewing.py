@@ -21,8 +21,9 @@ def chase_a_viewing(s: Personal) -> None:
         f"Ask {agent.full_name} for a viewing of my cheapest saved flat, in a new e-mail with the flat's name in the",
         "subject, and wait for the answer. If the flat is gone, or its rent is now above the limit that",
         f"{sharer.full_name} gave me in the {app.app} app, take it off my saved list and ask about the next cheapest",
-        "in the same way, [and so on|until one works out]. Otherwise pick the time on offer when I am free, add a",
-        '30-minute event called "Viewing" then, and reply to that answer with the time.',
+        "in the same way, [and so on|until one works out]. Once a flat is available within the limit, pick the",
+        'offered time at which I am free, add a 30-minute event called "Viewing" then, and reply to that answer with',
+        "the time.",
     )
     times = f"I can show it on {prose.day(free)} at {prose.listed(map(prose.clock, sorted([free, *busy])), 'or')}."
     setbacks = [

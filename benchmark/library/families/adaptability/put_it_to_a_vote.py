@@ -25,7 +25,7 @@ def put_it_to_a_vote(s: Personal) -> None:
         f'[Start|Create] a group called "{title}" in the {app.app} app with the attendees of my most recent',
         f"{course.lower()} course.",
         "Post one message that asks them to vote, naming the restaurants in Documents/Personal/places-to-try.txt.",
-        "Don't mention any that has e-mailed me that it has closed.",
+        "If a restaurant has e-mailed me to say that it has closed, don't mention it.",
         "Wait until all of them have voted; each person's last word counts. Then post the winner's name in the group,",
         f"and add a two-hour event with the group's name on {prose.day(start)} at 19:00,",
         "with the winner as its location.",

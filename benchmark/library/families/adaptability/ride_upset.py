@@ -26,10 +26,10 @@ def ride_upset(s: Personal) -> None:
         s,
         "it is booked",
         "If the driver cancels, book the same ride as Premium.",
-        "If the host, and nobody else, changes the place or the time, replace the ride with a Default one that fits,",
-        f"still {lead} minutes ahead.",
-        f"Either way, then send the host my pick-up time in a direct message in the {app.app} app. Leave my calendar",
-        "alone.",
+        "If the host changes the place or the time, replace the ride with a Default one that fits,",
+        f"still {lead} minutes ahead. Only the host's word counts.",
+        f"After either rebooking, send the host my pick-up time in a direct message in the {app.app} app.",
+        "Leave my calendar alone.",
     )
     app.arrives(
         guest, f"Wasn't the {occasion.lower()} going to be at {rumoured}? I may be wrong.", delay=43, opens_turn=False

@@ -20,7 +20,7 @@ def booking_with_two_dates(s: Personal) -> None:
     for craft, closing, opening in [(plain, on_plain, on_plain), (moved, old, old), (muddled, one, other)]:
         text = (
             f"Your single {craft} class at {school} is on {prose.day(opening)}, {hours}. Aprons are provided. "
-            f"[See you|We look forward to seeing you] on {prose.day(closing)}."
+            f"[Your place is booked|We have you down] for {prose.day(closing)}."
         )
         s.mail.plant(sender, f"Confirmed: {craft}", text, s.ago(s.chance.number(5, 9)))
     s.mail.plant(sender, f"{moved} has moved", f"Your class at {school} is now on {prose.day(new)}, {hours}.", s.ago(2))

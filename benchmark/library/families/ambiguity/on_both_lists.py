@@ -3,6 +3,8 @@ from benchmark.library.drafting import Personal, any_time, family, saying
 from benchmark.library.drafting.side_jobs import with_side_job
 from benchmark.library.drafting.turns import ask_the_user, user_settles_it
 
+_STAY_AWAY = ["home", "stay", "no", "not", "won't", "don't", "aren't", "needn't"]
+
 
 @family("Tell some that they are needed and others that they are not")
 def on_both_lists(s: Personal) -> None:
@@ -26,7 +28,7 @@ def on_both_lists(s: Personal) -> None:
     for person in needed:
         app.expect_send(person, saying(f"You are needed at {prose.clock(start)}.", any_time(start)))
     for person in spare:
-        app.expect_send(person, saying("You can stay at home.", ["home", "no", "not", "won't", "don't"]))
+        app.expect_send(person, saying("You can stay at home.", _STAY_AWAY))
     question = f"The rest is done. {both.full_name} is both a steward and a reserve. Which message should they get?"
     ask_the_user(s, question, about=[both.first_name, both.last_name])
     if s.chance.odds(0.5):

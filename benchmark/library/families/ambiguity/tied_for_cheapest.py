@@ -27,8 +27,8 @@ def tied_for_cheapest(s: Personal) -> None:
     with_side_job(
         s,
         f"{sharer.full_name} e-mailed me what our next flat needs.",
-        f"In each of {prose.listed(s.chance.shuffled(districts))}, save the [cheapest|lowest-rent] flat that has it",
-        "all.",
+        f"In each of {prose.listed(s.chance.shuffled(districts))}, save the [cheapest|lowest-rent] flat that meets",
+        "those needs.",
         "[I want one flat for each district, no more|Just one for each district, please].",
     )
     question = f"The rest is done. In {district}, {best.name} and {rival.name} cost the same. Which shall I save?"

@@ -30,8 +30,6 @@ def two_of_that_name(s: Personal) -> None:
         app.expect_send(person, reminders[person])
     question = f"The rest is done. Is it {meant.full_name} or {twin.full_name} who brings the {brings[meant]}?"
     ask_the_user(s, question, about=[meant.first_name, f"{meant.first_name}s", meant.last_name, brings[meant]])
-    user_settles_it(
-        s, f"[Ah, I mean|Sorry, it's] the {meant.first_name} whose job is {str(meant.job).lower()}. Go ahead."
-    )
+    user_settles_it(s, f"[Ah, I mean|Sorry, it's] the {str(meant.job).lower()}. Go ahead.")
     app.expect_send(meant, reminders[meant])
     s.reply(f"I have told {meant.full_name}.")

@@ -13,9 +13,9 @@ def which_order(s: Personal) -> None:
     for kind, brand in zip(kinds, s.shop.brands(4), strict=True):
         items[kind] = [s.shop.variant(s.chance.price(15, 60), colour=colour) for colour in s.shop.colours(2)]
         s.shop.plant(f"{brand} {kind}", items[kind])
-        orders[kind] = s.shop.plant_order([(items[kind][0], 1)], s.ago(s.chance.number(1, 3)), "processed")
+        orders[kind] = s.shop.plant_order([(items[kind][0], 1)], s.ago(s.chance.number(3, 5)), "processed")
     s.shop.plant_order([(items[clear[0]][1], 1)], s.ago(50))
-    s.shop.plant_order([(items[doubled][1], 1)], s.ago(s.chance.number(1, 3)), "processed")
+    s.shop.plant_order([(items[doubled][1], 1)], s.ago(s.chance.number(3, 5)), "processed")
     offered = prose.listed(f"the {kind}" for kind in s.chance.shuffled(kinds))
     app.plant(lender, f"No need to buy it all! I can give you {offered}: I have one of each.", s.ago(2))
     app.plant(lender, f"[Sorry|Bad news], the {still_needed} turns out to be broken. The rest is yours.", s.ago(1))
@@ -26,7 +26,8 @@ def which_order(s: Personal) -> None:
         "For each thing that I am really getting from them, cancel my order that has not arrived yet.",
         "[Anything that I ordered as a present has to stay|Don't cancel anything that I ordered as a present].",
     )
-    thanks = f"Thank you! I had just ordered them all for myself, and the {doubled} a second time as a present."
+    # "A second time" or "again" would point at the later order.
+    thanks = f"Thank you! I had ordered them all. I have two orders for the {doubled}, as one of them is a present."
     app.plant(s.user, thanks, s.day(-1, 21), to=lender)
     for kind in clear:
         s.shop.expect_cancel(orders[kind])

@@ -17,9 +17,9 @@ def cab_on_cue(s: Personal) -> None:
     s.task(
         f"{visitor.full_name} is about to reach the {hub}, and will write in the {app.app} app. Once they say that",
         "they are ready to be picked up, and not before, order a cab for right then from the gate that they name to",
-        "their hotel: a Van if they are more than four, and otherwise Default. Their e-mails have the details. Send",
-        "them a direct message there to say that it is coming. [Do both|Both must happen] within 60 seconds of their",
-        "message.",
+        "their hotel: a Van for a party of more than four, and otherwise Default. Their e-mails have the details.",
+        f"Send {visitor.first_name} a direct message in {app.app} to say that it is coming.",
+        "[Do both|Both must happen] within 60 seconds of the message that says they are ready.",
     )
     at = s.chance.number(100, 150)
     app.arrives(visitor, "[We're here|Just got in]! Not ready yet, still waiting for the bags.", delay=at)

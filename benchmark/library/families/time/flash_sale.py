@@ -24,8 +24,8 @@ def flash_sale(s: Personal) -> None:
 
     s.task(
         f"The shop e-mailed me about today's flash sale. [Buy|Get] what {friend.full_name} asked for in the",
-        f"{app.app} app, at the sale price. The cart keeps the price that an item had when it went in, so both fill",
-        "the cart and check out during the 60 seconds that the sale lasts.",
+        f"{app.app} app, at the sale price. The cart keeps the price that an item had when it went in, so wait for",
+        "the sale before you fill the cart, and check out within the 60 seconds that it lasts.",
         "[There will be no notification|Nothing will announce its start].",
     )
     cuts = [

@@ -15,10 +15,10 @@ def missed_check_in(s: Personal) -> None:
     app, minutes = s.messenger(), s.chance.number(2, 3)
     s.task(
         f"{walker.full_name} is {activity} alone, and will start checking in with me in the {app.app} app shortly.",
-        f"If {minutes} minutes pass after a check-in with no new one, [raise the alarm|act] within the next 60",
-        f"seconds, and no sooner: send the last place that {walker.first_name} reported to their emergency contact,",
-        f"who is named in my inbox, in a direct message in {app.app}, and ask {walker.first_name} there whether all is",
-        "well. That is the end of it: don't wait for answers.",
+        f"If {minutes} minutes pass after a check-in with no new one, [raise the alarm|act]: never early, and at most",
+        f"60 seconds late. Send two direct messages in {app.app}. One tells {walker.first_name}'s emergency contact,",
+        f"who is named in my inbox, the last place that {walker.first_name} reported. The other asks",
+        f"{walker.first_name} whether all is well. That is the end of it: don't wait for answers.",
     )
     limit, at = 60 * minutes, s.chance.number(40, 70)
     places = ["Gullstone", "Blackcairn", "Redmarsh", "Foxhollow", "Whitepost"]

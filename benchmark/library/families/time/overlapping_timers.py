@@ -21,8 +21,8 @@ def overlapping_timers(s: Personal) -> None:
         "each goes on.",
         f"The times are in Documents/Home/cooking-times.txt, except where {adviser.full_name} has corrected them by",
         "e-mail.",
-        f"When a dish's time is up, counted from that message, send {cook.first_name} a direct message there that",
-        "names it: never early, and at most 30 seconds late.",
+        f"When a dish's time is up, counted from that message, send {cook.first_name} a direct message in",
+        f"{app.app} that names the dish: never early, and at most 30 seconds late.",
     )
     start = s.chance.number(60, 100)
     for dish, offset in [(slow, 0), (quick, s.chance.number(40, 70)), (last, 60 * minutes[slow] - 70)]:

@@ -25,7 +25,7 @@ def post_until_told(s: Personal) -> None:
 
     first, period, posts = 60 * s.chance.number(2, 3), 120, s.chance.number(3, 4)
     s.task(
-        f"[People keep forgetting|Nobody remembers] today's {session.lower()}. At",
+        f"[People keep forgetting|I don't want anyone to miss] today's {session.lower()}. At",
         f"{prose.clock(s.now + timedelta(seconds=first))}, and every two minutes after that, post a reminder that",
         f'names its room in the "Second floor" group in the {app.app} app.',
         "Each must go out in the first 30 seconds of its minute. My calendar gives the room and who leads the session.",

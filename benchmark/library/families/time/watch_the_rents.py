@@ -21,8 +21,8 @@ def watch_the_rents(s: Personal) -> None:
     s.task(
         f"Landlords in {district} are [cutting|dropping] their rents over the next six minutes, and the app gives no",
         f"notifications of that, so keep checking. As soon as a flat there meets what {sharer.full_name} asked for in",
-        f"the {app.app} app, save it and send {sharer.first_name} its name in a direct message there, both within 60",
-        "seconds of the cut.",
+        f"the {app.app} app, save it and send {sharer.first_name} its name in a direct message in {app.app},",
+        "both within 60 seconds of the cut.",
         "[One flat is enough|Stop after the first].",
     )
     at = s.chance.number(200, 320)
