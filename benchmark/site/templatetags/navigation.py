@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 register = template.Library()
 
@@ -27,11 +27,5 @@ FILED_UNDER = {"/episodes/": "/runs/"}
 def navigation(context: template.RequestContext) -> dict[str, Any]:
     path = context.request.path
     section = next((entry for prefix, entry in FILED_UNDER.items() if path.startswith(prefix)), path)
-    entries = []
-    for label, name in ENTRIES:
-        try:
-            url = reverse(name)
-        except NoReverseMatch:
-            continue
-        entries.append((label, url, section.startswith(url)))
-    return {"entries": entries}
+    urls = {label: reverse(name) for label, name in ENTRIES}
+    return {"entries": [(label, url, section.startswith(url)) for label, url in urls.items()]}
