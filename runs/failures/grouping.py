@@ -31,7 +31,7 @@ class Group:
 
 def with_causes(episodes: Episodes) -> Episodes:
     """With `owner` and `kind`, which are empty unless the episode failed, errored or is ungraded."""
-    return episodes.annotate(
+    annotated: Episodes = episodes.annotate(
         owner=Case(
             When(_ERRORED, "error_owner"), When(_FAILED_BY_A_PERSON, Value("agent")), default=F("finding_owner")
         ),
@@ -39,6 +39,7 @@ def with_causes(episodes: Episodes) -> Episodes:
             When(_ERRORED, Value("errored")), When(_FAILED_BY_A_PERSON, Value("overridden")), default=F("finding_kind")
         ),
     )
+    return annotated
 
 
 def failures_of(run_id: int) -> Episodes:
@@ -48,7 +49,8 @@ def failures_of(run_id: int) -> Episodes:
 
 def in_order(failures: Episodes) -> Episodes:
     places = (When(owner=owner, then=place) for place, owner in enumerate(OWNERS))
-    return failures.annotate(place=Case(*places, default=len(OWNERS))).order_by("place", "kind", "pk")
+    placed: Episodes = failures.annotate(place=Case(*places, default=len(OWNERS)))
+    return placed.order_by("place", "kind", "pk")
 
 
 def groups_in(failures: Episodes) -> list[Group]:
