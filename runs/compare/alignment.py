@@ -45,7 +45,7 @@ def align(left: Sequence[Step], right: Sequence[Step], blamed: tuple[Collection[
         for side, (steps, write) in enumerate(zip((left, right), pair, strict=True)):
             before.append(steps[shown[side] : write.step.number] if write else ())
             shown[side] = write.step.number + 1 if write else shown[side]
-        rows += [Row(*both) for both in zip_longest(*before)]
+        rows += [Row(ours, theirs) for ours, theirs in zip_longest(*before)]
         one, other = (write.step if write else None for write in pair)
         rows.append(Row(one, other, pair is parting, _differing_fields(*pair)))
     return rows + [Row(*both) for both in zip_longest(left[shown[0] :], right[shown[1] :])]

@@ -21,9 +21,9 @@ _SORTS: dict[str, Callable[[Row], Json]] = {
     "score": lambda row: row["score"] and row["score"]["value"],
     "agent": lambda row: row["label"].casefold(),
     "errors_as_failures": lambda row: row["errors_as_failures"] and row["errors_as_failures"]["value"],
-    **{name: lambda row, name=name: row[name] for name in ("pass_at_k", "pass_all_k", "cost_per_success")},  # type: ignore[misc]
-    **{name: lambda row, name=name: row["counts"][name] for name in ("scored", "ungraded", "errored", "planned")},  # type: ignore[misc]
-    **{name: lambda row, name=name: row["per_episode"][name] for name in ("cost", "tokens", "calls", "model_seconds")},  # type: ignore[misc]
+    **{name: lambda row, name=name: row[name] for name in ("pass_at_k", "pass_all_k", "cost_per_success")},
+    **{name: lambda row, name=name: row["counts"][name] for name in ("scored", "ungraded", "errored", "planned")},
+    **{name: lambda row, name=name: row["per_episode"][name] for name in ("cost", "tokens", "calls", "model_seconds")},
 }
 
 
@@ -167,7 +167,7 @@ def _sorted(rows: dict[Entrant, Row], sort: str, by: str, layout: Layout) -> lis
     column = name.removeprefix("column:")
     if name not in _SORTS and column not in (*layout.splits, *layout.by_capability):
         raise InputError(f"cannot sort by {name!r} (choose from {', '.join(_SORTS)}, or column:NAME)")
-    value = _SORTS.get(name, lambda row: (row[by].get(column) or {}).get("value"))
+    value: Callable[[Row], Json] = _SORTS.get(name, lambda row: (row[by].get(column) or {}).get("value"))
     known = [entrant for entrant, row in rows.items() if value(row) is not None]
     known.sort(key=lambda entrant: value(rows[entrant]), reverse=sort.startswith("-"))
     if name == "score":

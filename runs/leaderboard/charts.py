@@ -69,7 +69,7 @@ def _trade_off(everyone: Sequence[Series], measure: str, question: str, axis: st
         for index, series in enumerate(everyone)
         if series.row["agent"]["kind"] != "baseline" and (price := series.row["per_episode"][measure]) is not None
     }
-    note = "The line is the Pareto front of the ranked rows: nothing else is both better and lower."
+    note = "The line is the Pareto front of the ranked rows: no row gets a higher score for less."
     lacking = "No model here has " + ("a known price." if measure == "cost" else "a measured time.")
     chart = Chart(measure, question, note + _left_out(everyone, len(priced)), f"{lacking} Baselines are left out.")
     if front := pareto_front([point for index, point in priced.items() if everyone[index].row["rank"]]):

@@ -110,7 +110,8 @@ def _totals(episodes: Episodes) -> Tallies:
         **{f"known_{name}": Count(name) for name in MEASURES},
     }
     tallies = _Growing()
-    for group in episodes.values("run", "agent", "origin", "policy", "judge", "state", "outcome").annotate(**sums):
+    groups: Any = episodes.values("run", "agent", "origin", "policy", "judge", "state", "outcome").annotate(**sums)
+    for group in groups:
         tally = tallies[group["run"], group["agent"]]
         tally.origins.add(group["origin"])
         tally.policies[group["policy"]] += group["count"]

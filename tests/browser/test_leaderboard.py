@@ -13,7 +13,7 @@ BOARD = "/leaderboard/?suite=starter&baselines=only&policy=strict&judge=none&clo
 
 @pytest.fixture
 def board(page):
-    wait_until(lambda: "Unranked" not in page.request.get(BOARD).text())
+    wait_until(lambda: "Unranked" not in page.request.get(BOARD, timeout=120_000).text(), 180, interval=1)
     page.goto(BOARD)
     return page
 

@@ -6,6 +6,8 @@ import pytest
 from benchmark.statistics import Place, paired_difference, pass_rate
 
 TRIALS = {10: 1000, 200: 400}
+TRIALS_OF_EQUALS = 1500
+"""More, because it takes many to tell 5% from 6%."""
 NOISE_KEEPS = 0.7
 # The first and the second agent's repeats, from least to most, and whether a fifth is played again in two more splits.
 DESIGNS = {
@@ -40,8 +42,8 @@ class Study:
     def difference(self, first, second):
         return paired_difference(self.play(first, 0), self.play(second, 1))
 
-    def share(self, happens):
-        return np.mean([happens() for _ in range(TRIALS[self.size])])
+    def share(self, happens, trials=None):
+        return np.mean([happens() for _ in range(trials or TRIALS[self.size])])
 
 
 @pytest.fixture(params=[(size, design) for size in TRIALS for design in DESIGNS], ids=str)
@@ -67,7 +69,7 @@ def test_equal_agents_are_seldom_told_apart(study):
     def strong_in_other_places():
         return study.difference(study.chances(0.4), study.chances(0.4)).significant
 
-    size = max(study.share(twins), study.share(strong_in_other_places))
+    size = max(study.share(equals, TRIALS_OF_EQUALS) for equals in (twins, strong_in_other_places))
     print(f"false alarms {size:.1%}")
     assert size <= 0.06
 

@@ -79,11 +79,16 @@ def test_many_disagreements_are_approximated_closely():
     assert duel(48, 122, 30).p == approx(stats.binomtest(48, 78).pvalue, abs=0.001)
 
 
-def test_repeats_give_the_share_of_sign_flips_that_are_as_extreme():
-    thirds = [3, 3, 2, 3, -1, 2, 3, 1, 0, 3, -2, 3]
+@pytest.mark.parametrize(
+    ("thirds", "flips_decide"), [([3, 3, 2, 3, 3, 3, 0, 0], True), ([3, 3, 2, 3, -1, 2, 3, 1, 0, 3, -2, 3], False)]
+)
+def test_repeats_give_the_more_cautious_of_sign_flips_and_a_padded_t_test(thirds, flips_decide):
     flips = [abs(sum(map(int.__mul__, signs, thirds))) for signs in product((1, -1), repeat=len(thirds))]
     found = paired_difference(scores([max(n, 0) / 3 for n in thirds]), scores([max(-n, 0) / 3 for n in thirds]))
-    assert found.p == approx(fmean(total >= sum(thirds) for total in flips))
+    padded = [*thirds, 3, -3]
+    by_flips = fmean(total >= sum(thirds) for total in flips)
+    by_t = 2 * stats.t.sf(fmean(padded) / stats.sem(padded, ddof=0), len(thirds) - 1)
+    assert (found.p, by_flips > by_t) == (approx(max(by_flips, by_t)), flips_decide)
 
 
 def test_the_interval_of_a_difference_is_bonett_and_prices_with_t():
