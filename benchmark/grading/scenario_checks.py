@@ -1,7 +1,7 @@
 """Checks on a whole episode: its final state, the calls that it made, and its last reply."""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -119,7 +119,7 @@ class ScenarioChecks:
         if True not in outcomes and (len(sure) > check.count or not near):
             finding = Finding("wrong_state", f"{sentence}.", expected=check.count, actual=len(sure))
             return [self._at(next((touched[key] for key in reversed(sure) if key in touched), None), finding)]
-        key = min(near, key=lambda key: (len(differences[key]), key not in touched))
+        key = _nearest(near, check.where, differences, touched)
         difference = max(
             differences[key], key=lambda d: (d.required, {True: 2, None: 1, False: 0}[d.stands(self.rulings)])
         )
@@ -211,6 +211,20 @@ class ScenarioChecks:
     @cached_property
     def _final_world(self) -> World:
         return self.scenario.world.after(change for step in self.steps for change in step.changes)
+
+
+def _nearest(
+    keys: list[str], where: Mapping[str, Check], differences: Mapping[str, list[Difference]], touched: Container[str]
+) -> str:
+    """The record that a check most likely means. A field that few records satisfy, such as an id, tells the most."""
+    failed = {key: {difference.field for difference in found} for key, found in differences.items()}
+    satisfying = {path: sum(path not in fields for fields in failed.values()) for path in where}
+
+    def likeness(key: str) -> tuple[bool, float, bool]:
+        names_it = any(satisfying[path] == 1 and path.endswith("id") for path in where.keys() - failed[key])
+        return names_it, sum(1 / satisfying[path] for path in where if path not in failed[key]), key in touched
+
+    return max(keys, key=likeness)
 
 
 def _satisfies(actual: Json, comparison: str, expected: Json) -> bool:

@@ -73,3 +73,9 @@ def test_an_optional_write_may_be_made_once_or_left_out():
 def test_a_scenario_that_asks_for_nothing_gives_no_pass():
     result = verdict(scenario(), reply())
     assert (result.outcome, result.findings[0].owner) == ("ungraded", "scenario")
+
+
+def test_a_check_that_names_its_record_blames_no_step_that_touched_another():
+    moved = ONE_LUNCH | {"where": {"event_id": "e1", **ONE_LUNCH["where"]}}
+    finding = verdict(scenario(checks=[moved], graded_by="state"), call(BOOK, **LUNCH)).findings[0]
+    assert (finding.step, finding.field, finding.actual) == (None, "title", "Dentist")
