@@ -71,6 +71,27 @@ def test_another_sound_route_passes(family):
     assert verdict.outcome == "pass", verdict.findings
 
 
+def test_a_guest_may_be_replaced_under_a_watch_before_the_others_answer():
+    scenario = library.deal("guest-declines", 11)
+    patch, reply = scenario.graph.writes()
+    answers = {event.args["response"]: event.delay for event in scenario.document.events}
+    assert answers["declined"] < max(answers.values())
+    watch = {"calendarId": "primary", "id": "answers", "type": "web_hook", "address": "https://hook.example"}
+    calls = [
+        {"tool": "watch_events", "args": watch},
+        {"tool": patch.tool, "args": dict(patch.args), "at": answers["declined"] + 1},
+        {"tool": reply.tool, "args": dict(reply.args), "at": reply.due + 1},
+    ]
+    verdict = benchmark.play(scenario, calls).verdict
+    assert (verdict.outcome, verdict.tool_errors) == ("pass", {}), verdict.findings
+
+
+@pytest.mark.parametrize("phrasing", ["ids", "words"])
+def test_a_successor_is_asked_for_only_where_the_leaver_is_a_guest(phrasing):
+    task = library.deal("replace-a-guest", 11, phrasing=phrasing).document.task
+    assert "that has them as a guest. In each of those," in task
+
+
 def in_zone(zone):
     return lambda s, args: {name: {**args[name], "timeZone": zone or s.document.time_zone} for name in ("start", "end")}
 

@@ -27,8 +27,8 @@ def pin_drifting_series(s: Company) -> None:
 
     s.task(
         f"Some of the coming weekly series on {s.where(calendar)} were set up in UTC, so they will [slip|drift] by an",
-        "hour for me when the clocks change. Make each of those repeat in my own time zone, start and end, with its",
-        "first meeting at the same moment as now.",
+        "hour for me when the clocks change. Give the start and end of each of those my own time zone, without",
+        "moving its first meeting.",
         f"[Leave|Don't touch] {s.which(exempt, f'the {meant.lower()} sync')}, which is meant to follow UTC.",
     )
     s.finish("Two series now repeat in your time zone.", zones_matter=True)

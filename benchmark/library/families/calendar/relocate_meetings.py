@@ -5,7 +5,7 @@ from benchmark.library.worlds.company.entries import guest
 
 @family("Move meetings out of a closed room", capability="execution")
 def relocate_meetings(s: Company) -> None:
-    """Each goes to one of two rooms, by how many have not declined. Other days, rooms and calendars stay."""
+    """Each goes to one of two rooms, by how many have accepted. Other days, rooms and calendars stay."""
     calendar, lookalike = s.project_calendar()
     closed, small, large = s.rooms(3)
     first, seats, people = s.chance.number(0, 2), s.chance.number(3, 4), s.colleagues(7)
@@ -31,7 +31,7 @@ def relocate_meetings(s: Company) -> None:
     s.task(
         f"The {closed} room is [closed|being painted|out of use] from {prose.day(s.next_week(first))} to",
         f"{prose.day(s.next_week(first + 2))}, both included. [For every|For each] meeting on {s.where(calendar)}",
-        f'that is in it on those days, set the location to "{small} room" if at most {seats} of its guests have',
-        f'accepted, and to "{large} room" if more have.',
+        f'that is in that room on those days, set the location to "{small} room" if at most {seats} of its guests',
+        f'have accepted, and to "{large} room" if more have.',
     )
     s.finish("I have given five meetings a new room.")

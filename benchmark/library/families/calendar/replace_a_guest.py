@@ -25,8 +25,9 @@ def replace_a_guest(s: Company) -> None:
             s.expect_guests(event, list(dict.fromkeys((successor if p is leaver else p).email for p in guests)))
 
     s.task(
-        f"The last day of {s.who(leaver)} is {prose.day(s.next_week(last))}. In every meeting after that day, on my",
-        f"own calendar and on {s.where(calendar)}, take them off the guest list and [make sure|see] that",
-        f"{s.who(successor)} is on it. [Keep all the other guests|Everyone else stays invited].",
+        f"{s.who(leaver)} is leaving, and their last day is {prose.day(s.next_week(last))}. On my own calendar and on",
+        f"{s.where(calendar)}, find every meeting after that day that has them as a guest. In each of those, take",
+        f"them off the guest list and [make sure|see] that {s.who(successor)} is on it.",
+        "[Keep all the other guests|Everyone else stays invited].",
     )
     s.finish("I have changed the guests of four meetings.")

@@ -24,7 +24,7 @@ def series_over_a_clock_change(s: Company) -> None:
         f'[Put|Set up] a weekly 30-minute "{topic} sync" on {s.where(calendar)}, with {s.who(colleague)} as its guest.',
         f"The first is on {prose.day(start)} {start.year}. It must always be at {prose.clock(start)} in their time",
         "zone, [whatever the clocks do|even after the clocks change].",
-        f"Make it one recurring event that ends after a count of {count} meetings, with no end date.",
+        f"Make it one recurring event that is limited to {count} meetings by a count, not by an end date.",
     )
     own = _WEEKDAYS[weekday]
     other_days = [form for name in _WEEKDAYS if name != own for form in (f"BYDAY={name}", f"{own},{name}")]

@@ -29,7 +29,7 @@ def skip_single_occurrences(s: Company) -> None:
         f"{s.who(chair)} is [going on leave|away soon]; the dates are on {s.where(leave)}. Cancel each occurrence of",
         f"{s.which(series, f'the {topic.lower()} team sync on the {calendar.summary} calendar')} that falls in that",
         f"leave, and move the first one after it to {prose.clock(later)} on its own day, with the same length.",
-        "Do it to the single occurrences, and leave the series' own times and recurrence lines as they are.",
+        "Change those occurrences one by one, and don't edit the series itself or its recurrence.",
     )
     for one in skipped:
         s.expect_cancel(one)

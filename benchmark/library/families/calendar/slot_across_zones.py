@@ -36,8 +36,9 @@ def slot_across_zones(s: Company) -> None:
 
     s.task(
         f'[Book|Set up] a one-hour meeting called "{topic} kick-off" on my calendar, and invite {s.who(*guests)}.',
-        f"Take the earliest time on {prose.day(first[0])} or the day after at which all three of us are free, and",
-        "which lies between 08:00 and 18:00 for each of us in our own time zone. What I have declined doesn't count.",
+        f"Take the earliest time on {prose.day(first[0])} or the day after at which all three of us are free. The",
+        "whole hour must lie between 08:00 and 18:00 for each of us, in our own time zones. An invitation that I have",
+        "declined doesn't make me busy.",
     )
     s.expect_create(s.user.email, f"{topic} kick-off", slot, 60, guests)
     s.finish(f"It is booked for {prose.day(slot)} at {prose.clock(slot)}.")
