@@ -10,13 +10,12 @@ from django.db import transaction
 from accounts.models import User
 from benchmark.episode.settings import Settings
 from benchmark.library import SUITE_NAMES
+from benchmark.library.suites import STRESS_SETTINGS
 from benchmark.simulation import InputError, Json
 from scenarios.models import ScenarioVersion, SplitContents, Suite
 
 Splits = list[SplitContents]
 
-STRESS_SETTINGS: dict[str, dict[str, Json]] = {"noise": {"noise": {}}, "agent2agent": {"agent2agent": 1.0}}
-"""The two splits that Gaia2 plays over a subset of its other five."""
 FALLBACK_SPLIT = "other"
 
 

@@ -14,7 +14,8 @@ from benchmark.simulation import InputError, Json, World
 CALENDAR = "calendar"
 MAX_SUITE_SIZE = 10_000
 
-_CONDITIONS: dict[str, Mapping[str, Json]] = {"noise": {"noise": {}}, "agent2agent": {"agent2agent": 1.0}}
+STRESS_SETTINGS: dict[str, dict[str, Json]] = {"noise": {"noise": {}}, "agent2agent": {"agent2agent": 1.0}}
+"""The two splits that Gaia2 plays over a subset of its other five."""
 _MINI_SHARE = 5
 """As in Gaia2, a fifth of each capability is played again under each condition."""
 _WORLDS_PER_SUITE = 3
@@ -78,7 +79,7 @@ def _splits(dealt: Mapping[str, list[Scenario]]) -> tuple[SplitPlan, ...]:
     pairs = dealt.get(CALENDAR, [])
     splits = [
         *(SplitPlan(group, tuple(found)) for group, found in capabilities.items()),
-        *(SplitPlan(name, mini, settings) for name, settings in _CONDITIONS.items()),
+        *(SplitPlan(name, mini, settings) for name, settings in STRESS_SETTINGS.items()),
         *(SplitPlan(way, tuple(s for s in pairs if s.document.phrasing == way)) for way in ("ids", "words")),
     ]
     return tuple(split for split in splits if split.scenarios)

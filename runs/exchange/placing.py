@@ -12,11 +12,12 @@ from benchmark.episode import Settings
 from benchmark.formats.gaia2 import read_scenario
 from benchmark.formats.gaia2.trace_reading import Trace
 from benchmark.formats.recorded import phase_of
+from benchmark.library.suites import STRESS_SETTINGS
 from benchmark.scenario import Scenario
 from benchmark.simulation import InputError, Json
 from runs.models import Agent, Run, StoredEpisode
 from runs.recording import note_change
-from scenarios.assembling import STRESS_SETTINGS, add_versions, changing, check_suite_name
+from scenarios.assembling import add_versions, changing, check_suite_name
 from scenarios.bundled import load_bundled_suite
 from scenarios.loading import load_scenario
 from scenarios.models import ScenarioVersion, SplitContents, SplitEntry, Suite, SuiteVersion

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_safe
 
 from accounts.access import requires, signed_in_user
 from accounts.models import Role
+from benchmark.library.suites import STRESS_SETTINGS
 from benchmark.site.paging import page_of
-from scenarios.assembling import STRESS_SETTINGS
 from scenarios.filters import SuiteFilter
 from scenarios.forms.suites import DescriptionForm, NewSuiteForm, StressSplitsForm
 from scenarios.models import Suite, SuiteVersion

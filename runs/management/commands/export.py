@@ -8,6 +8,7 @@ from benchmark.formats.gaia2.losses import losses_of
 from benchmark.simulation import InputError
 from runs.exchange import exporting
 from runs.finding import find_episode, find_run
+from runs.gateway.abandoning import expire_sessions
 from runs.models.episodes import STATUSES
 from scenarios.finding import find_scenario, find_suite
 from scenarios.loading import load_scenario
@@ -45,6 +46,7 @@ class Command(BaseCommand):
 
     def _export(self, what: str, name: str, kind: str, agent: str, status: str) -> exporting.Export:
         if what == "run":
+            expire_sessions()
             return exporting.export_run(find_run(name), kind, agent=agent, status=status)
         if agent or status:
             raise InputError("--agent and --status choose among a run's episodes")
