@@ -3,7 +3,10 @@ import pytest
 from benchmark.episode import Settings, verdict_on
 from benchmark.formats.calendar_gym import read_scenario
 from benchmark.scenario import Scenario
+from runs.authoring.seeding import draft_from
 from runs.built_in import baseline
+from scenarios.models import Draft
+from tests.support.drafts import Page
 from tests.support.outside.gym import Gym
 from tests.support.outside.systems import attempt, registered, replayed, served
 from tests.support.playing import played, suite_of
@@ -66,3 +69,17 @@ def test_a_verifier_that_writes_is_never_sent(gym, model_server):
     episode = attempt(imported("DELETE FROM calendars"), model_server, CREATE)
     assert (episode.outcome, episode.finding_kind) == ("ungraded", "cannot_grade")
     assert "DELETE FROM calendars" not in gym.queries
+
+
+def test_the_editor_moves_an_imported_scenario_to_the_gym_and_a_pass_seeds_its_reference(
+    gym, model_server, researcher_client
+):
+    simulated = {key: value for key, value in imported().to_json().items() if key != "outside"}
+    page = Page(researcher_client, Draft.objects.create(document=simulated, revision=1))
+    on_the_gym = Scenario.from_json(page.send({"outside.outside.system": "gym"}).send().document)
+    assert on_the_gym.digest == imported().digest
+
+    episode = attempt(on_the_gym, model_server, CREATE)
+    [write, *_] = draft_from(episode, None).document["reference"]
+    assert (write["tool"], write["args"]) == CREATE
+    assert "create_calendar" in Page(researcher_client, draft_from(episode, None), open="reference.0").text

@@ -43,6 +43,8 @@ def test_real_and_simulated_writes_are_graded_together_and_replay(noting, notes,
     notes.is_down = True
     pages = replayed(researcher_client, episode)
     assert "cannot be forked" in pages and "&lt;script&gt;" in pages and "<script>" not in pages
+    for kind in ("atif", "chat"):
+        assert b"Buy tea" in researcher_client.get(f"/episodes/{episode.pk}/export/{kind}/").getvalue()
     assert verdict_on(noting, episode.load_steps(), Settings()) == episode.load_verdict()
     mended = scenario(write("note", ADD, text="Buy coffee"), outside=noting.document.outside)
     assert verdict_on(mended, episode.load_steps(), Settings()).findings[0].kind == "wrong_argument"
@@ -146,3 +148,9 @@ def test_all_but_a_run_say_that_they_cannot_reach_it():
             refused()
     proof = prove(noting)
     assert not proof.proved and "cannot be proved" in proof.warnings[0]
+
+
+@pytest.mark.parametrize("settings", [Settings(noise={"failure_rate": 0.5}), Settings(agent2agent=1)])
+def test_noise_and_app_agents_work_on_a_real_system(noting, notes, settings):
+    episode = played(suite_of(noting), baseline("reference"), settings=settings).episodes.get()
+    assert (episode.outcome, notes.kept) == ("pass", ["Buy tea"])

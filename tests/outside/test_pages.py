@@ -74,3 +74,12 @@ def test_the_editor_takes_a_systems_tools_and_keeps_them(researcher_client, note
     for tab, words in [("demonstrate/", "A real system cannot be"), ("prompt/", "notes__echo"), ("proof/", "Tea")]:
         assert words in Page(researcher_client, page.draft, tab).text
     assert "outside" not in page.send({"outside.outside.system": ""}).document
+
+
+def test_the_editor_sets_an_environments_pass_mark(researcher_client):
+    listing = {"tools": [{"name": "step", "input_schema": {"properties": {"move": {"$ref": "#/$defs/Move"}}}}]}
+    OutsideSystem.objects.create(name="game", kind="openenv", listing=listing)
+    page = Page(researcher_client, draft(reference=[])).send({"outside.outside.system": "game"})
+    page.send({"outside.outside.pass_at": "0.5", "outside.outside.score": "last"})
+    assert page.document["outside"] == {"system": "game", "kind": "openenv", **listing, "pass_at": 0.5, "score": "last"}
+    assert 'name="item.args.move"' in page.send(do="new write").send({"item.tool": "game__step"}).text
