@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db import transaction
-from django.db.models import Exists, F, OuterRef
+from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts.models import User
@@ -12,13 +11,21 @@ from benchmark.episode import Settings
 from benchmark.grading import Verdict
 from benchmark.grading.verdict import Owner
 from benchmark.simulation.step import Step
-from runs.models import Agent, Run, StoredEpisode, StoredStep, StoredVerdict
+from runs.models import Agent, StoredEpisode, StoredStep, StoredVerdict
 from runs.models.episodes import TOOL_ERROR_COLUMNS
+from runs.statements import execute, insert, update
 from scenarios.models import ScenarioVersion
 from scenarios.models.fields import storable
 
 LONGEST_ERROR = 2000
 State = StoredEpisode.State
+
+_FINISH_IF_ALL_ENDED = """
+    UPDATE runs_run SET state = 'finished', finished_at = %s, pause_reason = ''
+    WHERE id = %s AND state IN ('running', 'paused') AND NOT EXISTS (
+        SELECT 1 FROM runs_storedepisode WHERE run_id = %s AND state IN ('queued', 'running', 'cancelled')
+    )
+"""
 
 
 def new_episode(version: ScenarioVersion, agent: Agent, settings: Settings, **fields: Any) -> StoredEpisode:
@@ -52,13 +59,13 @@ def record_episode(
 
 def store_steps(episode: StoredEpisode, steps: Iterable[Step]) -> None:
     """Append these. A number that is already stored raises IntegrityError, so two writers cannot both succeed."""
-    StoredStep.objects.bulk_create(StoredStep.of(episode.pk, step) for step in steps)
+    insert(StoredStep.of(episode.pk, step) for step in steps)
 
 
 @transaction.atomic(savepoint=False)
 def finish_episode(episode: StoredEpisode, steps: Sequence[Step], verdict: Verdict) -> None:
     """`steps` is the whole trajectory, which is already stored."""
-    _store_verdict(episode, verdict, episode.judge, also=_ended(episode, State.FINISHED, steps))
+    insert([_take_verdict(episode, verdict, episode.judge, also=_ended(episode, State.FINISHED, steps))])
     note_change(episode.run_id)
 
 
@@ -83,7 +90,8 @@ def store_verdict(
     """Give a finished episode a new current verdict, and keep the old ones. With a reason, it is a person's."""
     StoredEpisode.objects.select_for_update().values("pk").get(pk=episode.pk)
     episode.verdicts.filter(is_current=True).update(is_current=False)
-    stored = _store_verdict(episode, verdict, judge, version, author, storable(override_reason), also={})
+    stored = _take_verdict(episode, verdict, judge, version, author, storable(override_reason), also={})
+    stored.save()
     note_change(episode.run_id)
     return stored
 
@@ -92,18 +100,12 @@ def note_change(run_id: int | None) -> None:
     """Call it in the transaction that ends or regrades one of the run's episodes. The last one finishes the run."""
     if run_id is None:
         return
-    run = Run.objects.filter(pk=run_id)
     # This takes the row's lock first, so of two episodes that end together, the second sees that the first has.
-    run.update(changes=F("changes") + 1)
-    unfinished = StoredEpisode.objects.filter(
-        run=OuterRef("pk"), state__in=(State.QUEUED, State.RUNNING, State.CANCELLED)
-    )
-    run.filter(~Exists(unfinished), state__in=(Run.State.RUNNING, Run.State.PAUSED)).update(
-        state=Run.State.FINISHED, finished_at=timezone.now(), pause_reason=""
-    )
+    execute("UPDATE runs_run SET changes = changes + 1 WHERE id = %s", run_id)
+    execute(_FINISH_IF_ALL_ENDED, connection.ops.adapt_datetimefield_value(timezone.now()), run_id, run_id)
 
 
-def _store_verdict(
+def _take_verdict(
     episode: StoredEpisode,
     verdict: Verdict,
     judge: Agent | None,
@@ -113,13 +115,14 @@ def _store_verdict(
     *,
     also: dict[str, Any],
 ) -> StoredVerdict:
+    """Puts its summary on the episode, and returns its own row unsaved."""
     source = "person" if reason else "judge" if verdict.judgements else "rule"
     first = verdict.findings[0] if verdict.findings and verdict.outcome != "pass" else None
     summary = {
         "outcome": verdict.outcome,
         "credit": verdict.credit,
         "policy": verdict.policy,
-        "judge": judge,
+        "judge_id": judge.pk if judge else None,
         "overridden": bool(reason),
         "finding_kind": first.kind if first else "",
         "finding_owner": first.owner if first else "",
@@ -130,7 +133,7 @@ def _store_verdict(
         **{column: verdict.tool_errors.get(name, 0) for name, column in TOOL_ERROR_COLUMNS.items()},
     }
     _update(episode, summary | also)
-    return StoredVerdict.objects.create(
+    return StoredVerdict(
         episode=episode,
         outcome=verdict.outcome,
         policy=verdict.policy,
@@ -170,4 +173,4 @@ def _ended(episode: StoredEpisode, state: str, steps: Sequence[Step]) -> dict[st
 def _update(episode: StoredEpisode, values: dict[str, Any]) -> None:
     for name, value in values.items():
         setattr(episode, name, value)
-    episode.save(update_fields=list(values))
+    update(episode, values)

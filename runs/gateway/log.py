@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from benchmark.simulation.step import Step
-from runs.gateway.statements import insert, update_session
 from runs.models import GatewaySession, StoredStep, UnrecordedStep
+from runs.statements import insert, update
 
 
 class Lost(Exception):
@@ -15,7 +15,7 @@ class Lost(Exception):
 def change(session: GatewaySession, **values: Any) -> None:
     """Begins each transaction that writes for a session. Raises Lost if the row has changed since it was read."""
     values["revision"] = session.revision + 1
-    if not update_session(session, values):
+    if not update(session, values, revision=session.revision):
         raise Lost
     for name, value in values.items():
         setattr(session, name, value)

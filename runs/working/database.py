@@ -9,6 +9,7 @@ from typing import TypeVar
 from django.conf import settings
 from django.db import InterfaceError, InternalError, OperationalError, connection, transaction
 
+from runs.statements import execute
 from runs.working.interruptions import wait
 
 logger = logging.getLogger(__name__)
@@ -51,13 +52,6 @@ def short_transaction() -> Iterator[None]:
         limit = str(round(settings.LEASE_SECONDS * 1000 / 2))
         execute("SELECT set_config('idle_in_transaction_session_timeout', %s, true)", limit)
         yield
-
-
-def execute(statement: str, *values: str | float) -> int:
-    """How many rows it touched. For what runs around every model call, where the ORM took half of a worker's time."""
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
-        return int(cursor.rowcount)
 
 
 def return_connection() -> None:

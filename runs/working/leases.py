@@ -10,7 +10,7 @@ from django.db.models.functions import Now
 
 from runs.models import AgentCheck, CallSlot, StoredEpisode
 from runs.recording import error_episode
-from runs.working.database import execute
+from runs.statements import execute
 from runs.working.interruptions import LeaseLost
 
 MOST_LAPSES = 5

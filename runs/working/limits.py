@@ -15,8 +15,9 @@ from django.db.models.functions import Now
 
 from benchmark.agents import Gate, TransportFault
 from runs.models import CallSlot, Endpoint, Run, StoredEpisode
+from runs.statements import execute
 from runs.working import leases
-from runs.working.database import execute, persistently, return_connection
+from runs.working.database import persistently, return_connection
 from runs.working.interruptions import Interrupted, LeaseLost, wait
 from runs.working.spending import cap_allows
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from benchmark.site.templatetags.figures import money
 from runs.controls import pause
 from runs.models import Run
-from runs.working.database import execute
+from runs.statements import execute
 
 
 def charge(run_id: int, cost: float | None) -> None:
