@@ -2,9 +2,11 @@
 
 import copy
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import gymnasium
+import orjson
 from gymnasium.error import ResetNeeded
 
 from benchmark.episode import outside
@@ -13,8 +15,11 @@ from benchmark.episode.play import JudgeChoice, chosen_judge
 from benchmark.episode.settings import Settings
 from benchmark.episode.spaces import Action, Observations, ToolCalls
 from benchmark.episode.verdicts import verdict_of
+from benchmark.grading.explanation import marks_of
 from benchmark.scenario import Scenario
 from benchmark.simulation import InputError, Json, plain
+from benchmark.simulation.plain import strings
+from benchmark.simulation.step import Step
 
 Observation = dict[str, Json]
 
@@ -47,6 +52,7 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
             raise InputError((("agent2agent",), "app agents need a model, and an Env has none; use a run"))
         self._episode: Episode | None = None
         self._paid = 0.0
+        self._marks: frozenset[str] = frozenset()
         self.action_space, self.observation_space = ToolCalls(self._scenario), Observations()
 
     @property
@@ -64,9 +70,12 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
         scenario.require_simulated(_NO_REAL_SYSTEM)
         self._episode, self._paid = Episode(scenario, self._settings, seed, self._judge), 0.0
         self._episode.recognises_writes |= self._partial_credit
+        self._marks = frozenset()
         document = scenario.document
         info = {"scenario": scenario.name, "seed": seed, "start": scenario.start, "time_zone": document.time_zone}
-        return outside.begin(self._episode), info | {"instructions": document.instructions}
+        observation = outside.begin(self._episode)
+        self._forget_reads(self._episode.steps, 0)
+        return observation, info | {"instructions": document.instructions}
 
     def step(self, action: Mapping[str, Json]) -> tuple[Observation, float, bool, bool, dict[str, Json]]:
         episode = self._episode
@@ -74,7 +83,9 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
             raise ResetNeeded("There is no episode under way. Call reset first.")
         call, settings = Action.from_json(action), self._settings
         thinking = settings.thinking_time(settings.thinking_seconds if call.thinking is None else call.thinking)
+        earlier = len(episode.steps)
         observation = plain(outside.act(episode, call.tool, call.args, thinking))
+        self._forget_reads(episode.steps, earlier)
         info: dict[str, Json] = {}
         if episode.is_over:
             verdict = verdict_of(episode)
@@ -98,6 +109,16 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
 
     def _scenario(self) -> Scenario:
         return self._episode.scenario if self._episode else self._deal(0)
+
+    def _forget_reads(self, steps: list[Step], first: int) -> None:
+        """Their results would be nearly all of an environment's memory. Only the marks that events left are kept."""
+        for step in steps[first:]:
+            if step.actor == "world" and not step.is_noise:
+                self._marks |= marks_of(step)
+            elif step.is_call and not step.writes:
+                encoded = orjson.dumps(step.result)
+                likely = {mark for mark in self._marks if orjson.dumps(mark) in encoded}
+                steps[step.number] = replace(step, result=list(likely and likely.intersection(strings(step.result))))
 
     @staticmethod
     def _share_made(episode: Episode) -> float:

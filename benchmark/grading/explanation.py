@@ -195,8 +195,12 @@ def _was_never_read(event: Step, later: Sequence[Step]) -> bool:
 
 
 def first_read_of(event: Step, later: Sequence[Step]) -> Step | None:
-    """The first read that returned the most telling text that the event brought, or else a record that it changed."""
+    marks = marks_of(event)
+    return next((s for s in later if s.is_call and not s.writes and not marks.isdisjoint(strings(s.result))), None)
+
+
+def marks_of(event: Step) -> set[str]:
+    """The most telling text that it brought, or else the records that it changed. Grading seeks no more in a read."""
     brought = {text for change in event.changes for text in set(strings(change.after)) - set(strings(change.before))}
     given = brought.intersection(strings(event.args))
-    marks = {max(given, key=lambda text: (" " in text, len(text), text))} if given else {c.key for c in event.changes}
-    return next((s for s in later if s.is_call and not s.writes and not marks.isdisjoint(strings(s.result))), None)
+    return {max(given, key=lambda text: (" " in text, len(text), text))} if given else {c.key for c in event.changes}

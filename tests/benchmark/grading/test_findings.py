@@ -98,3 +98,12 @@ def test_running_out_of_steps_or_context_comes_first():
     episode = Episode(RESCHEDULED)
     episode.stop("out_of_context")
     assert verdict_of(episode).findings[0].kind == "out_of_context"
+
+
+@pytest.mark.parametrize(("looked", "kind"), [([read], "wrong_argument"), ([], "missed_update")])
+def test_an_env_keeps_enough_of_a_read_to_tell_whether_an_update_was_missed(looked, kind):
+    env = benchmark.Env(RESCHEDULED)
+    env.reset(seed=0)
+    for made in [read, wait, *looked, call(BOOK, **THREE), tell, reply()]:
+        *_, info = env.step({"tool": made["tool"], "args": made["args"]})
+    assert info["verdict"]["findings"][0]["kind"] == kind
