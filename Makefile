@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test lint
+.PHONY: run install test lint bench
 
 run: install
 	@exec $(BIN)/python manage.py up $(if $(PORT),--port $(PORT))
@@ -10,6 +10,9 @@ install: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+bench: .venv/installed-dev
+	@$(BIN)/python -m tests.speed $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

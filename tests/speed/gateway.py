@@ -1,24 +1,16 @@
-"""The server's CPU time for one recorded calendar call, in each protocol. Linux only.
+"""The server's CPU time for one recorded calendar call, in each protocol."""
 
-python -m tests.speed.gateway [--calls N]
-"""
-
-import argparse
 import json
-import tempfile
 from contextlib import ExitStack
-from pathlib import Path
 
 import httpx2
 from websockets.sync.client import connect
 
-from tests.support.installation import Installation
+from tests.speed.measuring import cpu_seconds
+from tests.speed.rows import Row, ms
 
-CALLS_AN_EPISODE = 40
-
-
-def cpu_seconds(pid):
-    return sum(int(stat.read_text().split()[0]) for stat in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+EPISODES, CALLS_AN_EPISODE = 15, 40
+MOST_SECONDS = 0.004
 
 
 def nth_call(number):
@@ -71,21 +63,14 @@ def play(protocol, base, episodes):
             assert call("AgentUserInterface__send_message_to_user", {"content": "Done."}) is None
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--calls", type=int, default=1000)
-    episodes = max(parser.parse_args().calls // CALLS_AN_EPISODE, 1)
-    with tempfile.TemporaryDirectory() as folder, Installation(folder) as installation:
+def gateway(bench):
+    with bench.installation() as installation:
         site = installation.web()
         base = installation.manage("gateway_url", "calendar-sandbox", "--port", site.url.rpartition(":")[2]).stdout
         server = site.process.children()["web"]
-        for protocol in (websocket, http, mcp):
+        for name, protocol in {"OpenEnv's WebSocket": websocket, "OpenEnv's HTTP": http, "MCP": mcp}.items():
             play(protocol, base.strip(), 1)
             before = cpu_seconds(server)
-            play(protocol, base.strip(), episodes)
-            each = (cpu_seconds(server) - before) / (episodes * CALLS_AN_EPISODE)
-            print(f"{protocol.__name__:<10}{each * 1000:.2f} ms a call, with connecting, starting and grading")
-
-
-if __name__ == "__main__":
-    main()
+            play(protocol, base.strip(), EPISODES)
+            each = (cpu_seconds(server) - before) / (EPISODES * CALLS_AN_EPISODE)
+            yield Row(f"A recorded calendar call, over {name}", ms(each), ms(MOST_SECONDS), each <= MOST_SECONDS)

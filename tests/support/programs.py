@@ -23,12 +23,12 @@ def needs(*names):
     pytest.skip(f"{names[0]} is not installed")
 
 
-def peer_python(name):
+def peer_python(name, install=IN_CI):
     """A peer's dependencies clash with ours, so it has an environment of its own in the user's cache folder."""
     home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rehearsal-peers" / name
     python = home / "bin" / "python"
     if not (home / "ready").exists():
-        if not IN_CI:
+        if not install:
             pytest.skip(f"{PEERS[name]} is not installed in {home}; CI=1 make test installs it")
         home.mkdir(parents=True, exist_ok=True)
         with FileLock(home.with_suffix(".lock")):

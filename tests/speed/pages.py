@@ -1,0 +1,58 @@
+"""The leaderboard, a run and a replay, as the database grows."""
+
+from statistics import median
+
+from tests.speed.measuring import cpu_seconds
+from tests.speed.rows import Row, ms
+
+SIZES = (10_000, 100_000)
+AGENTS = ("reference", "careless", "idle")
+SERVERS, REPEATS = 3, 3
+MOST_GROWTH = 2
+
+
+def pages(bench):
+    with bench.installation() as installation:
+        agents = [f"--agent={name}" for name in AGENTS]
+        installation.manage("evaluate", "--suite=core", "--repeats=3", *agents, timeout=None)
+        installation.manage("evaluate", "--suite=starter", *agents)
+        (few, small), (many, large) = (_at_size(installation, episodes) for episodes in SIZES)
+    for page in small:
+        before, after = small[page], large[page]
+        growth = [after[view] / before[view] for view in (0, 1)]
+        figure = "; ".join(
+            f"{name} view {growth[view]:.1f}x ({ms(before[view])} to {ms(after[view])})"
+            for view, name in enumerate(("first", "repeated"))
+        )
+        yield Row(
+            f"The {page} page, from {few:,} to {many:,} episodes", figure, f"{MOST_GROWTH}x", max(growth) <= MOST_GROWTH
+        )
+
+
+def _at_size(installation, episodes):
+    """For each page, the server's CPU seconds for a first view and for a repeated one."""
+    count = installation.call("seeding.grow_to", episodes)
+    starter, core = installation.call("seeding.newest_failures", "starter", "core")
+    tries = [_on_a_new_server(installation, _paths("starter", *starter), _paths("core", *core)) for _ in range(SERVERS)]
+    return count, {page: [median(times[page][view] for times in tries) for view in (0, 1)] for page in tries[0]}
+
+
+def _paths(suite, run, episode):
+    return {"leaderboard": f"/leaderboard/?suite={suite}", "run": f"/runs/{run}/", "replay": f"/episodes/{episode}/"}
+
+
+def _on_a_new_server(installation, warming, paths):
+    site = installation.web()
+    server = site.process.children()["web"]
+
+    def view(path):
+        before = cpu_seconds(server)
+        assert site.get(path).status == 200
+        return cpu_seconds(server) - before
+
+    # Imports and templates would add the same to both sizes, and so flatter the ratio.
+    for path in warming.values():
+        view(path)
+    times = {page: (view(path), median(view(path) for _ in range(REPEATS))) for page, path in paths.items()}
+    site.process.stop()
+    return times
