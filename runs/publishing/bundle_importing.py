@@ -19,6 +19,7 @@ from runs.publishing.bundle_reading import BundleReader, Regraded
 from runs.recording import error_episode, finish_episode, new_episode, note_change, store_steps
 from scenarios.assembling import check_suite_name
 from scenarios.bundled import load_bundled_suite
+from scenarios.loading import load_scenario
 from scenarios.models import ScenarioVersion, SplitContents, Suite, SuiteVersion
 
 DIFFERENCES_LISTED = 100
@@ -85,7 +86,7 @@ def _same_suite(header: Header, name: str) -> SuiteVersion | None:
     wanted = [(split.name, split.settings, split.scenarios) for split in header.splits]
     named = {"suite__name": name} if name else {"suite__name__startswith": header.suite[:80]}
     for version in SuiteVersion.objects.filter(**named).select_related("suite"):
-        digests = dict(version.scenario_versions.values_list("pk", "digest"))
+        digests = {listed.pk: load_scenario(listed).digest for listed in version.scenario_versions}
         if [(s.name, s.settings, [digests[pk] for pk in s.version_ids]) for s in version.contents()] == wanted:
             return version
     return None
@@ -119,7 +120,7 @@ class _Importer:
         if len(set(self._agents.values())) < len(self._agents):
             raise InputError((("agents",), "two are the same"))
         self._splits = {split.name: split for split in suite.splits.all()}
-        self._versions = {version.digest: version for version in suite.scenario_versions}
+        self._versions = {load_scenario(version).digest: version for version in suite.scenario_versions}
         self.runs = {
             pk: Run.objects.create(
                 **run.model_dump(include={"name", "created_at", "repeats", "seed", "product_version"}),

@@ -14,7 +14,7 @@ from runs.leaderboard.board import Choice, leaderboard
 from runs.leaderboard.entrants import shareable_options
 from runs.leaderboard.layout import Layout, layout_of
 from runs.models import Agent, Run, StoredEpisode, StoredVerdict
-from scenarios.loading import load_world
+from scenarios.loading import load_scenario, load_world
 from scenarios.models import ScenarioVersion, SuiteVersion
 
 _EPISODES_AT_ONCE = 50
@@ -45,7 +45,8 @@ def _withheld(layout: Layout, names: Collection[str]) -> set[int]:
 def _header(
     suite: SuiteVersion, layout: Layout, versions: list[ScenarioVersion], withheld: int, played: set[tuple[int, int]]
 ) -> Json:
-    digests = {version.pk: version.digest for version in versions}
+    # Loading may respell a generated world, and a reader can only check the digest of what it loads.
+    digests = {version.pk: load_scenario(version).digest for version in versions}
     listed = {
         name: [digests[p.scenario] for p in places if p.scenario in digests] for name, places in layout.by_split.items()
     }

@@ -81,6 +81,13 @@ def test_withheld_scenarios_stay_behind(suite, tmp_path, viewer_client):
             export_bundle(suite, Choice(), names)
 
 
+def test_a_generated_company_world_comes_through(tmp_path):
+    suite = suite_of(bundled_scenario("answer-invitations-1-ids"))
+    played(suite, baseline("reference"))
+    report = import_bundle(saved(tmp_path / "bundle", suite), "theirs")
+    assert (report.episodes, report.differing) == (1, 0)
+
+
 def rewritten(path, change):
     lines = [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
     change(lines)
