@@ -14,7 +14,8 @@ from benchmark.episode import Settings
 from benchmark.simulation import Json
 from runs.leaderboard.layout import Layout, layout_of
 from runs.leaderboard.pool import Pool, pool_of
-from runs.leaderboard.tallies import Tally, tallies_of
+from runs.leaderboard.remembering import tallies_of
+from runs.leaderboard.tallies import Tally
 from runs.models import Agent, Run
 from scenarios.models import SuiteVersion
 

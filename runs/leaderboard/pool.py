@@ -1,6 +1,6 @@
 """Tallies pooled over runs, and the figures that follow from them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from functools import cached_property
@@ -38,11 +38,11 @@ class Pool:
     def __init__(self, layout: Layout, tallies: tuple[Tally, ...]) -> None:
         self.layout, self.tallies = layout, tallies
         self.totals = self._sum(lambda tally: tally.totals)
-        self.cells: dict[Place, Cell] = {}
+        gathered = defaultdict(list)
         for tally in tallies:
             for ids, cell in tally.cells.items():
-                if place := layout.places.get(ids):
-                    self.cells[place] = self.cells[place].plus(cell) if place in self.cells else cell
+                gathered[ids].append(cell)
+        self.cells = {layout.places[ids]: Cell.of_all(cells) for ids, cells in gathered.items() if ids in layout.places}
         self.scores = {place: cell.passed / cell.scored for place, cell in self.cells.items() if cell.scored}
         self._differences: WeakKeyDictionary[Pool, Difference | None] = WeakKeyDictionary()
         self._in_k_tries: dict[int, Json] = {}

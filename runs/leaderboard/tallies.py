@@ -1,4 +1,4 @@
-"""What each agent did in each run, added up by the database and remembered until the run changes."""
+"""What each agent did in each run, added up by the database."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -9,13 +9,11 @@ from django.db.models import Case, Count, F, FloatField, Min, Q, QuerySet, Sum, 
 from django.db.models.functions import Ceil, Ln
 
 from runs.leaderboard.failure_sources import FAILURE_SOURCE
-from runs.leaderboard.memory import Memory
-from runs.models import Run, StoredEpisode, StoredVerdict
+from runs.models import StoredEpisode, StoredVerdict
 
 MEASURES = ("cost", "input_tokens", "output_tokens", "calls", "model_seconds", "scenario_seconds")
 COST_STEP = 0.05
 """Costs are tallied in bands, each this much above the last in natural logarithms."""
-RUNS_REMEMBERED = 1000
 
 _PASSED, _FAILED = Q(outcome="pass"), Q(outcome="fail")
 _SCORED = _PASSED | _FAILED
@@ -35,15 +33,11 @@ class Cell(NamedTuple):
     def scored(self) -> int:
         return self.passed + self.failed
 
-    def plus(self, other: "Cell") -> "Cell":
-        return Cell(
-            self.passed + other.passed,
-            self.failed + other.failed,
-            self.errored + other.errored,
-            self.first_passed or other.first_passed,
-            self.first_failed or other.first_failed,
-            self.first,
-        )
+    @classmethod
+    def of_all(cls, cells: Sequence["Cell"]) -> "Cell":
+        passed, failed, errored, first_passed, first_failed, first = zip(*cells, strict=True)
+        firsts = (next(filter(None, ids), None) for ids in (first_passed, first_failed))
+        return cls._make((sum(passed), sum(failed), sum(errored), *firsts, first[0]))
 
 
 @dataclass(eq=False)
@@ -72,15 +66,8 @@ class Tally:
 Tallies = dict[tuple[int, int], Tally]
 Episodes = QuerySet[StoredEpisode, Any]
 
-_memory: Memory[int, list[Tally]] = Memory(RUNS_REMEMBERED)
 
-
-def tallies_of(runs: Sequence[Run]) -> dict[int, list[Tally]]:
-    """By run. The runs were read before their episodes, so a tally is never older than the version it is kept under."""
-    return _memory.recall({run.pk: (run.created_at, run.changes) for run in runs}, _fetch)
-
-
-def _fetch(run_ids: Sequence[int]) -> dict[int, list[Tally]]:
+def add_up(run_ids: Sequence[int]) -> dict[int, list[Tally]]:
     episodes = StoredEpisode.objects.counted().filter(run__in=run_ids)
     tallies = _totals(episodes)
     for add in (_add_cells, _add_repeats, _add_failures, _add_budgets):

@@ -6,6 +6,7 @@ from runs.models.regrades import Regrade, Regraded
 from runs.models.publications import Publication
 from runs.models.runs import Run
 from runs.models.steps import StoredStep
+from runs.models.tallies import StoredTallies
 from runs.models.verdicts import JudgeAnswer, StoredVerdict
 from runs.models.workers import Worker
 
@@ -23,6 +24,7 @@ __all__ = [
     "Run",
     "StoredEpisode",
     "StoredStep",
+    "StoredTallies",
     "StoredVerdict",
     "UnrecordedStep",
     "Worker",

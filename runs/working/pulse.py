@@ -1,4 +1,4 @@
-"""A worker's heartbeat and sweep. Every worker sweeps, so there is no scheduler to keep alive."""
+"""A worker's heartbeat, sweep and tallying. Every worker sweeps, so there is no scheduler to keep alive."""
 
 import logging
 import os
@@ -13,6 +13,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models.functions import Now
 
+from runs.leaderboard.remembering import store_tallies, untallied_runs
 from runs.models import Worker
 from runs.queueing import wake_workers
 from runs.working import claims, leases
@@ -33,6 +34,7 @@ class Pulse:
         self._period = settings.LEASE_SECONDS / BEATS_PER_LEASE
         self._last_beat = time.time()
         self._patient_until = 0.0
+        self._untallied: set[tuple[int, int]] = set()
         self._threads: list[threading.Thread] = []
 
     def start(self) -> None:
@@ -40,8 +42,9 @@ class Pulse:
         self._beat()
         leases.is_renewing.set()
         connection.close()
-        # Two threads, so that a broker that does not answer cannot hold up the heartbeat.
-        for period, step in ((self._period, self._beat), (settings.SWEEP_SECONDS, self._sweep)):
+        # A thread each, so that neither a broker that does not answer nor a large run can hold up the heartbeat.
+        slower = [(settings.SWEEP_SECONDS, step) for step in (self._sweep, self._tally)]
+        for period, step in [(self._period, self._beat), *slower]:
             self._threads.append(threading.Thread(target=_every, args=(period, step), daemon=True))
             self._threads[-1].start()
 
@@ -77,6 +80,13 @@ class Pulse:
         if not dispatcher.is_working and (claims.waiting_lines() or claims.waiting_checks()):
             wake_workers()
 
+    def _tally(self) -> None:
+        """Only runs that have stood still since the last look, so not one that is being regraded."""
+        earlier, self._untallied = self._untallied, untallied_runs()
+        for run_id, changes in earlier & self._untallied:
+            if not stopping.is_set():
+                store_tallies(run_id, changes)
+
 
 def _every(seconds: float, step: Callable[[], None]) -> None:
     while not stopping.wait(seconds):
@@ -85,6 +95,6 @@ def _every(seconds: float, step: Callable[[], None]) -> None:
         except OUTAGE as error:
             logger.warning("The database does not answer: %s", error)
         except Exception:
-            logger.exception("A heartbeat or sweep failed")
+            logger.exception("A heartbeat, sweep or tally failed")
         finally:
             return_connection()

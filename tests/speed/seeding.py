@@ -3,6 +3,7 @@
 from django.db import connection, transaction
 from django.db.models import Max
 
+from runs.leaderboard.remembering import store_tallies, untallied_runs
 from runs.models import Run, StoredEpisode, StoredStep, StoredVerdict
 
 
@@ -11,6 +12,8 @@ def grow_to(episodes):
     original = Run.objects.earliest("pk")
     while StoredEpisode.objects.count() < episodes:
         _copy_run(original)
+    for run in untallied_runs():  # As a worker does once a run has finished.
+        store_tallies(*run)
     return StoredEpisode.objects.count()
 
 
