@@ -1,6 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import socket
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,9 @@ def blocks(language, start):
 
 
 @pytest.mark.parametrize("code", blocks("python", "import benchmark"))
-def test_a_python_example_runs(code):
+def test_a_python_example_runs(code, monkeypatch):
+    # An example that needs a server must not reach whatever happens to listen on this machine.
+    monkeypatch.setattr(socket.socket, "connect", lambda self, address: pytest.fail(f"It connects to {address}."))
     exec(code, {})
 
 
