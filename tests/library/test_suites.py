@@ -7,7 +7,7 @@ import benchmark
 from benchmark import InputError, Settings, library
 from benchmark.episode import Episode
 from benchmark.proof import prove
-from benchmark.scenario import CAPABILITIES
+from benchmark.scenario import CAPABILITIES, WorldDocument
 from tests.library.pinned_digests import PINS, digest_of
 
 STARTER = library.bundled_suite("starter")
@@ -16,6 +16,12 @@ STARTER = library.bundled_suite("starter")
 @pytest.mark.parametrize(("entry", "pinned"), json.loads(PINS.read_text()).items())
 def test_bundled_content_changes_only_on_purpose(entry, pinned):
     assert digest_of(entry) == pinned, "if this is meant, run: python -m tests.library.pinned_digests"
+
+
+@pytest.mark.parametrize("name", library.world_names())
+def test_a_bundled_world_keeps_its_digest_when_stored_and_read_again(name):
+    world = library.bundled_world(name)
+    assert WorldDocument.from_json(WorldDocument.of(world).to_json()).build().digest == world.digest
 
 
 def test_starter_has_two_scenarios_for_each_capability():

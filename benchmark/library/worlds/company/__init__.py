@@ -8,7 +8,7 @@ from benchmark.apps.calendar_api import CalendarApi
 from benchmark.library.chance import Chance
 from benchmark.library.worlds.company.schedule import Schedule
 from benchmark.library.worlds.company.staff import Staff
-from benchmark.simulation import AppData, World
+from benchmark.simulation import AppData, World, plain
 
 
 def company_world(seed: int, size: int) -> World:
@@ -24,6 +24,7 @@ def company_world(seed: int, size: int) -> World:
         calendars=staff.calendars,
         acl_rules=staff.rules,
         list_entries=staff.entries,
-        events=Schedule(staff, today, size).events,
+        # As JSON, so that their times are spelled as they will be once stored and read again.
+        events=plain(Schedule(staff, today, size).events),
     )
     return World({"CalendarApi": app})
