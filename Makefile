@@ -6,12 +6,18 @@ BIN := .venv/bin
 run: install
 	@exec $(BIN)/python manage.py up $(if $(PORT),--port $(PORT))
 
+# As pip does for a wheel. Where Python may not write bytecode, each process would otherwise compile everything again.
+COMPILE := @$(BIN)/python -m compileall -q accounts benchmark runs scenarios
+
 install: .venv/installed
+	$(COMPILE)
 
 test: .venv/installed-dev
+	$(COMPILE)
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 bench: .venv/installed-dev
+	$(COMPILE)
 	@$(BIN)/python -m tests.speed $(ARGS)
 
 lint: .venv/installed-dev

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 
 from benchmark.simulation import InputError
 from benchmark.site.arguments import positive
@@ -65,7 +66,7 @@ class Command(RunCommand):
         roles = "; ".join(f"{role} {agent}" for role, agent in plan.roles()) + ("" if plan.judge else "; no judge")
         cost = estimate(plan).total
         self.stderr.write(
-            f"Run {run.pk}: {plan.episodes:,} episodes of {suite}; {roles}. "
+            f"Run {run.pk}: {plan.episodes:,} episode{pluralize(plan.episodes)} of {suite}; {roles}. "
             + (f"Estimated cost: {money(cost)}." if cost is not None else "Its cost is unknown."),
             style_func=str,
         )
