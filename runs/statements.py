@@ -1,4 +1,4 @@
-"""Plain SQL for what is written at every call and episode, where building it through the ORM took half of the time."""
+"""Plain SQL for what runs at every call and episode, where building it through the ORM took half of the time."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -12,6 +12,12 @@ def execute(statement: str, *values: Any) -> int:
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(statement, values)
         return int(cursor.rowcount)
+
+
+def select(statement: str, *values: Any) -> list[tuple[Any, ...]]:
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(statement, values)
+        return list(cursor.fetchall())
 
 
 def insert(rows: Iterable[models.Model]) -> None:

@@ -1,5 +1,7 @@
 """kombu's SQLAlchemy transport on a SQLite file, made fit for several processes and long use."""
 
+from contextlib import closing
+from queue import Empty
 from typing import Any
 
 from django.conf import settings
@@ -16,6 +18,8 @@ class Channel(sqlalchemy.Channel):
         return engine
 
     def _open(self) -> Any:
+        if opened := self._engines.get(self.connection.client.hostname):
+            return opened
         with _set_up_lock():
             return super()._open()
 
@@ -25,6 +29,10 @@ class Channel(sqlalchemy.Channel):
             super()._new_queue(queue, **options)
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
+        # kombu's own look takes the write lock, and at twenty a second it took a twentieth of a core.
+        with closing(self._open()[0].raw_connection()) as connection:
+            if not connection.execute(f"SELECT 1 FROM {self.message_tablename} WHERE visible LIMIT 1").fetchall():
+                raise Empty
         message = super()._get(queue)
         # kombu only hides a delivered message, so the file would grow for ever.
         self.session.query(self.message_cls).filter_by(visible=False).delete(synchronize_session=False)

@@ -6,13 +6,29 @@ from uuid import UUID, uuid4
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Coalesce, Now
 
-from runs.models import Agent, AgentCheck, Endpoint, Run, StoredEpisode
+from runs.models import Agent, AgentCheck, Endpoint, StoredEpisode
+from runs.statements import execute, select
 from runs.working.leases import expiry
 
 SCRIPTED_BATCH = 20
 State = StoredEpisode.State
 Claims = dict[UUID, list[int]]
 """Each lease, with the ids that one thread is to work through under it."""
+
+# It is asked whenever an episode ends, so it looks for one queued episode of each line and never reads them all.
+_WAITING_LINES = """
+    SELECT run.id, agent.id, agent.kind, agent.endpoint_id, judge.endpoint_id
+    FROM runs_run run
+        JOIN runs_run_agents member ON member.run_id = run.id
+        JOIN runs_agent agent ON agent.id = member.agent_id
+        LEFT JOIN runs_agent judge ON judge.id = run.judge_id
+    WHERE run.state = 'running' AND (
+        SELECT 1 FROM runs_storedepisode WHERE state = 'queued' AND run_id = run.id AND agent_id = agent.id LIMIT 1
+    ) = 1
+    UNION ALL
+    SELECT NULL, id, kind, endpoint_id, NULL FROM runs_agent
+    WHERE id IN (SELECT agent_id FROM runs_storedepisode WHERE state = 'queued' AND run_id IS NULL)
+"""
 
 
 @dataclass(frozen=True)
@@ -33,19 +49,12 @@ class Line:
 
 def waiting_lines() -> list[Line]:
     """Those that a worker could play now. Single episodes come first, because somebody is watching them."""
-    pairs = list(StoredEpisode.objects.filter(state=State.QUEUED).values_list("run", "agent").distinct())
-    if not pairs:
-        return []
-    playable = Agent.objects.filter(pk__in={agent for _, agent in pairs}, kind__in=Agent.PLAYED_BY_WORKERS)
-    agents = {pk: (kind, endpoint) for pk, kind, endpoint in playable.values_list("pk", "kind", "endpoint")}
-    running = Run.objects.filter(state=Run.State.RUNNING).values_list("pk", "judge__endpoint")
-    needs_model: dict[int | None, bool] = {pk: judge is not None for pk, judge in running}
-    needs_model[None] = True
-    return [
-        Line(run, agent, agents[agent][1], agents[agent][0] == Agent.Kind.BASELINE and not needs_model[run])
-        for run, agent in sorted(pairs, key=lambda pair: (pair[0] or 0, pair[1]))
-        if run in needs_model and agent in agents
+    lines = [
+        Line(run, agent, endpoint, kind == Agent.Kind.BASELINE and run is not None and judge_endpoint is None)
+        for run, agent, kind, endpoint, judge_endpoint in select(_WAITING_LINES)
+        if kind in Agent.PLAYED_BY_WORKERS
     ]
+    return sorted(lines, key=lambda line: (line.run_id or 0, line.agent_id))
 
 
 def episodes_on_endpoints() -> dict[int, int]:
@@ -66,7 +75,8 @@ def claim(line: Line, threads: int = 1) -> Claims:
     found = list(first.values_list("pk", flat=True))
     claimed = {uuid4(): found[start : start + each] for start in range(0, len(found), each)}
     for lease, episode_ids in claimed.items():
-        StoredEpisode.objects.filter(pk__in=episode_ids).update(lease=lease)
+        ids = ", ".join(map(str, episode_ids))
+        execute(f"UPDATE runs_storedepisode SET lease = %s WHERE id IN ({ids})", lease.hex)
     StoredEpisode.objects.filter(pk__in=found).update(
         state=State.RUNNING, lease_expires_at=expiry(), started_at=Coalesce("started_at", Now())
     )
