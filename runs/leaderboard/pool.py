@@ -1,6 +1,6 @@
 """Tallies pooled over runs, and the figures that follow from them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from functools import cached_property
@@ -19,9 +19,10 @@ from benchmark.statistics import (
     pass_rate,
     rerun_error,
 )
+from runs.leaderboard.cells import cells_of
 from runs.leaderboard.layout import Layout
 from runs.leaderboard.memory import Memory
-from runs.leaderboard.tallies import COST_STEP, MEASURES, Cell, Tally
+from runs.leaderboard.tallies import COST_STEP, MEASURES, Tally
 
 COUNTS = ("planned", "passed", "failed", "ungraded", "errored", "waiting", "cancelled", "overridden", "mended")
 LENGTH_BANDS = ((0, 1), (2, 2), (3, 3), (4, 5), (6, 8), (9, 12), (13, None))
@@ -38,11 +39,7 @@ class Pool:
     def __init__(self, layout: Layout, tallies: tuple[Tally, ...]) -> None:
         self.layout, self.tallies = layout, tallies
         self.totals = self._sum(lambda tally: tally.totals)
-        gathered = defaultdict(list)
-        for tally in tallies:
-            for ids, cell in tally.cells.items():
-                gathered[ids].append(cell)
-        self.cells = {layout.places[ids]: Cell.of_all(cells) for ids, cells in gathered.items() if ids in layout.places}
+        self.cells = {layout.places[ids]: cell for ids, cell in cells_of(tallies).items() if ids in layout.places}
         self.scores = {place: cell.passed / cell.scored for place, cell in self.cells.items() if cell.scored}
         self._differences: WeakKeyDictionary[Pool, Difference | None] = WeakKeyDictionary()
         self._in_k_tries: dict[int, Json] = {}

@@ -9,9 +9,10 @@ from django.db.models import F
 
 from benchmark.simulation import Json
 from runs.leaderboard.memory import Memory
-from runs.leaderboard.tallies import Cell, Tally, add_up
+from runs.leaderboard.tallies import Tally, add_up
 from runs.models import Run, StoredTallies
 
+FORMAT = 1
 RUNS_REMEMBERED = 1000
 _COUNTERS = ("policies", "totals", "failures", "within_calls", "within_cost")
 
@@ -45,7 +46,7 @@ def _fetch(run_ids: Sequence[int]) -> dict[int, list[Tally]]:
 
 @cache
 def _release() -> str:
-    return version("rehearsal")
+    return f"{version('rehearsal')}/{FORMAT}"
 
 
 def _to_json(tally: Tally) -> Json:
@@ -54,8 +55,7 @@ def _to_json(tally: Tally) -> Json:
         "agent": tally.agent_id,
         "origins": sorted(tally.origins),
         "judges": sorted(tally.judges),
-        "places": list(tally.cells),
-        "cells": list(map(list, tally.cells.values())),
+        "cells": tally.cells,
         **{name: list(getattr(tally, name).items()) for name in ("repeats", *_COUNTERS)},
     }
 
@@ -66,7 +66,7 @@ def _from_json(run_id: int, stored: Json) -> Tally:
         stored["agent"],
         origins=set(stored["origins"]),
         judges=set(stored["judges"]),
-        cells=dict(zip(map(tuple, stored["places"]), map(Cell._make, stored["cells"]), strict=True)),
+        cells=stored["cells"],
         repeats=dict(stored["repeats"]),
         **{name: Counter(dict(stored[name])) for name in _COUNTERS},
     )

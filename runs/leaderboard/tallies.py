@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import Case, Count, F, FloatField, Min, Q, QuerySet, Sum, When
 from django.db.models.functions import Ceil, Ln
@@ -19,32 +19,11 @@ _PASSED, _FAILED = Q(outcome="pass"), Q(outcome="fail")
 _SCORED = _PASSED | _FAILED
 
 
-class Cell(NamedTuple):
-    """The episodes of one scenario in one split, with the id of the first of each kind."""
-
-    passed: int
-    failed: int
-    errored: int
-    first_passed: int | None
-    first_failed: int | None
-    first: int
-
-    @property
-    def scored(self) -> int:
-        return self.passed + self.failed
-
-    @classmethod
-    def of_all(cls, cells: Sequence["Cell"]) -> "Cell":
-        passed, failed, errored, first_passed, first_failed, first = zip(*cells, strict=True)
-        firsts = (next(filter(None, ids), None) for ids in (first_passed, first_failed))
-        return cls._make((sum(passed), sum(failed), sum(errored), *firsts, first[0]))
-
-
 @dataclass(eq=False)
 class Tally:
     """One agent's counted episodes in one run.
 
-    cells:    by the ids of the split and the scenario version.
+    cells:    flat, for speed: for each, the ids of the split and the scenario version, then a Cell with 0 for None.
     totals:   counts of episodes. For each of MEASURES, its sum over scored episodes, and as `known_…` how many have it.
     repeats:  for each repeat that has ended, the pass rate of each split.
     within:   passed episodes by their calls, and by their band of cost, of which None is free.
@@ -55,7 +34,7 @@ class Tally:
     origins: set[str] = field(default_factory=set)
     policies: Counter[str] = field(default_factory=Counter)
     judges: set[int] = field(default_factory=set)
-    cells: dict[tuple[int, int], Cell] = field(default_factory=dict)
+    cells: list[int] = field(default_factory=list)
     totals: Counter[str] = field(default_factory=Counter)
     repeats: dict[int, list[float]] = field(default_factory=lambda: defaultdict(list))
     failures: Counter[str] = field(default_factory=Counter)
@@ -121,8 +100,8 @@ def _add_cells(episodes: Episodes, tallies: Tallies) -> None:
         first_failed=Min("pk", filter=_FAILED),
         first=Min("pk"),
     )
-    for run, agent, split, version, *cell in groups:
-        tallies[run, agent].cells[split, version] = Cell(*cell)
+    for run, agent, *cell in groups:
+        tallies[run, agent].cells += [number or 0 for number in cell]
 
 
 def _add_repeats(episodes: Episodes, tallies: Tallies) -> None:

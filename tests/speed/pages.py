@@ -2,6 +2,8 @@
 
 from statistics import median
 
+import httpx2
+
 from tests.speed.measuring import cpu_seconds
 from tests.speed.rows import Row, ms
 
@@ -47,12 +49,14 @@ def _on_a_new_server(installation, warming, paths):
 
     def view(path):
         before = cpu_seconds(server)
-        assert site.get(path).status == 200
+        client.get(path).raise_for_status()
         return cpu_seconds(server) - before
 
-    # Imports and templates would add the same to both sizes, and so flatter the ratio.
-    for path in warming.values():
-        view(path)
-    times = {page: (view(path), median(view(path) for _ in range(REPEATS))) for page, path in paths.items()}
+    with httpx2.Client(base_url=site.url, trust_env=False, timeout=None) as client:
+        client.get(site.link)  # Its redirect is not followed, because the home page would fill the leaderboard's cache.
+        # Imports and templates would add the same to both sizes, and so flatter the ratio.
+        for path in warming.values():
+            view(path)
+        times = {page: (view(path), median(view(path) for _ in range(REPEATS))) for page, path in paths.items()}
     site.process.stop()
     return times
