@@ -2,8 +2,8 @@ from runs.models.agents import Agent, AgentCheck
 from runs.models.endpoints import CallSlot, Endpoint
 from runs.models.episodes import StoredEpisode
 from runs.models.gateway import GatewaySession, GatewayUrl, UnrecordedStep
-from runs.models.regrades import Regrade, Regraded
 from runs.models.publications import Publication
+from runs.models.regrades import Regrade, Regraded
 from runs.models.runs import Run
 from runs.models.steps import StoredStep
 from runs.models.tallies import StoredTallies
@@ -18,9 +18,9 @@ __all__ = [
     "GatewaySession",
     "GatewayUrl",
     "JudgeAnswer",
+    "Publication",
     "Regrade",
     "Regraded",
-    "Publication",
     "Run",
     "StoredEpisode",
     "StoredStep",
