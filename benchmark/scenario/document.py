@@ -4,7 +4,14 @@ from datetime import UTC, datetime
 from typing import Annotated, Literal, Self, get_args
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from benchmark.scenario.checks import ArgumentCheck, Names, ScenarioCheck
 from benchmark.scenario.outside import Outside
@@ -36,7 +43,11 @@ def _known_zone(name: str) -> str:
     return name
 
 
-def _plausible(start: datetime) -> datetime:
+def _plausible(given: object, read: ValidatorFunctionWrapHandler) -> datetime:
+    try:
+        start: datetime = read(given)
+    except ValidationError:
+        raise ValueError(f"write {str(given)[:40]!r} with the year first, such as 2026-03-02 09:00") from None
     if not 1971 <= start.year <= 2999:
         raise ValueError("the year must be from 1971 to 2999")
     return start
@@ -120,7 +131,7 @@ class ScenarioDocument(Part):
     phrasing: Annotated[Literal["ids", "words"] | None, ANY_CASE] = None
     """Whether the task gives ids or everyday words."""
 
-    start: Annotated[datetime, AfterValidator(_plausible)]
+    start: Annotated[datetime, WrapValidator(_plausible)]
     """With no UTC offset, it is in `time_zone`."""
     time_zone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
     duration: float = Field(1800, gt=0, le=MAX_SECONDS)

@@ -16,6 +16,8 @@ KIND = "kind"
 
 
 def _readable(version: object) -> object:
+    if version == "1":
+        return 1
     if isinstance(version, int) and version > 1:
         raise ValueError(f"format {version} is from a later release; upgrade Rehearsal to open it")
     return version

@@ -10,7 +10,7 @@ from tests.support.small_scenarios import ANA, BOOK, CART, INCOMING, WORLD, answ
     [
         ({"format": 2}, "format: format 2 is from a later release"),
         ({"time_zone": "Mars/Base"}, "time_zone: 'Mars/Base' is no IANA time zone"),
-        ({"start": "01/02/2026"}, "start: Input should be a valid datetime"),
+        ({"start": "01/02/2026"}, "start: write '01/02/2026' with the year first"),
         ({"tsak": "Typo"}, "tsak: Extra inputs"),
         ({"offer": ["Calender"]}, "offer.0: there is no app or tool 'Calender'; did you mean 'Calendar'"),
         ({"reference": [write("w", BOOK), write("w", BOOK)]}, "reference.1.id: the id 'w' is taken"),
@@ -54,3 +54,7 @@ def test_writing_out_the_world_changes_nothing():
 
 def test_a_start_with_no_offset_is_in_the_scenarios_zone():
     assert scenario(start="2026-03-02 10:00", time_zone="Europe/Paris").start == scenario().start
+
+
+def test_a_format_version_in_quotes_is_the_same_version():
+    assert scenario(format="1").digest == scenario().digest
