@@ -2,7 +2,7 @@
 
 import json
 
-from tests.outside.test_calendar_gym import imported
+from tests.benchmark.outside.test_calendar_gym import imported
 from tests.support.model_protocols import Reply
 from tests.support.outside.gym import Gym
 from tests.support.outside.systems import TOKEN, served

@@ -8,14 +8,14 @@ from benchmark import InputError, Settings, library
 from benchmark.episode import Episode
 from benchmark.proof import prove
 from benchmark.scenario import CAPABILITIES, WorldDocument
-from tests.library.pinned_digests import PINS, digest_of
+from tests.benchmark.library.pinned_digests import PINS, digest_of
 
 STARTER = library.bundled_suite("starter")
 
 
 @pytest.mark.parametrize(("entry", "pinned"), json.loads(PINS.read_text()).items())
 def test_bundled_content_changes_only_on_purpose(entry, pinned):
-    assert digest_of(entry) == pinned, "if this is meant, run: python -m tests.library.pinned_digests"
+    assert digest_of(entry) == pinned, "if this is meant, run: python -m tests.benchmark.library.pinned_digests"
 
 
 @pytest.mark.parametrize("name", library.world_names())

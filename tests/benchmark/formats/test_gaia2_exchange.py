@@ -22,7 +22,7 @@ from benchmark.scenario import Scenario
 from benchmark.simulation import InputError
 from tests.support import gaia2
 
-PEER = Path(__file__).parents[1] / "support" / "are_peer.py"
+PEER = Path(__file__).parents[2] / "support" / "are_peer.py"
 SCALE = 0.02
 PHONES = gaia2.PHONES
 

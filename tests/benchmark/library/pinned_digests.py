@@ -1,4 +1,4 @@
-"""The digests of the bundled worlds and suites. `python -m tests.library.pinned_digests` pins the present ones."""
+"""The digests of the bundled worlds and suites. Run this module to pin the present ones."""
 
 import json
 from pathlib import Path
