@@ -131,7 +131,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.access.AccessMiddleware",
-    "scenarios.unloadable.UnloadableMiddleware",
+    "scenarios.views.unloadable.UnloadableMiddleware",
 ]
 ROOT_URLCONF = "benchmark.site.urls"
 

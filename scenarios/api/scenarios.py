@@ -16,7 +16,7 @@ from accounts.access import signed_in_user
 from benchmark.simulation import InputError, Json
 from scenarios.api.base import ID_PATTERN, PROBLEMS, AuthorField, DocumentParser, NameField, ObjectField, refusal
 from scenarios.exporting import portable_document
-from scenarios.filters import ScenarioFilter
+from scenarios.forms.filters import ScenarioFilter
 from scenarios.importing import Destination, import_scenarios
 from scenarios.models import ScenarioVersion, StoredScenario
 

@@ -24,7 +24,7 @@ from scenarios.api.base import (
     refusal,
 )
 from scenarios.assembling import changing, checked_settings
-from scenarios.filters import SuiteFilter
+from scenarios.forms.filters import SuiteFilter
 from scenarios.models import ScenarioVersion, SplitContents, Suite, SuiteVersion
 
 MAX_SPLITS = 100

@@ -22,10 +22,10 @@ from scenarios.api.base import (
     ObjectField,
     TextField,
 )
-from scenarios.filters import WorldFilter
+from scenarios.forms.filters import WorldFilter
 from scenarios.loading import load_world
 from scenarios.models import NamedWorld, StoredWorld
-from scenarios.world_records import table_of, tables_of
+from scenarios.worlds.tables import table_of, tables_of
 
 
 class WorldSerializer(serializers.ModelSerializer[NamedWorld]):

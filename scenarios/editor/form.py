@@ -10,11 +10,11 @@ from scenarios.editor.check_schemas import check_schema
 from scenarios.editor.outside_section import completed, outside_schema, shown_part
 from scenarios.editor.reading import Reading
 from scenarios.editor.sections import WRITTEN_OUT, section_schemas
-from scenarios.editor.sketches import part
 from scenarios.editor.starting import usual_start
 from scenarios.editor.step_schemas import event_schema, write_schema
 from scenarios.models import Draft
 from scenarios.schema_forms import Choice, SchemaForm, action_in
+from scenarios.wording.sketches import part
 
 SCRIPT = TypeAdapter(dict[str, list[dict[str, Json]]])
 

@@ -3,11 +3,11 @@
 from benchmark.scenario.outside import Outside
 from benchmark.simulation import Json
 from scenarios.editor.arranging import arranged, labelled, shown_as
-from scenarios.editor.sketches import part
 from scenarios.models import OutsideSystem
 from scenarios.models.fields import storable
 from scenarios.schema_forms import Choice
 from scenarios.schema_forms.kinds import Schema
+from scenarios.wording.sketches import part
 
 _SYSTEM_HELP = "Admins register and test them. To take up a system's changed tools, choose None and then it again."
 

@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from benchmark.simulation import InputError, Json, Table
 from scenarios.editor.reading import Reading
-from scenarios.editor.sketches import part
-from scenarios.world_records import WorldTable
+from scenarios.wording.sketches import part
+from scenarios.worlds.tables import WorldTable
 
 Document = dict[str, Json]
 

@@ -12,12 +12,12 @@ from benchmark.scenario.scenario import changed_world
 from benchmark.simulation import Caller, InputError, Json, World
 from benchmark.simulation.errors import Location
 from benchmark.simulation.simulator import Outcome, Simulator
-from scenarios.editor.sentences import Sentences
-from scenarios.editor.sketches import part
 from scenarios.finding import find_world
 from scenarios.models import Draft, StoredScenario
 from scenarios.models.fields import storable
 from scenarios.schema_forms import Choice, Pickers
+from scenarios.wording.sentences import Sentences
+from scenarios.wording.sketches import part
 
 _PLAIN = {"name": "draft", "start": "2000-01-01T00:00:00"}
 _WORDS_IN_A_NAME = 6

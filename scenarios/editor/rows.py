@@ -12,7 +12,7 @@ from benchmark.simulation.tool import LEVELS
 from scenarios.editor.check_schemas import CHECK_KINDS
 from scenarios.editor.reading import Reading
 from scenarios.editor.script import PARTS, locate
-from scenarios.editor.sketches import Sketch, part
+from scenarios.wording.sketches import Sketch, part
 
 _CHECK: TypeAdapter[ScenarioCheck] = TypeAdapter(ScenarioCheck)
 _ARGUMENT_CHECK: TypeAdapter[ArgumentCheck] = TypeAdapter(ArgumentCheck)

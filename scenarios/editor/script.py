@@ -4,7 +4,7 @@ from benchmark.proof.naming import unused_id
 from benchmark.scenario import START, TASK, ScenarioDocument
 from benchmark.scenario.placeholders import placeholder_in, source_of
 from benchmark.simulation import Json
-from scenarios.editor.sketches import Sketch, names_in, part, sketches_of
+from scenarios.wording.sketches import Sketch, names_in, part, sketches_of
 
 PARTS = ("events", "reference", "checks")
 

@@ -14,12 +14,12 @@ from benchmark.scenario.placeholders import resolve
 from benchmark.simulation import InputError, Json, ToolError, World
 from benchmark.simulation.step import Step
 from scenarios.editor.arranging import shown_as, tool_choices
-from scenarios.editor.changes import ChangedRecord, changed_records
 from scenarios.editor.reading import Reading
-from scenarios.editor.sentences import Sentences, span
 from scenarios.editor.step_schemas import call_fields, event_schema
 from scenarios.schema_forms import Pickers, SchemaForm
 from scenarios.schema_forms.kinds import Schema
+from scenarios.wording.changes import ChangedRecord, changed_records
+from scenarios.wording.sentences import Sentences, span
 
 ROLES = {"call": "Call a tool", "reply": "Reply", "wait": "Wait", "event": "World event", "message": "User message"}
 """The kinds of move that have a form. In the last two, the author plays the world and the user."""

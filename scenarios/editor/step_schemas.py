@@ -5,9 +5,9 @@ from benchmark.scenario import START, Event, Window, Write
 from benchmark.simulation import Json, World
 from scenarios.editor.arranging import arranged, shown_as, tool_choices, users_in
 from scenarios.editor.check_schemas import argument_checks
-from scenarios.editor.sketches import part
 from scenarios.schema_forms import Choice
 from scenarios.schema_forms.kinds import Schema
+from scenarios.wording.sketches import part
 
 _ID = shown_as("Id", "Other steps follow a change of it.", more="always")
 _AT = shown_as("Or at", "From the start, in place of a delay.", widget="duration", more=True)

@@ -16,7 +16,7 @@ from benchmark.formats.icalendar_events import read_events
 from benchmark.formats.rows import ENCODINGS, MAX_BYTES, Row
 from benchmark.formats.single_events import single_events
 from benchmark.simulation import InputError, World
-from scenarios.world_records import WorldTable
+from scenarios.worlds.tables import WorldTable
 
 _DATE = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 

@@ -15,8 +15,8 @@ from scenarios.loading import load_world
 from scenarios.models import NamedWorld
 from scenarios.schema_forms import Pickers, SchemaForm
 from scenarios.views.worlds import editable_world
-from scenarios.world_editing import put_records, remove_record, save_record
-from scenarios.world_records import WorldTable, table_of
+from scenarios.worlds.editing import put_records, remove_record, save_record
+from scenarios.worlds.tables import WorldTable, table_of
 
 ROWS_PREVIEWED = 20
 FAULTS_LISTED = 200

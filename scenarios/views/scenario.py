@@ -11,12 +11,12 @@ from accounts.models import Role
 from benchmark.scenario import ScenarioDocument
 from benchmark.simulation import Json
 from benchmark.site.paging import page_of
-from scenarios.comparing import MAX_LINES, document_diff, world_diff
 from scenarios.exporting import MEDIA_TYPES, file_content, portable_document
 from scenarios.forms.scenarios import CloneForm
 from scenarios.loading import load_scenario
 from scenarios.models import NamedWorld, ScenarioVersion, Split, StoredScenario
-from scenarios.outline import outline_of
+from scenarios.wording.differences import MAX_LINES, document_diff, world_diff
+from scenarios.wording.outline import outline_of
 
 
 @require_safe

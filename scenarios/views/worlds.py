@@ -12,15 +12,15 @@ from benchmark.apps import broken_plug_ins
 from benchmark.scenario import WorldDocument
 from benchmark.simulation import World
 from benchmark.site.paging import page_of
-from scenarios.filters import WorldFilter
+from scenarios.forms.filters import WorldFilter
 from scenarios.forms.generating import GenerateWorldForm
 from scenarios.forms.record_files import form_for
 from scenarios.forms.worlds import AddAppForm, NewWorldForm
 from scenarios.loading import load_world
 from scenarios.models import NamedWorld, StoredWorld
 from scenarios.views.scenario import attachment
-from scenarios.world_editing import add_app
-from scenarios.world_records import WorldTable, tables_of
+from scenarios.worlds.editing import add_app
+from scenarios.worlds.tables import WorldTable, tables_of
 
 
 @require_safe

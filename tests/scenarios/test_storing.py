@@ -8,7 +8,7 @@ from scenarios import loading
 from scenarios.finding import find_scenario, find_suite, find_world
 from scenarios.loading import load_scenario
 from scenarios.models import NamedWorld, ScenarioVersion, SplitContents, StoredApp, StoredWorld, Suite
-from scenarios.world_editing import put_records
+from scenarios.worlds.editing import put_records
 from tests.support.library import PEOPLE, WORLD, document, stored
 
 pytestmark = pytest.mark.django_db

@@ -7,8 +7,8 @@ from benchmark.scenario import WorldDocument
 from benchmark.simulation import InputError
 from scenarios.finding import find_scenario, find_world
 from scenarios.models import NamedWorld
-from scenarios.world_editing import save_record
-from scenarios.world_records import table_of, tables_of
+from scenarios.worlds.editing import save_record
+from scenarios.worlds.tables import table_of, tables_of
 from tests.support.library import PEOPLE, as_file, stored
 
 pytestmark = pytest.mark.django_db

@@ -18,7 +18,6 @@ from benchmark.simulation import InputError
 from benchmark.simulation.errors import dotted
 from benchmark.site.paging import page_of
 from scenarios.editor.check_schemas import CHECK_KINDS
-from scenarios.editor.drawing import draw
 from scenarios.editor.form import EditorForm
 from scenarios.editor.own_records import own_changes
 from scenarios.editor.reading import Reading
@@ -27,6 +26,7 @@ from scenarios.editor.starting import blank_draft, draft_of
 from scenarios.editor.text import draft_as_yaml, draft_from_yaml
 from scenarios.editor.views.frame import for_authors, render_tab, saved
 from scenarios.models import Draft, ScenarioVersion
+from scenarios.wording.drawing import draw
 
 _LINE = re.compile(r"\bline (\d+)")
 

@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, redirect
 
 from accounts.access import signed_in_user
 from benchmark.simulation import InputError
-from scenarios.editor.changes import changed_records
 from scenarios.editor.publishing import find_snapshot, publish, snapshots_of
 from scenarios.editor.reading import Reading
 from scenarios.editor.views.frame import for_authors, render_tab
 from scenarios.models import Draft, ScenarioVersion
+from scenarios.wording.changes import changed_records
 
 LONGEST_WAIVER = 2000
 

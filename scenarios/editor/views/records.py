@@ -15,7 +15,7 @@ from scenarios.editor.reading import Reading
 from scenarios.editor.views.frame import for_authors, render_tab, saved
 from scenarios.models import Draft
 from scenarios.schema_forms import SchemaForm
-from scenarios.world_records import WorldTable, tables_of
+from scenarios.worlds.tables import WorldTable, tables_of
 
 CHANGES_LISTED = 100
 

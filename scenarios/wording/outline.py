@@ -8,8 +8,8 @@ from benchmark.scenario import TASK, Scenario, Write
 from benchmark.scenario.graph import Node
 from benchmark.scenario.text import write_yaml
 from benchmark.simulation import Tool
-from scenarios.editor.sentences import Sentences
-from scenarios.editor.sketches import Sketch
+from scenarios.wording.sentences import Sentences
+from scenarios.wording.sketches import Sketch
 
 
 @dataclass(frozen=True)

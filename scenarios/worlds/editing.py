@@ -10,7 +10,7 @@ from benchmark.scenario.world_document import read_app
 from benchmark.simulation import AppData, InputError, Json, World
 from scenarios.loading import load_world
 from scenarios.models import NamedWorld, StoredWorld
-from scenarios.world_records import WorldTable
+from scenarios.worlds.tables import WorldTable
 
 
 def put_records(named: NamedWorld, app: str, tables: Mapping[str, Json]) -> None:

@@ -1,8 +1,8 @@
 from django.template.loader import render_to_string
 
 from benchmark.library import bundled_scenario
-from scenarios.editor.drawing import draw
-from scenarios.editor.sentences import Sentences
+from scenarios.wording.drawing import draw
+from scenarios.wording.sentences import Sentences
 
 
 def test_each_step_is_drawn_with_its_status_and_an_edge_from_each_parent():

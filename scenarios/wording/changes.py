@@ -1,0 +1,55 @@
+"""What a call changed, in words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from benchmark.apps.user_interface import AgentUserInterface
+from benchmark.grading.values import is_empty
+from benchmark.grading.wording import shown
+from benchmark.simulation import Json, World
+from benchmark.simulation.store import Change
+from scenarios.schema_forms.kinds import label_for
+from scenarios.schema_forms.scalars import to_text
+
+_LONGEST_VALUE = 160
+
+
+@dataclass(frozen=True)
+class ChangedRecord:
+    """`fields` has each one's label with its value before and after. A side that the record lacks is empty."""
+
+    heading: str
+    fields: list[tuple[str, str, str]]
+
+
+def changed_records(world: World, changes: Iterable[Change]) -> list[ChangedRecord]:
+    return [_described(world, change) for change in changes if change.app != AgentUserInterface.__name__]
+
+
+def _described(world: World, change: Change) -> ChangedRecord:
+    table = world.apps[change.app].app_type.tables[change.table]
+    label = table.label_of(table.adapter.validate_python([change.after or change.before])[0])
+    verb = "Adds" if change.before is None else "Removes" if change.after is None else "Changes"
+    fields = []
+    for name, schema in table.schema["properties"].items() if change.after else ():
+        old, new = (change.before or {}).get(name, schema.get("default")), change.after.get(name)
+        is_bookkeeping = name == getattr(table, "key", None) or name in ("created", "updated", "sequence", "ical_uid")
+        if old != new and not is_bookkeeping and not (is_empty(new) and change.before is None):
+            if isinstance(old, list) and isinstance(new, list):
+                old, new = [item for item in old if item not in new], [item for item in new if item not in old]
+            before = "" if change.before is None or old == [] else text_of(old, schema)
+            fields.append((label_for(name), before, text_of(new, schema)))
+    return ChangedRecord(f"{verb} the {getattr(table, 'noun', 'setting')} {shown(label)} in {change.app}", fields)
+
+
+def text_of(value: Json, schema: dict[str, Json]) -> str:
+    if schema.get("x-widget") == "timestamp" and (typed := to_text("timestamp", value, ZoneInfo("UTC"))):
+        return f"{typed[0].replace('T', ' ')} UTC"
+    return shown(_without_blanks(value), _LONGEST_VALUE)
+
+
+def _without_blanks(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {key: _without_blanks(item) for key, item in value.items() if item}
+    return [_without_blanks(item) for item in value] if isinstance(value, list) else value

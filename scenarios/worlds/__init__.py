@@ -1,0 +1,1 @@
+"""Reading and changing the records of a world."""
