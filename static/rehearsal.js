@@ -1,15 +1,17 @@
 // Behaviour that every page shares. Listeners sit on the document, so they also serve what htmx swaps in.
 
+const LONGEST_BUSY = 10_000;
+
 document.addEventListener("click", (event) => {
-  for (const menu of document.querySelectorAll("details.menu[open]")) {
-    if (!menu.contains(event.target)) menu.open = false;
-  }
+  closeMenus(event.target);
   const button = event.target.closest("[data-copy]");
   if (button) copy(button);
 });
 
 document.addEventListener("keydown", (event) => {
-  const menu = event.key === "Escape" && document.querySelector("details.menu[open]");
+  if (event.key !== "Escape") return;
+  document.getElementById("problem").hidden = true;
+  const menu = document.querySelector("details.menu[open]");
   if (menu) {
     menu.open = false;
     menu.querySelector("summary").focus();
@@ -17,15 +19,29 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const form = event.target;
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (form.ariaBusy || (question && !confirm(question))) event.preventDefault();
+  if (event.defaultPrevented || form.method !== "post") return;
+  // A double click would launch a run twice. The timer is for a visitor who stops the browser from loading.
+  form.ariaBusy = "true";
+  setTimeout(() => (form.ariaBusy = null), LONGEST_BUSY);
 });
 
-document.addEventListener("change", (event) => {
-  if (event.target.matches("select, [type=checkbox], [type=radio]")) {
-    event.target.closest("form[data-submit-on-change]")?.requestSubmit();
-  }
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("form[data-submit-on-change] :is(select, [type=checkbox], [type=radio])")) return;
+  sessionStorage.changed = target.id;
+  target.form.requestSubmit();
 });
+
+// A filter loads a new page, where the keyboard goes on from the same control.
+addEventListener("pageshow", () => {
+  document.getElementById(sessionStorage.changed)?.focus();
+  delete sessionStorage.changed;
+  for (const form of document.forms) form.ariaBusy = null;
+});
+
+document.addEventListener("focusin", ({ target }) => closeMenus(target));
 
 document.addEventListener("htmx:sendError", () => showProblem("The server cannot be reached. Is it still running?"));
 
@@ -37,6 +53,10 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.successful) document.getElementById("problem").hidden = true;
 });
+
+function closeMenus(inUse) {
+  for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(inUse);
+}
 
 function showProblem(message) {
   const toast = document.getElementById("problem");

@@ -71,7 +71,7 @@ def test_two_turns_with_a_world_event_a_placeholder_and_a_deadline(page, site):
     choose(page, "Capability", "Adaptability")
     page.get_by_label("Emails", exact=True).check()
     page.get_by_label("Contacts", exact=True).check()
-    follow(page, "Play the agent")
+    follow(page, "Demonstrate it")
 
     choose(page, "Tool", "Emails: send email")
     field(page, "Recipients 1").fill("daniel_antunes@example.com")
@@ -126,7 +126,7 @@ def test_a_calendar_scenario_with_a_missing_scope_and_a_state_check(page, site):
     field(page, "calendar.events").check()
     field(page, "calendar.readonly").check()
     choose(page, "An episode passes if", "The final state")
-    follow(page, "Play the agent")
+    follow(page, "Demonstrate it")
 
     choose(page, "Tool", "CalendarApi: list acl")
     choose(page, "Calendar", "primary")
