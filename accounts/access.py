@@ -1,9 +1,8 @@
 """Who may use a view. With no decorator, a viewer may read and a researcher may change things.
 
-    @requires(Role.RESEARCHER)                    # to see the page as well
+    @requires(Role.RESEARCHER)  # to see the page as well
     @requires(Role.ADMIN)
-    @requires(Role.VIEWER, to_change=Role.ADMIN)  # everyone reads, admins write
-    @public                                       # no sign-in
+    @public                     # no sign-in
 
 They go on a function view, a view class, a viewset or one of its actions, above any other decorator.
 """
@@ -48,8 +47,8 @@ class Access:
         return f"This needs the {role} role. An admin can change your role on the People page."
 
 
-def requires(role: Role, *, to_change: Role | None = None) -> Access:
-    return Access(role, to_change or role)
+def requires(role: Role) -> Access:
+    return Access(role, role)
 
 
 public = Access(None, None)

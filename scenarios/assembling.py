@@ -36,7 +36,7 @@ def checked_settings(given: Json) -> dict[str, Json]:
 
 
 @contextmanager
-def changing(name: str, author: User | None) -> Iterator[Splits]:
+def changing(name: str, author: User | None, description: str | None = None) -> Iterator[Splits]:
     """The splits of a suite, which is made if it is new. Others who change it wait until the block ends."""
     check_suite_name(name)
     with transaction.atomic():
@@ -49,6 +49,8 @@ def changing(name: str, author: User | None) -> Iterator[Splits]:
         if len({split.name for split in splits}) < len(splits):
             raise InputError("two splits have the same name")
         suite.publish(splits, author)
+        if description is not None:
+            Suite.objects.filter(pk=suite.pk).update(description=description)
 
 
 def split_named(splits: Splits, name: str) -> SplitContents:

@@ -4,21 +4,25 @@ Whatever a user has given one of their names is left alone.
 """
 
 import hashlib
+import time
 from functools import cache
 from pathlib import Path
 
-from django.db import transaction
+from django.db import connection, transaction
 
 import benchmark
+from accounts.models import User
 from benchmark.library import SUITE_NAMES, bundled_scenario, bundled_suite, bundled_world, world_names
 from benchmark.scenario import Scenario
 from benchmark.simulation import World
+from benchmark.site.database import one_process_at_a_time
 from scenarios.models import NamedWorld, ScenarioVersion, SplitContents, StoredScenario, StoredWorld, Suite
-from scenarios.proving import prove_the_rest
+from scenarios.proving import prove_the_rest, prove_version
 
 IN_NO_SUITE = ["calendar-sandbox"]
 PROVED_ON_LOADING = ["starter"]
-"""The others would hold up a first start for a minute. Their pages have a button."""
+"""The others would hold up a first start for a minute, so they are left to `prove_library`."""
+SECONDS_BETWEEN_LOOKS = 10
 _SHAPING_FOLDERS = ("library", "formats", "scenario", "apps", "simulation")
 
 
@@ -35,6 +39,21 @@ def load_library() -> None:
             load_bundled_scenario(name)
     for name in stale:
         load_bundled_suite(name)
+
+
+def prove_library() -> None:
+    """Prove the bundled scenarios that were never tried, as soon as somebody has signed in who might read the proofs.
+
+    An installation that only serves scripts and outside agents keeps its processors for them.
+    """
+    waiting = ScenarioVersion.objects.filter(is_bundled=True, proof_state=ScenarioVersion.ProofState.UNPROVED)
+    waiting = waiting.filter(reference_length__gt=0).order_by("scenario__name")
+    while waiting.exists() and not User.objects.filter(last_login__isnull=False).exists():
+        connection.close()
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+    with one_process_at_a_time("prove"):
+        while version := waiting.first():
+            prove_version(version)
 
 
 def load_bundled_suite(name: str) -> None:
@@ -75,11 +94,9 @@ def _store(scenario: Scenario) -> ScenarioVersion:
 
 
 def _name_world(name: str, world: World, description: str) -> None:
-    content = StoredWorld.objects.store(world)
-    defaults = {"origin": NamedWorld.Origin.BUNDLED, "content": content, "description": description}
-    named, _ = NamedWorld.objects.get_or_create(name=name, defaults=defaults)
-    if named.origin == NamedWorld.Origin.BUNDLED and named.content_id != content.pk:
-        named.content = content
+    named, _ = NamedWorld.objects.give_name(name, world, NamedWorld.Origin.BUNDLED, description)
+    if named.origin == NamedWorld.Origin.BUNDLED and named.content_id != world.digest:
+        named.content = StoredWorld.objects.store(world)
         named.save()
 
 

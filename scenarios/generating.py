@@ -8,7 +8,7 @@ from benchmark.library import generate_suite
 from benchmark.scenario import CAPABILITIES, Scenario
 from benchmark.simulation import InputError, Json, World
 from scenarios.assembling import changing, check_suite_name
-from scenarios.models import NamedWorld, ScenarioVersion, SplitContents, StoredWorld, Suite
+from scenarios.models import NamedWorld, ScenarioVersion, SplitContents, Suite
 from scenarios.proving import prove_version
 
 DEFAULT_SIZE = 200
@@ -53,10 +53,9 @@ def generate(order: Order, author: User | None, on_progress: Callable[[int], Non
         return version
 
     contents = SplitContents.from_plan(plan, store)
-    with changing(order.name, author) as splits:
+    with changing(order.name, author, plan.description) as splits:
         _refuse_taken(order.name)
         splits += contents
-        Suite.objects.filter(name=order.name).update(description=plan.description)
     sizes = {split.name: len(split.version_ids) for split in contents}
     return {"suite": order.name, "seed": order.seed, "scenarios": count, "proved": proved, "splits": sizes}
 
@@ -67,11 +66,5 @@ def _refuse_taken(name: str) -> None:
 
 
 def _name(world: World, order: Order, author: User | None) -> str:
-    content = StoredWorld.objects.store(world)
-    defaults = {
-        "origin": NamedWorld.Origin.GENERATED,
-        "content": content,
-        "author": author,
-        "description": f"Generated for the suite {order.name}.",
-    }
-    return NamedWorld.objects.get_or_create(name=f"{order.name[:90]}-{content.digest[:6]}", defaults=defaults)[0].name
+    name, description = f"{order.name[:90]}-{world.digest[:6]}", f"Generated for the suite {order.name}."
+    return NamedWorld.objects.give_name(name, world, NamedWorld.Origin.GENERATED, description, author)[0].name

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from accounts.models import User
 from benchmark.formats.sources import Read, Refusal, Source, read_all
-from benchmark.simulation import Json
+from benchmark.simulation import InputError, Json
 from scenarios.assembling import add_stress_splits, add_versions, changing, check_suite_name
 from scenarios.finding import find_world
 from scenarios.models import ScenarioVersion, Suite
@@ -61,6 +61,8 @@ def import_scenarios(
     """Each scenario is stored as it is read, and the suite changes once, at the end."""
     if destination.suite:
         check_suite_name(destination.suite)
+    elif destination.split or destination.stress:
+        raise InputError("splits belong to a suite; name one")
     report = ImportReport()
     seen: dict[str, tuple[str, ScenarioVersion]] = {}
     mini = []
@@ -99,6 +101,13 @@ def _store(
         | {"outcome": outcome}
     )
     return version
+
+
+def read_start(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise InputError(f"write {text!r} as 2027-03-01 or 2027-03-01T09:00+01:00") from None
 
 
 def printable(text: str) -> str:

@@ -3,16 +3,20 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime
 from io import BytesIO
 from typing import IO
 
+from celery import Task
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
+from kombu.exceptions import OperationalError
 
 from accounts.models import User
+from benchmark.formats.containers import DOCUMENT_SUFFIXES
 from benchmark.simulation import InputError, Json
 from scenarios.generating import Order, generate
 from scenarios.importing import Destination, import_scenarios
@@ -22,6 +26,7 @@ from scenarios.proving import prove_the_rest
 
 logger = logging.getLogger(__name__)
 SECONDS_BETWEEN_SAVES = 0.5
+QUICK_BYTES = 5 * 2**20
 
 
 def new_import(
@@ -71,6 +76,18 @@ def work_on(job_id: int, work: Callable[[Job, Callable[[int], None]], Json] | No
         outcome = {"state": Job.State.FAILED, "fault": "Rehearsal met a fault of its own. Its log has the details"}
     if _update(job_id, Job.State.RUNNING, **outcome):
         job.files.all().delete()
+
+
+def is_quick(uploads: Sequence[UploadedFile[bytes]]) -> bool:
+    """Whether a page can wait for them. An archive may unpack to any size."""
+    is_unpacked = all((upload.name or "").lower().endswith(DOCUMENT_SUFFIXES) for upload in uploads)
+    return is_unpacked and sum(upload.size or 0 for upload in uploads) <= QUICK_BYTES
+
+
+def send(task: Task, job: Job) -> None:
+    # If the broker is down, the job's page says that it has stalled and offers to start it again.
+    with suppress(OperationalError):
+        task.delay(job.pk)
 
 
 def requeue(job: Job) -> bool:

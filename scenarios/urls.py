@@ -6,7 +6,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("scenarios/", library.library, name="scenarios"),
     path("scenarios/", include("scenarios.editor.urls")),
     path("scenarios/schema.json", scenario.json_schema, name="scenario-schema"),
-    path("scenarios/upload/", jobs.upload, name="scenario-upload"),
+    path("scenarios/import/", jobs.upload, name="scenario-upload"),
     path("scenarios/jobs/<int:pk>/", jobs.job, name="scenario-job"),
     path("scenarios/<int:pk>/", scenario.scenario, name="scenario"),
     path("scenarios/<int:pk>/archive/", scenario.archive, name="scenario-archive"),

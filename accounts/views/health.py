@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.access import public
+from benchmark.site.broker import redis_fault
 
 logger = logging.getLogger(__name__)
 
@@ -33,12 +34,6 @@ def _database_answers() -> bool:
 
 
 def _redis_answers() -> bool:
-    import redis  # Slow to import, and most installations never need it.
-
-    try:
-        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as client:
-            client.ping()
-    except redis.RedisError as error:
-        logger.error("Redis does not answer: %s", error)
-        return False
-    return True
+    if fault := redis_fault():
+        logger.error("Redis does not answer: %s", fault)
+    return not fault

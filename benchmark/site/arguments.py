@@ -1,9 +1,31 @@
-"""Types for the commands' arguments."""
+"""Arguments that mean the same in every command."""
 
-from argparse import ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError
+
+from django.conf import settings
+
+_LAST_PORT = 65535
 
 
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def add_json_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+
+def add_port_option(parser: ArgumentParser, *, listens: bool = False) -> None:
+    """For a command that listens on the port, or else for one that prints a link to it."""
+    meaning = "0 picks a free one" if listens else "as given to up"
+    parser.add_argument(
+        "--port", type=_port, default=settings.DEFAULT_PORT, metavar="N", help=f"{meaning}; by default %(default)s"
+    )
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > _LAST_PORT:
+        raise ArgumentTypeError(f"{text!r} is not a port number")
     return int(text)

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import signal
 import sys
 from importlib.metadata import version
 
@@ -9,38 +10,59 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError
 
 from benchmark.site.database import prepare_database
 
-WITHOUT_DATABASE = {"play", "gateway_stdio", "check", "diffsettings", "makemigrations", "spectacular"}
+WITHOUT_DATA_FOLDER = {"help", "play", "gateway_stdio"}
+WITHOUT_DATABASE = {*WITHOUT_DATA_FOLDER, "check", "diffsettings", "makemigrations", "spectacular"}
 MIGRATE_BY_HAND = {"migrate", "showmigrations", "sqlmigrate"}
-OUR_APPS = {"benchmark.site", "accounts", "scenarios", "runs"}
 
 
 def main() -> None:
-    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    try:
+        _run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:
+        # As after `| head`. Python would complain once more as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
+    except OperationalError as error:
+        sys.exit(f"The database failed: {error}")
+
+
+def _run(arguments: list[str]) -> None:
+    command = "help" if not arguments or {"-h", "--help"} & set(arguments) else arguments[0]
     if command in ("version", "--version"):
         print(f"Rehearsal {version('rehearsal')}")
         return
-    if command in ("play", "gateway_stdio"):
+    # A shell that is set up for another Django project must not have that project's database migrated.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "benchmark.site.settings"
+    if command in WITHOUT_DATA_FOLDER:
         # It signs nothing, and a throwaway key keeps it from touching the data folder.
-        os.environ.setdefault("REHEARSAL_SECRET_KEY", secrets.token_urlsafe(50))
+        os.environ["REHEARSAL_SECRET_KEY"] = secrets.token_urlsafe(50)
+    _prepare(command)
+    if arguments in ([], ["help"], ["-h"], ["--help"]):
+        print(_overview())
+    else:
+        execute_from_command_line()
+
+
+def _prepare(command: str) -> None:
     try:
         django.setup()
-        if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]):
-            print(_overview())
-            return
-        if command in get_commands() and command not in WITHOUT_DATABASE and not {"-h", "--help"} & set(sys.argv):
-            _warn_of_a_private_key()
+        if command in get_commands() and command not in WITHOUT_DATABASE:
             prepare_database(migrate=command not in MIGRATE_BY_HAND)
+            _warn_of_a_private_key()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    except OperationalError as error:
-        sys.exit(f"Cannot open the database: {error}")
+    except DatabaseError as error:
+        where = "at DATABASE_URL" if settings.DATABASE_URL else settings.DATABASES["default"]["NAME"]
+        sys.exit(f"Cannot open the database {where}: {error}")
     except OSError as error:
         sys.exit(f"Cannot use the data folder; set REHEARSAL_HOME to one that you can write to. {error}")
-    execute_from_command_line()
 
 
 def _warn_of_a_private_key() -> None:
@@ -55,8 +77,9 @@ def _warn_of_a_private_key() -> None:
 def _overview() -> str:
     """Our own commands, which Django's list would bury among its own."""
     lines = [
-        f"  {name:<18}{load_command_class(app, name).help}"
+        f"  {name:<18}{load_command_class(app, name).help.partition('. ')[0].removesuffix('.')}"
         for name, app in sorted(get_commands().items())
-        if app in OUR_APPS
+        if app in settings.OWN_APPS
     ]
-    return "\n".join(["Commands:", *lines, "", "COMMAND --help gives the options. help --commands adds Django's own."])
+    heading = ["usage: rehearsal COMMAND [options]", "", "Test AI agents in simulated, changing worlds. Start with: up"]
+    return "\n".join([*heading, "", *lines, "", "COMMAND --help gives its options, and --version the release."])

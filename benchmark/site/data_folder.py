@@ -1,8 +1,10 @@
 """What REHEARSAL_HOME holds for an installation that lives on one machine."""
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 DATABASE_FILE = "rehearsal.sqlite3"
@@ -17,7 +19,15 @@ def stored_secret_key(home: Path) -> str:
         with FileLock(home / "secret-key.lock"):
             if not path.exists():
                 draft = path.with_suffix(".new")
-                draft.touch(mode=0o600)
+                create_private(draft)
                 draft.write_text(secrets.token_urlsafe(50))
                 draft.replace(path)
-    return path.read_text().strip()
+    if not (key := path.read_text().strip()):
+        raise ImproperlyConfigured(f"{path} is empty. Restore it, or delete it and enter your saved keys again.")
+    return key
+
+
+def create_private(path: Path) -> None:
+    """Unless it exists. The folder may be one that others can read."""
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)

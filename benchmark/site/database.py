@@ -5,18 +5,35 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
+
+from benchmark.site.data_folder import create_private
 
 
 def prepare_database(*, migrate: bool = True) -> None:
     # The first connection is made under the lock too: SQLite's switch to WAL does not wait for a busy file.
     with one_process_at_a_time("migrate"), closing(connection):
+        if connection.vendor == "sqlite":
+            create_private(settings.DATABASES["default"]["NAME"])
         executor = MigrationExecutor(connection)
+        _refuse_a_newer_database(executor.loader)
         if migrate and executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def _refuse_a_newer_database(loader: MigrationLoader) -> None:
+    known = {*loader.disk_migrations, *(key for found in loader.replacements.values() for key in found.replaces)}
+    for app, name in sorted(loader.applied_migrations.keys() - known):
+        if app in settings.OWN_APPS:
+            raise ImproperlyConfigured(
+                f"A newer release of Rehearsal has changed this database ({app}.{name}), so this one leaves it alone. "
+                "Upgrade Rehearsal, or restore a backup."
+            )
 
 
 @contextmanager

@@ -12,6 +12,8 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 
 from django.core.management import CommandError
 
+from benchmark.site.broker import require_broker
+
 logger = logging.getLogger(__name__)
 
 SECONDS_TO_START = 120
@@ -65,6 +67,8 @@ def running_worker() -> AbstractContextManager[None]:
 @contextmanager
 def running(children: Sequence[Child], meanwhile: Callable[[], None] = lambda: None) -> Iterator[None]:
     """`meanwhile` is called while the children start."""
+    if any(child.kind == "worker" for child in children):
+        require_broker()
     started = []
     stopping = threading.Event()
     watcher = threading.Thread(target=_watch, args=(children, stopping), daemon=True)

@@ -1,19 +1,26 @@
-"""What `up` and `web` share: the port, the start hooks, and waiting for the signal to stop."""
+"""What `up` and `web` share: the port, the hooks, and waiting for the signal to stop."""
 
 import errno
+import logging
+import os
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.utils.module_loading import import_string
 
 from benchmark.site.database import one_process_at_a_time
 from benchmark.site.processes import Child, running
+
+logger = logging.getLogger(__name__)
+
+BACKGROUND_NICENESS = 10
 
 
 def serve_until_stopped(
@@ -29,6 +36,7 @@ def serve_until_stopped(
         with running(children, meanwhile=_call_start_hooks):
             on_ready(listener.getsockname()[1])
             connection.close()
+            threading.Thread(target=_call_background_hooks, daemon=True).start()
             threading.Event().wait()
 
 
@@ -38,10 +46,23 @@ def _call_start_hooks() -> None:
             import_string(hook)()
 
 
+def _call_background_hooks() -> None:
+    """This process only watches the others, so its work holds up neither a page nor an episode."""
+    if sys.platform == "linux":  # Elsewhere the whole process would be lowered, and with it any child that it restarts.
+        os.nice(BACKGROUND_NICENESS)
+    try:
+        for hook in settings.BACKGROUND_HOOKS:
+            import_string(hook)()
+    except DatabaseError as error:
+        logger.warning("Work in the background is left for the next start: %s", error)
+    finally:
+        connection.close()
+
+
 def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, OverflowError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
             raise CommandError(f"Port {port} is in use. Stop what uses it, or choose another with --port.") from None
         raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None

@@ -7,18 +7,21 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
-from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 from platformdirs import user_data_path
 
+from benchmark.site import environment
 from benchmark.site.data_folder import DATABASE_FILE, stored_secret_key
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
 # Where other apps plug in
 
 START_HOOKS: list[str] = ["scenarios.bundled.load_library", "runs.first_start.queue_baselines"]
 """Functions with no arguments that `up` and `web` call in order, between migrating and being ready."""
+
+BACKGROUND_HOOKS: list[str] = ["scenarios.bundled.prove_library"]
+"""Functions with no arguments that `up` and `web` call once they are ready, at a low priority. A stop cuts them off."""
 
 ASGI_MOUNTS: dict[str, str] = {"/gateway": "runs.gateway.asgi.application"}
 """ASGI apps served in front of Django, by path prefix. Django's access control does not guard them."""
@@ -28,37 +31,37 @@ ASGI_LIFESPANS: list[str] = ["runs.gateway.asgi.lifespan"]
 
 # The installation
 
-HOME = Path(env.str("REHEARSAL_HOME", "") or user_data_path("rehearsal", appauthor=False)).expanduser().resolve()
-DATABASE_URL: str = env.str("DATABASE_URL", "")
-REDIS_URL: str = env.str("REDIS_URL", "")
-PUBLIC_URL: str = env.str("REHEARSAL_URL", "").rstrip("/")
+HOME = Path(environment.text("REHEARSAL_HOME") or user_data_path("rehearsal", appauthor=False)).expanduser().resolve()
+DATABASE_URL = environment.url(
+    "DATABASE_URL", r"postgres(ql)?://[^/?#]*/[^@?#]+(\?[^#]*)?", "postgresql://user:password@host:5432/database"
+)
+REDIS_URL = environment.url("REDIS_URL", r"rediss?://[^/?#]+(/\d*)?(\?[^#]*)?", "redis://host:6379/0")
+_PUBLIC_URL = environment.url("REHEARSAL_URL", r"(?i)https?://[\w.:\[\]-]+/?", "https://example.org, with no path")
+PUBLIC_URL = _PUBLIC_URL.rstrip("/").lower()
 DEFAULT_PORT = 8000
-WORKER_THREADS: int = env.int("REHEARSAL_WORKER_THREADS", 64)
-LEASE_SECONDS: float = env.float("REHEARSAL_LEASE_SECONDS", 30)
-SWEEP_SECONDS: float = env.float("REHEARSAL_SWEEP_SECONDS", 2)
-GATEWAY_IDLE_SECONDS: float = env.float("REHEARSAL_GATEWAY_IDLE_SECONDS", 1800)
-GATEWAY_SESSIONS: int = env.int("REHEARSAL_GATEWAY_SESSIONS", 1024)
-GATEWAY_SESSIONS_PER_MINUTE: int = env.int("REHEARSAL_GATEWAY_SESSIONS_PER_MINUTE", 6000)
-# A form made from a schema posts up to three fields for each value.
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
-DEBUG = env.bool("REHEARSAL_DEBUG", False)
+WORKER_THREADS = environment.number("REHEARSAL_WORKER_THREADS", 64)
+LEASE_SECONDS = environment.number("REHEARSAL_LEASE_SECONDS", 30.0)
+SWEEP_SECONDS = environment.number("REHEARSAL_SWEEP_SECONDS", 2.0)
+GATEWAY_IDLE_SECONDS = environment.number("REHEARSAL_GATEWAY_IDLE_SECONDS", 1800.0)
+GATEWAY_SESSIONS = environment.number("REHEARSAL_GATEWAY_SESSIONS", 1024)
+GATEWAY_SESSIONS_PER_MINUTE = environment.number("REHEARSAL_GATEWAY_SESSIONS_PER_MINUTE", 6000)
+# There is no DEBUG, at which libraries write out headers and whole requests.
+LOG_LEVEL = environment.choice("REHEARSAL_LOG_LEVEL", "WARNING", "INFO", "ERROR")
 
-GIVEN_SECRET_KEY: str = env.str("REHEARSAL_SECRET_KEY", "")
+GIVEN_SECRET_KEY = environment.text("REHEARSAL_SECRET_KEY")
 SECRET_KEY = GIVEN_SECRET_KEY or stored_secret_key(HOME)
 
 # Database
 
 DATABASES: dict[str, dict[str, Any]]
 if DATABASE_URL:
-    if urlsplit(DATABASE_URL).scheme not in ("postgres", "postgresql"):
-        raise ImproperlyConfigured("DATABASE_URL must look like postgresql://user:password@host:5432/database.")
-    DATABASES = {"default": env.db_url_config(DATABASE_URL, engine="benchmark.site.postgresql")}
+    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL, engine="benchmark.site.postgresql")}
     DATABASES["default"]["OPTIONS"] = {
         "connect_timeout": 5,
         # A thread keeps its connection until connection.close(), so call that before a long wait.
         "pool": {
             "min_size": 1,
-            "max_size": env.int("REHEARSAL_DATABASE_CONNECTIONS", WORKER_THREADS + 8),
+            "max_size": environment.number("REHEARSAL_DATABASE_CONNECTIONS", WORKER_THREADS + 8),
             "max_idle": 10,
             "timeout": 10,
             # Give up and try again on demand, or the back-off would outlast a long outage by minutes.
@@ -102,11 +105,9 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 
 # Pages
 
+OWN_APPS = ["benchmark.site", "accounts", "scenarios", "runs"]
 INSTALLED_APPS = [
-    "benchmark.site",
-    "accounts",
-    "scenarios",
-    "runs",
+    *OWN_APPS,
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -161,7 +162,9 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "benchmark.site.form_renderer.FormRenderer"
-MAX_REQUEST_BYTES = 4 * 1024**3
+MAX_REQUEST_BYTES = 256 * 2**20
+# A form made from a schema posts up to three fields for each value.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static", ("plotly", Path(_PLOTLY.origin).parent / "package_data")]
 TIME_ZONE = "UTC"
@@ -181,10 +184,7 @@ LOGOUT_REDIRECT_URL = LOGIN_URL
 
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
-    _public = urlsplit(PUBLIC_URL)
-    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
-        raise ImproperlyConfigured("REHEARSAL_URL must look like https://rehearsal.example.org, with no path.")
-    ALLOWED_HOSTS.append(_public.hostname)
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https://"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
@@ -192,6 +192,9 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_REDIRECT_EXEMPT = ["^health/$"]
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+else:
+    # These name the settings above, which nobody can set by hand. benchmark.site.checks names the variable.
+    SILENCED_SYSTEM_CHECKS = ["security.W004", "security.W008", "security.W012", "security.W016"]
 
 # REST API
 
@@ -205,6 +208,8 @@ REST_FRAMEWORK = {
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "benchmark.site.paging.ApiPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "scenarios.api.errors.answer_error",
+    "NON_FIELD_ERRORS_KEY": "detail",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS: dict[str, Any] = {
@@ -213,6 +218,7 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "scenarios.api.errors.declare_refusals"],
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["accounts.access.RolePermission"],
 }
@@ -223,6 +229,10 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("REHEARSAL_LOG_LEVEL", "WARNING").upper()},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "root": {"handlers": ["stderr"], "level": LOG_LEVEL},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # It notes the address of every request, and many outside systems keep a secret in theirs.
+        "httpx2": {"level": "WARNING"},
+    },
 }

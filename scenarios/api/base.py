@@ -1,15 +1,18 @@
-"""What the routes for scenarios, suites and worlds share."""
+"""What the routes of the API share."""
 
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import orjson
+from django.db.models import Model
 from drf_spectacular.utils import OpenApiResponse, extend_schema_field
-from rest_framework import exceptions, parsers, serializers
+from rest_framework import exceptions, parsers, serializers, viewsets
 
 from benchmark.formats.containers import read_limited
 from benchmark.scenario.text import decode, parse_json
 from benchmark.simulation import InputError, Json, plain
 from scenarios.models.worlds import NAME_RULE
+
+Row = TypeVar("Row", bound=Model)
 
 ID_PATTERN = "[^/]+"
 """Anything, so that an id which is no number gets the API's own 404 and not a page."""
@@ -26,12 +29,6 @@ PROBLEMS = {
     403: _problem("Your role does not allow it."),
     404: _problem("There is no such thing, or no such page."),
 }
-NAME_TAKEN = {409: _problem("The name is taken.")}
-
-
-class NameTaken(exceptions.APIException):
-    status_code = 409
-    default_detail = "The name is taken."
 
 
 class DocumentParser(parsers.JSONParser):
@@ -40,10 +37,33 @@ class DocumentParser(parsers.JSONParser):
     def parse(self, stream: IO[bytes], media_type: str | None = None, parser_context: Any = None) -> Json:
         try:
             return plain(parse_json(decode(read_limited(stream))))
-        except InputError as error:
-            raise exceptions.ParseError(str(error)) from None
         except orjson.JSONEncodeError:
             raise exceptions.ParseError("it is nested too deep") from None
+
+
+class Routes(viewsets.ReadOnlyModelViewSet[Row]):
+    """A list, and each of its rows by id, which `detail_serializer_class` may show more fully."""
+
+    lookup_value_regex = ID_PATTERN
+    parser_classes = [DocumentParser]
+    detail_serializer_class: type[serializers.BaseSerializer[Row]] | None = None
+
+    def get_serializer_class(self) -> type[serializers.BaseSerializer[Row]]:
+        return (self.detail and self.detail_serializer_class) or super().get_serializer_class()
+
+
+def given(serializer: type[serializers.Serializer[Any]], data: Json) -> dict[str, Any]:
+    """The request's body, checked."""
+    read = serializer(data=data)
+    read.is_valid(raise_exception=True)
+    refuse_unknown_fields(read, data)
+    return dict(read.validated_data)
+
+
+def refuse_unknown_fields(serializer: serializers.Serializer[Any], data: Json) -> None:
+    """A misspelt limit would otherwise be no limit."""
+    if unknown := [name for name in data if name not in serializer.fields]:
+        raise serializers.ValidationError({name: ["There is no such field."] for name in unknown[:10]})
 
 
 @extend_schema_field({"type": "object", "additionalProperties": {}})

@@ -1,23 +1,24 @@
 """Scenarios and their versions."""
 
+from datetime import datetime
 from io import BytesIO
 from typing import IO, Any
 
 import django_filters as filters
 import orjson
-from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import mixins, parsers, serializers, viewsets
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, parsers, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import signed_in_user
 from benchmark.simulation import InputError, Json
-from scenarios.api.base import ID_PATTERN, PROBLEMS, AuthorField, DocumentParser, NameField, ObjectField, refusal
+from scenarios.api.base import AuthorField, DocumentParser, NameField, ObjectField, Routes, TextField, given
+from scenarios.api.errors import refusing
 from scenarios.exporting import portable_document
 from scenarios.forms.filters import ScenarioFilter
-from scenarios.importing import Destination, import_scenarios
+from scenarios.importing import Destination, import_scenarios, read_start
 from scenarios.models import ScenarioVersion, StoredScenario
 
 
@@ -63,6 +64,13 @@ class _DestinationSerializer(serializers.Serializer[None]):
     suite = NameField(required=False, help_text="Made if it is new. With none, they only join the library.")
     split = NameField(required=False, help_text="With none, each scenario goes by its capability or first tag.")
     stress = serializers.BooleanField(required=False, help_text="Add Gaia2's noise and Agent2Agent splits.")
+    start = TextField(required=False, help_text="For scenarios whose format has none, such as 2027-03-01T09:00+01:00.")
+
+    def validate_start(self, text: str) -> datetime:
+        try:
+            return read_start(text)
+        except InputError as error:
+            raise serializers.ValidationError(str(error)) from None
 
 
 class DocumentsSerializer(_DestinationSerializer):
@@ -74,7 +82,7 @@ class FilesSerializer(_DestinationSerializer):
 
 
 class ImportedScenarioSerializer(serializers.Serializer[None]):
-    id = serializers.IntegerField()
+    id = serializers.IntegerField(help_text="The scenario's.")
     name = serializers.CharField()
     version = serializers.IntegerField(help_text="The version's number.")
     outcome = serializers.CharField(help_text="`imported` or `unchanged`.")
@@ -91,7 +99,7 @@ class ImportReportSerializer(serializers.Serializer[None]):
     unchanged = serializers.IntegerField()
     refused = serializers.IntegerField()
     suite = serializers.CharField(allow_null=True)
-    suite_version = serializers.IntegerField(allow_null=True)
+    suite_version = serializers.IntegerField(allow_null=True, help_text="The version's number.")
     splits = serializers.DictField(child=serializers.IntegerField())
     scenarios = ImportedScenarioSerializer(many=True)
     refusals = RefusedFileSerializer(many=True)
@@ -107,52 +115,39 @@ class VersionFilter(filters.FilterSet):  # type: ignore[misc]
     digest = filters.CharFilter()
 
 
-@extend_schema(responses={200: ScenarioSerializer, **PROBLEMS})
-class ScenarioViewSet(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[StoredScenario]):
+class ScenarioViewSet(mixins.UpdateModelMixin, Routes[StoredScenario]):
     """Scenarios by name, each with its current version. Only `archived` can be changed."""
 
     queryset = StoredScenario.objects.with_current()
     serializer_class = ScenarioSerializer
     filterset_class = ScenarioApiFilter
-    lookup_value_regex = ID_PATTERN
-    parser_classes = [DocumentParser]
     http_method_names = ["get", "head", "options", "post", "patch"]
 
     @extend_schema(
         request={"application/json": DocumentsSerializer, "multipart/form-data": FilesSerializer},
-        responses={200: ImportReportSerializer, **PROBLEMS},
+        responses=ImportReportSerializer,
     )
     @action(["post"], detail=False, url_path="import", parser_classes=[DocumentParser, parsers.MultiPartParser])
     def import_(self, request: Request) -> Response:
         """Import documents, or YAML, JSON, zip and Parquet files. A bad one is refused, and the rest go in."""
         is_upload = request.content_type.startswith("multipart/")
-        given = (FilesSerializer if is_upload else DocumentsSerializer)(data=request.data)
-        given.is_valid(raise_exception=True)
-        options = dict(given.validated_data)
+        options = given(FilesSerializer if is_upload else DocumentsSerializer, request.data)
         sources = options.pop("files") if is_upload else map(_as_file, enumerate(options.pop("documents")))
-        try:
-            return Response(import_scenarios(sources, Destination(**options), signed_in_user(request)).to_dict())
-        except InputError as error:
-            raise refusal(error, "suite") from None
+        start = options.pop("start", None)
+        with refusing("suite"):
+            report = import_scenarios(sources, Destination(**options), signed_in_user(request), start=start)
+        return Response(report.to_dict())
 
 
-@extend_schema_view(
-    list=extend_schema(responses={200: ScenarioVersionSerializer, **PROBLEMS}),
-    retrieve=extend_schema(responses={200: ScenarioVersionDetailSerializer, **PROBLEMS}),
-)
-class ScenarioVersionViewSet(viewsets.ReadOnlyModelViewSet[ScenarioVersion]):
+class ScenarioVersionViewSet(Routes[ScenarioVersion]):
     """Published versions, which never change."""
 
+    queryset = ScenarioVersion.objects.published().select_related("scenario", "author")
+    serializer_class = ScenarioVersionSerializer
+    detail_serializer_class = ScenarioVersionDetailSerializer
     filterset_class = VersionFilter
-    lookup_value_regex = ID_PATTERN
 
-    def get_queryset(self) -> QuerySet[ScenarioVersion]:
-        return ScenarioVersion.objects.published().select_related("scenario", "author")
-
-    def get_serializer_class(self) -> type[ScenarioVersionSerializer]:
-        return ScenarioVersionDetailSerializer if self.detail else ScenarioVersionSerializer
-
-    @extend_schema(responses={200: dict, **PROBLEMS})
+    @extend_schema(responses=dict)
     @action(detail=True)
     def file(self, request: Request, pk: str) -> Response:
         """The document as any installation can import it, with its world unless that is bundled."""

@@ -1,29 +1,25 @@
 """Suites and their versions."""
 
-from typing import Any
-
 import django_filters as filters
-from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import serializers, status, viewsets
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import signed_in_user
 from benchmark.simulation import InputError, Json
 from scenarios.api.base import (
-    ID_PATTERN,
     MAX_ID,
-    NAME_TAKEN,
-    PROBLEMS,
     AuthorField,
-    DocumentParser,
     NameField,
-    NameTaken,
     ObjectField,
+    Routes,
     TextField,
-    refusal,
+    given,
+    refuse_unknown_fields,
 )
-from scenarios.assembling import changing, checked_settings
+from scenarios.api.errors import Conflict
+from scenarios.assembling import Splits, changing, checked_settings
 from scenarios.forms.filters import SuiteFilter
 from scenarios.models import ScenarioVersion, SplitContents, Suite, SuiteVersion
 
@@ -41,9 +37,14 @@ class SplitSerializer(serializers.Serializer[SplitContents]):
         help_text="Ids of scenario versions, in order.",
     )
 
-    def validate_settings(self, given: Json) -> Json:
+    def to_internal_value(self, data: Json) -> Json:
+        split = super().to_internal_value(data)
+        refuse_unknown_fields(self, data)
+        return SplitContents(**split)
+
+    def validate_settings(self, overrides: Json) -> Json:
         try:
-            return checked_settings(given)
+            return checked_settings(overrides)
         except InputError as error:
             raise serializers.ValidationError(str(error)) from None
 
@@ -106,58 +107,37 @@ class SuiteVersionFilter(filters.FilterSet):  # type: ignore[misc]
     name = filters.CharFilter("suite__name", help_text="The suite's name.")
 
 
-@extend_schema_view(
-    list=extend_schema(responses={200: SuiteSerializer, **PROBLEMS}),
-    retrieve=extend_schema(responses={200: SuiteDetailSerializer, **PROBLEMS}),
-)
-class SuiteViewSet(viewsets.ReadOnlyModelViewSet[Suite]):
+class SuiteViewSet(Routes[Suite]):
     """Suites, each with its current version."""
 
     queryset = Suite.objects.with_sizes()
+    serializer_class = SuiteSerializer
+    detail_serializer_class = SuiteDetailSerializer
     filterset_class = SuiteApiFilter
-    lookup_value_regex = ID_PATTERN
-    parser_classes = [DocumentParser]
 
-    def get_serializer_class(self) -> type[SuiteSerializer]:
-        return SuiteDetailSerializer if self.detail else SuiteSerializer
-
-    @extend_schema(request=NewSuiteSerializer, responses={201: SuiteDetailSerializer, **PROBLEMS, **NAME_TAKEN})
+    @extend_schema(request=NewSuiteSerializer, responses={201: SuiteDetailSerializer})
     def create(self, request: Request) -> Response:
         """Put a suite together from scenario versions."""
-        given = NewSuiteSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        if Suite.objects.filter(name=given.validated_data["name"]).exists():
-            raise NameTaken
-        return Response(self._publish(given.validated_data["name"], given.validated_data), status.HTTP_201_CREATED)
+        suite = given(NewSuiteSerializer, request.data)
+        if Suite.objects.filter(name=suite["name"]).exists():
+            raise Conflict("A suite has this name already.")
+        return Response(self._publish(**suite), status.HTTP_201_CREATED)
 
-    @extend_schema(request=SuiteContentsSerializer, responses={200: SuiteDetailSerializer, **PROBLEMS})
+    @extend_schema(request=SuiteContentsSerializer)
     def update(self, request: Request, pk: str) -> Response:
         """Publish a new version with these splits, unless the current one has just those."""
-        name, given = self.get_object().name, SuiteContentsSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        return Response(self._publish(name, given.validated_data))
+        return Response(self._publish(self.get_object().name, **given(SuiteContentsSerializer, request.data)))
 
-    def _publish(self, name: str, given: dict[str, Any]) -> Json:
-        try:
-            with changing(name, signed_in_user(self.request)) as splits:
-                splits[:] = [SplitContents(**split) for split in given["splits"]]
-                if "description" in given:
-                    Suite.objects.filter(name=name).update(description=given["description"])
-        except InputError as error:
-            raise refusal(error) from None
+    def _publish(self, name: str, splits: Splits, description: str | None = None) -> Json:
+        with changing(name, signed_in_user(self.request), description) as current:
+            current[:] = splits
         return SuiteDetailSerializer(self.get_queryset().get(name=name)).data
 
 
-@extend_schema_view(
-    list=extend_schema(responses={200: SuiteVersionSerializer, **PROBLEMS}),
-    retrieve=extend_schema(responses={200: SuiteVersionDetailSerializer, **PROBLEMS}),
-)
-class SuiteVersionViewSet(viewsets.ReadOnlyModelViewSet[SuiteVersion]):
+class SuiteVersionViewSet(Routes[SuiteVersion]):
     """Published versions, which never change."""
 
     queryset = SuiteVersion.objects.select_related("suite", "author")
+    serializer_class = SuiteVersionSerializer
+    detail_serializer_class = SuiteVersionDetailSerializer
     filterset_class = SuiteVersionFilter
-    lookup_value_regex = ID_PATTERN
-
-    def get_serializer_class(self) -> type[SuiteVersionSerializer]:
-        return SuiteVersionDetailSerializer if self.detail else SuiteVersionSerializer

@@ -1,9 +1,8 @@
 """Worlds and their records."""
 
 import django_filters as filters
-from django.db import IntegrityError, transaction
-from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
-from rest_framework import exceptions, serializers, status, viewsets
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import exceptions, serializers, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,20 +10,11 @@ from rest_framework.response import Response
 from accounts.access import signed_in_user
 from benchmark.scenario import WorldDocument
 from benchmark.simulation import InputError, Json, World, plain
-from scenarios.api.base import (
-    ID_PATTERN,
-    NAME_TAKEN,
-    PROBLEMS,
-    AuthorField,
-    DocumentParser,
-    NameField,
-    NameTaken,
-    ObjectField,
-    TextField,
-)
+from scenarios.api.base import AuthorField, NameField, ObjectField, Routes, TextField, given
+from scenarios.api.errors import Conflict
 from scenarios.forms.filters import WorldFilter
 from scenarios.loading import load_world
-from scenarios.models import NamedWorld, StoredWorld
+from scenarios.models import NamedWorld
 from scenarios.worlds.tables import table_of, tables_of
 
 
@@ -60,11 +50,11 @@ class WorldDetailSerializer(WorldSerializer):
 class NewWorldSerializer(serializers.Serializer[None]):
     name = NameField()
     description = TextField(default="", allow_blank=True, max_length=2000)
-    document = ObjectField(help_text="A world document, as `file/` gives it.")
+    document = ObjectField(source="world", help_text="A world document, as `file/` gives it.")
 
-    def validate_document(self, given: Json) -> World:
+    def validate_document(self, document: Json) -> World:
         try:
-            return WorldDocument.from_json(given).build()
+            return WorldDocument.from_json(document).build()
         except InputError as error:
             raise serializers.ValidationError(str(error)) from None
 
@@ -84,47 +74,32 @@ class WorldApiFilter(WorldFilter):
     name = filters.CharFilter()
 
 
-@extend_schema_view(
-    list=extend_schema(responses={200: WorldSerializer, **PROBLEMS}),
-    retrieve=extend_schema(responses={200: WorldDetailSerializer, **PROBLEMS}),
-)
-class WorldViewSet(viewsets.ReadOnlyModelViewSet[NamedWorld]):
+class WorldViewSet(Routes[NamedWorld]):
     """Worlds by name, as they are now."""
 
-    queryset = NamedWorld.objects.select_related("content", "author").defer("content__layout")
+    queryset = NamedWorld.objects.listed()
+    serializer_class = WorldSerializer
+    detail_serializer_class = WorldDetailSerializer
     filterset_class = WorldApiFilter
-    lookup_value_regex = ID_PATTERN
-    parser_classes = [DocumentParser]
 
-    def get_serializer_class(self) -> type[WorldSerializer]:
-        return WorldDetailSerializer if self.detail else WorldSerializer
-
-    @extend_schema(request=NewWorldSerializer, responses={201: WorldDetailSerializer, **PROBLEMS, **NAME_TAKEN})
+    @extend_schema(request=NewWorldSerializer, responses={201: WorldDetailSerializer})
     def create(self, request: Request) -> Response:
         """Store a world under a new name."""
-        serializer = NewWorldSerializer(data=request.data)
-        serializer.is_valid(raise_exception=True)
-        given = serializer.validated_data
-        try:
-            with transaction.atomic():
-                named = NamedWorld.objects.create(
-                    name=given["name"],
-                    description=given["description"],
-                    origin=NamedWorld.Origin.EDITED,
-                    content=StoredWorld.objects.store(given["document"]),
-                    author=signed_in_user(request),
-                )
-        except IntegrityError:
-            raise NameTaken from None
+        fields = given(NewWorldSerializer, request.data)
+        named, is_new = NamedWorld.objects.give_name(
+            **fields, origin=NamedWorld.Origin.EDITED, author=signed_in_user(request)
+        )
+        if not is_new:
+            raise Conflict("A world has this name already.")
         return Response(WorldDetailSerializer(named).data, status.HTTP_201_CREATED)
 
-    @extend_schema(responses={200: dict, **PROBLEMS})
+    @extend_schema(responses=dict)
     @action(detail=True)
     def file(self, request: Request, pk: str) -> Response:
         """The whole world as a document."""
         return Response(WorldDocument.of(load_world(self.get_object().content_id)).to_json())
 
-    @extend_schema(parameters=[RecordQuerySerializer], responses={200: RecordSerializer(many=True), **PROBLEMS})
+    @extend_schema(parameters=[RecordQuerySerializer], responses=RecordSerializer(many=True))
     @action(detail=True, filter_backends=[])
     def records(self, request: Request, pk: str) -> Response:
         """The records of one table."""

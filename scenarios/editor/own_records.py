@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pydantic import ValidationError
-
-from benchmark.simulation import InputError, Json, Table
+from benchmark.simulation import Json
 from scenarios.editor.reading import Reading
 from scenarios.wording.sketches import part
 from scenarios.worlds.tables import WorldTable
@@ -39,15 +37,7 @@ def own_changes(reading: Reading) -> Iterator[OwnChange]:
 
 def with_record(reading: Reading, table: WorldTable, key: str | None, record: Json) -> Document:
     """Put in place of the record with this key, or added. Raises InputError, with paths into the record."""
-    try:
-        parsed = table.declared.adapter.validate_python([record])[0]
-    except ValidationError as error:
-        raise InputError(*((path[1:], fault) for path, fault in InputError.from_validation(error).problems)) from None
-    new_key = table.declared.key_of(parsed)
-    if new_key != key and new_key in table.records and isinstance(table.declared, Table):
-        raise InputError(((table.declared.key,), f"another {table.noun} has this already"))
-    records = {(new_key if name == key else name): value for name, value in table.records.items()}
-    return _with_table(reading, table, records | {new_key: parsed})
+    return _with_table(reading, table, table.with_record(key, record))
 
 
 def without_record(reading: Reading, table: WorldTable, key: str) -> Document:

@@ -6,6 +6,7 @@ from scenarios.editor.arranging import arranged, labelled, shown_as, tool_choice
 from scenarios.editor.outside_section import outside_schema
 from scenarios.editor.reading import Reading
 from scenarios.models import NamedWorld
+from scenarios.models.scenarios import ALWAYS_OFFERED
 from scenarios.schema_forms import Choice
 from scenarios.schema_forms.kinds import Schema
 
@@ -63,11 +64,10 @@ _OFFER_HELP = "Tick whole apps, or open one for single tools. With none ticked, 
 
 
 def _offers(reading: Reading) -> list[Choice]:
-    always = ("AgentUserInterface", "SystemApp")
     tools = [
         (name, found)
         for name, found in reading.world.tools.items()
-        if found.tool.for_agent and not found.app_type.hidden and found.app not in always
+        if found.tool.for_agent and not found.app_type.hidden and found.app not in ALWAYS_OFFERED
     ]
     singles = [
         choice._replace(group=f"{found.app} tools")

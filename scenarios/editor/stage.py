@@ -1,6 +1,6 @@
 """A draft's demonstration as its page shows it: the steps so far, and the form for the next move."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from django.http import QueryDict
 
@@ -67,11 +67,11 @@ class Stage:
     def form(self, role: str, data: QueryDict | None) -> SchemaForm:
         tool = {"reply": REPLY, "wait": WAIT}.get(role) or (data.get("move.tool", "") if data else "")
         found = self.world.tools.get(tool)
-        pickers = Pickers(
-            self.world, found.app if found else "", self.scenario.document.time_zone, caller=self.scenario.caller
-        )
+        placeholders = self.words.placeholders(self.played.naming.steps)
+        zone, caller = self.scenario.document.time_zone, self.scenario.caller
+        pickers = Pickers(self.world, found.app if found else "", zone, placeholders, caller)
         start = {"after": list(self.played.naming.steps)[-1:]} if role in ("event", "message") else {}
-        return SchemaForm(self._schema(role, tool), start, data, prefix="move", pickers=self._with_new_ids(pickers))
+        return SchemaForm(self._schema(role, tool), start, data, prefix="move", pickers=pickers)
 
     def make(self, role: str, form: SchemaForm) -> Move | None:
         """The move, if it could be made. If not, the form says why."""
@@ -137,9 +137,6 @@ class Stage:
     @property
     def _results(self) -> dict[str, Json]:
         return {name: step.result for name, step in self.played.naming.steps.items()}
-
-    def _with_new_ids(self, pickers: Pickers) -> Pickers:
-        return replace(pickers, placeholders=self.words.placeholders(self.played.naming.steps))
 
     def _sentence(self, step: Step) -> str:
         if step.tool == WAIT:

@@ -18,7 +18,9 @@ class SearchFilter(filters.CharFilter):  # type: ignore[misc]
 
     def __init__(self, *searched: str, placeholder: str) -> None:
         widget = forms.SearchInput({"placeholder": placeholder})
-        super().__init__(label="Search", widget=widget, max_length=200, help_text=f"{placeholder}. All words must fit.")
+        super().__init__(
+            label="Search", widget=widget, max_length=200, help_text=f"{placeholder}. All words must match."
+        )
         self.searched = searched
 
     def filter(self, rows: QuerySet[Row], value: str | None) -> QuerySet[Row]:
@@ -27,7 +29,7 @@ class SearchFilter(filters.CharFilter):  # type: ignore[misc]
         return rows
 
 
-class _TickFilter(filters.Filter):  # type: ignore[misc]
+class CheckboxFilter(filters.Filter):  # type: ignore[misc]
     field_class = forms.BooleanField
 
 
@@ -54,7 +56,7 @@ class ScenarioFilter(filters.FilterSet):  # type: ignore[misc]
 class LibraryFilter(ScenarioFilter):
     """With menus of what the library holds, and without archived scenarios unless they are asked for."""
 
-    archived = _TickFilter(label="Archived")
+    archived = CheckboxFilter(label="Archived")
 
     def __init__(self, data: Any) -> None:
         super().__init__(data, StoredScenario.objects.published())

@@ -1,10 +1,8 @@
 """Forms that read a file of contacts or events into records for one table of a world."""
 
 from datetime import UTC, datetime, timedelta
-from functools import cache
 from statistics import median_low
 from typing import Any, ClassVar
-from zoneinfo import available_timezones
 
 from django import forms
 
@@ -16,14 +14,10 @@ from benchmark.formats.icalendar_events import read_events
 from benchmark.formats.rows import ENCODINGS, MAX_BYTES, Row
 from benchmark.formats.single_events import single_events
 from benchmark.simulation import InputError, World
+from scenarios.schema_forms.pickers import zone_names
 from scenarios.worlds.tables import WorldTable
 
 _DATE = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-
-
-@cache
-def _zones() -> list[tuple[str, str]]:
-    return [(name, name) for name in sorted(available_timezones()) if name[0].isupper()]
 
 
 class RecordFileForm(forms.Form):
@@ -62,7 +56,9 @@ class _EventsForm(RecordFileForm):
     advice = "Export an .ics file from Google Calendar or Outlook."
 
     time_zone = forms.ChoiceField(
-        choices=_zones, initial="UTC", help_text="For all-day events, and times that name no known zone."
+        choices=lambda: [(name, name) for name in zone_names()],
+        initial="UTC",
+        help_text="For all-day events, and times that name no known zone.",
     )
 
     def events(self, content: bytes, calendar_id: str) -> list[Row[Event]]:

@@ -12,6 +12,8 @@ from benchmark.simulation import Json
 from scenarios.models.fields import CompressedJSONField, NamesField, storable
 from scenarios.models.worlds import SHORT_DIGEST, NamedWorld, StoredWorld
 
+ALWAYS_OFFERED = {"AgentUserInterface", "SystemApp"}
+
 
 class StoredScenarioQuerySet(models.QuerySet["StoredScenario"]):
     def published(self) -> Self:
@@ -67,7 +69,7 @@ class ScenarioVersionManager(models.Manager["ScenarioVersion"]):
         world = StoredWorld.objects.store(scenario.base)
         document = scenario.document
         if document.world is None and scenario.base.apps:
-            name = world_name or NamedWorld.objects.name_import(world, scenario.name, author).name
+            name = world_name or NamedWorld.objects.name_import(scenario.base, scenario.name, author).name
             document = document.model_copy(update={"world": name})
         with transaction.atomic():
             stored, _ = StoredScenario.objects.select_for_update().get_or_create(name=scenario.name)
@@ -137,6 +139,11 @@ class ScenarioVersion(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("scenario-version", args=[self.scenario_id, self.number])
 
+    @property
+    def awaits_proof(self) -> bool:
+        """`scenarios.bundled.prove_library` will come to it."""
+        return self.is_bundled and self.proof_state == self.ProofState.UNPROVED and self.reference_length > 0
+
     def record_proof(self, proof: Json, *, proved: bool) -> None:
         self.proof, self.proof_state = proof, self.ProofState.PROVED if proved else self.ProofState.FAILED
         self.save(update_fields=["proof", "proof_state"])
@@ -156,9 +163,8 @@ class ScenarioVersion(models.Model):
 def _summary(scenario: Scenario) -> dict[str, object]:
     document, tools = scenario.document, scenario.world.tools
     said = next((event.say for event in document.events if event.say), "")
-    always = {"AgentUserInterface", "SystemApp"}
-    used = {tools[node.tool].app for node in scenario.graph.nodes.values()} - always
-    offered = {found.app for found in scenario.tools.values()} - always
+    used = {tools[node.tool].app for node in scenario.graph.nodes.values()} - ALWAYS_OFFERED
+    offered = set(scenario.offered_apps)
     return {
         "title": storable(document.title),
         "task": storable(document.task or said),

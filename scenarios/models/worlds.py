@@ -70,16 +70,26 @@ class StoredWorld(models.Model):
 
 
 class NamedWorldManager(models.Manager["NamedWorld"]):
-    def name_import(self, content: StoredWorld, scenario_name: str, author: User | None) -> "NamedWorld":
-        """The name of a world that came inside a scenario, made up if no lasting name has that content."""
-        lasting = self.filter(content=content, origin__in=NamedWorld.READ_ONLY).order_by("origin", "pk")
+    def listed(self) -> models.QuerySet["NamedWorld"]:
+        return self.select_related("content", "author").defer("content__layout")
+
+    def give_name(
+        self, name: str, world: World, origin: str, description: str = "", author: User | None = None
+    ) -> tuple["NamedWorld", bool]:
+        """The world of this name, and whether it is new. One that has the name already is left as it is."""
         defaults = {
-            "content": content,
-            "origin": NamedWorld.Origin.IMPORTED,
-            "description": storable(f"Came with {scenario_name}."),
+            "content": lambda: StoredWorld.objects.store(world),
+            "origin": origin,
+            "description": storable(description),
             "author": author,
         }
-        return lasting.first() or self.get_or_create(name=f"imported-{content}", defaults=defaults)[0]
+        return self.get_or_create(name=name, defaults=defaults)
+
+    def name_import(self, world: World, scenario_name: str, author: User | None) -> "NamedWorld":
+        """The name of a world that came inside a scenario, made up if no lasting name has that content."""
+        lasting = self.filter(content=world.digest, origin__in=NamedWorld.READ_ONLY).order_by("origin", "pk").first()
+        name, description = f"imported-{world.digest[:SHORT_DIGEST]}", f"Came with {scenario_name}."
+        return lasting or self.give_name(name, world, NamedWorld.Origin.IMPORTED, description, author)[0]
 
 
 class NamedWorld(models.Model):

@@ -1,14 +1,13 @@
 """A field as its template needs it: the input's type, its options, and the other shapes that it may take."""
 
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import groupby
-from zoneinfo import available_timezones
 
 from benchmark.grading.wording import shown
 from benchmark.scenario.placeholders import MISSING
 from scenarios.schema_forms.fields import Field
 from scenarios.schema_forms.kinds import BLANKS, CONTAINERS, MOMENTS, kind_of
-from scenarios.schema_forms.pickers import Choice, matching
+from scenarios.schema_forms.pickers import Choice, matching, zone_names
 from scenarios.schema_forms.scalars import NO_OFFSET, UNITS
 
 OPTIONS_SHOWN = 50
@@ -121,7 +120,7 @@ class Control:
         if self.kind != "text" or self.is_long:
             return []
         if self.schema.get("x-widget") == "time_zone":
-            return _zones()
+            return [Choice(name, "") for name in zone_names()]
         if self._is_an_address:
             people = (Choice(*person) for person in self.field.pickers.people.items())
             return matching(people, self.field.text)[:OPTIONS_SHOWN] if self.redraws else list(people)
@@ -176,8 +175,3 @@ def _told_apart(labels: dict[str, str]) -> list[Choice]:
     first = {label: key for key, label in reversed(labels.items())}
     repeated = {label for key, label in labels.items() if first[label] != key}
     return [Choice(key, f"{label} [{key[:24]}]" if label in repeated else label) for key, label in labels.items()]
-
-
-@cache
-def _zones() -> list[Choice]:
-    return [Choice(name, "") for name in sorted(available_timezones()) if "/" in name or name == "UTC"]

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
+from zoneinfo import available_timezones
 
 from benchmark.simulation import Caller, World
 
@@ -48,6 +49,11 @@ class Pickers:
             for record in records.values()
             if (address := record.email)
         }
+
+
+@cache
+def zone_names() -> list[str]:
+    return [name for name in sorted(available_timezones()) if "/" in name or name == "UTC"]
 
 
 def matching(choices: Iterable[Choice], query: str) -> list[Choice]:

@@ -1,25 +1,19 @@
-"""Uploading scenarios, generating and proving suites, and the page that follows each."""
-
-from contextlib import suppress
+"""Importing scenarios, generating and proving suites, and the page that follows each."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
-from kombu.exceptions import OperationalError
 
 from accounts.access import requires, signed_in_user
 from accounts.models import Role
-from benchmark.formats.containers import DOCUMENT_SUFFIXES
 from benchmark.site.paging import page_of
 from scenarios.forms.fields import open_suite_names
 from scenarios.forms.generating import GenerateSuiteForm
 from scenarios.forms.scenarios import UploadForm
-from scenarios.jobs import new_generation, new_import, new_proof, requeue, work_on
+from scenarios.jobs import is_quick, new_generation, new_import, new_proof, requeue, send, work_on
 from scenarios.models import Job, Suite, SuiteVersion
 from scenarios.tasks import work_on_job
-
-IMPORTED_AT_ONCE_BYTES = 5 * 2**20
 
 
 @requires(Role.RESEARCHER)
@@ -28,17 +22,16 @@ def upload(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         uploads = form.cleaned_data["uploads"]
         job = new_import(uploads, form.destination(), form.start_time(), signed_in_user(request))
-        is_unpacked = all(upload.name.lower().endswith(DOCUMENT_SUFFIXES) for upload in uploads)
-        if is_unpacked and sum(upload.size for upload in uploads) <= IMPORTED_AT_ONCE_BYTES:
+        if is_quick(uploads):
             work_on(job.pk)
         else:
-            _send(job)
+            send(work_on_job, job)
         return redirect(job)
     context = {
         "form": form,
-        "heading": "Upload scenarios",
+        "heading": "Import scenarios",
         "summary": "A scenario that is here already changes nothing, and a changed one becomes a new version.",
-        "action": "Upload",
+        "action": "Import",
         "back": reverse("scenarios"),
         "suite_names": open_suite_names(),
     }
@@ -50,7 +43,7 @@ def generate(request: HttpRequest) -> HttpResponse:
     form = GenerateSuiteForm(request.POST or None)
     if form.is_valid():
         job = new_generation(form.order(), signed_in_user(request))
-        _send(job)
+        send(work_on_job, job)
         return redirect(job)
     context = {
         "form": form,
@@ -65,7 +58,7 @@ def generate(request: HttpRequest) -> HttpResponse:
 @require_POST
 def prove(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     job = new_proof(get_object_or_404(SuiteVersion, suite__pk=pk, number=number), signed_in_user(request))
-    _send(job)
+    send(work_on_job, job)
     return redirect(job)
 
 
@@ -75,7 +68,7 @@ def job(request: HttpRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(Job.objects.exclude(kind=Job.Kind.TRACES), pk=pk)
     if request.method == "POST":
         if requeue(shown):
-            _send(shown)
+            send(work_on_job, shown)
         return redirect(shown)
     result = shown.result or {}
     files = result["refusals"] + result["scenarios"] if "refusals" in result else []
@@ -86,9 +79,3 @@ def job(request: HttpRequest, pk: int) -> HttpResponse:
         "page": page_of(request, files),
     }
     return render(request, "scenarios/job.html", context)
-
-
-def _send(job: Job) -> None:
-    # If the broker is down, the job's page says that it has stalled and offers to start it again.
-    with suppress(OperationalError):
-        work_on_job.delay(job.pk)

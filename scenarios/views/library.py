@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from accounts.access import signed_in_user
@@ -48,6 +47,5 @@ def library(request: HttpRequest) -> HttpResponse:
         "form": form,
         "ticked": request.POST.getlist("add-version"),
         "suite_names": open_suite_names(),
-        "upload_url": reverse("scenario-upload"),
     }
     return render(request, "scenarios/library.html", context)

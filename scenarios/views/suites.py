@@ -1,6 +1,5 @@
 """Suites: the list, one suite, and its clones."""
 
-from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +9,7 @@ from accounts.access import requires, signed_in_user
 from accounts.models import Role
 from benchmark.library.suites import STRESS_SETTINGS
 from benchmark.site.paging import page_of
+from scenarios.assembling import changing
 from scenarios.forms.filters import SuiteFilter
 from scenarios.forms.suites import DescriptionForm, NewSuiteForm, StressSplitsForm
 from scenarios.models import Suite, SuiteVersion
@@ -39,7 +39,6 @@ def suite(request: HttpRequest, pk: int, number: int | None = None) -> HttpRespo
         "splits": splits,
         "chosen": chosen,
         "page": page,
-        "versions": [entry.version for entry in page],
         "outdated": version.scenario_versions.filter(current_of=None).count(),
         "unproved": version.unproved.count(),
         "is_current": is_current,
@@ -55,10 +54,10 @@ def clone(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     initial = {"name": f"{source.suite.name}-copy", "description": source.suite.description}
     form = NewSuiteForm(request.POST or None, initial=initial)
     if form.is_valid():
-        with transaction.atomic():
-            copy = Suite.objects.create(**form.cleaned_data, author=author)
-            copy.publish(source.contents(), author)
-        return redirect(copy)
+        name = form.cleaned_data["name"]
+        with changing(name, author, form.cleaned_data["description"]) as splits:
+            splits += source.contents()
+        return redirect(Suite.objects.get(name=name))
     context = {"form": form, "parent": source.suite, "heading": f"Clone {source}", "action": "Clone"}
     return render(request, "scenarios/form.html", context)
 

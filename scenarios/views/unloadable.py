@@ -1,6 +1,6 @@
-"""What pages and the API say of a stored world or scenario that this installation can no longer load."""
+"""What pages say of a stored world or scenario that this installation can no longer load."""
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
@@ -11,6 +11,4 @@ class UnloadableMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, Unloadable):
             return None
-        if request.path.startswith("/api/"):
-            return JsonResponse({"detail": str(error)}, status=409)
         return render(request, "scenarios/unloadable.html", {"reason": str(error)}, status=409)

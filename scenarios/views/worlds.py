@@ -28,8 +28,7 @@ def worlds(request: HttpRequest) -> HttpResponse:
     in_use = Count(
         "content__versions", filter=Q(content__versions__current_of__archived=False, content__record_count__gt=0)
     )
-    listed = NamedWorld.objects.select_related("content", "author").defer("content__layout")
-    found = WorldFilter(request.GET, listed.annotate(scenario_count=in_use).order_by("name"))
+    found = WorldFilter(request.GET, NamedWorld.objects.listed().annotate(scenario_count=in_use).order_by("name"))
     context = {"filter": found, "page": page_of(request, found.qs), "broken_plug_ins": broken_plug_ins().items()}
     return render(request, "scenarios/worlds.html", context)
 
@@ -71,7 +70,7 @@ def new_world(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     context = {
         "form": form,
         "parent": source,
-        "heading": "Clone the world" if source else "New empty world",
+        "heading": "Clone the world" if source else "New world",
         "action": "Clone" if source else "Create",
         "back": None if source else reverse("worlds"),
     }

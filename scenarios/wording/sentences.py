@@ -7,6 +7,8 @@ from string import Formatter
 from textwrap import shorten
 from typing import Self
 
+from django.utils.text import capfirst, get_text_list
+
 from benchmark.grading.scenario_checks import name_of
 from benchmark.grading.values import is_empty
 from benchmark.grading.wording import counted, shown
@@ -42,13 +44,13 @@ class Sentences:
     def sentence(self, sketch: Sketch) -> str:
         """Such as "2 minutes after the agent e-mails Priya, the world has Priya answer the e-mail from step 2"."""
         action = self.action(sketch)
-        return _capital(action if sketch.is_write or sketch.id == TASK else f"{self.when(sketch)}, {action}")
+        return capfirst(action if sketch.is_write or sketch.id == TASK else f"{self.when(sketch)}, {action}")
 
     def action(self, sketch: Sketch) -> str:
         return self.call(sketch.tool, sketch.args, sketch.actor)
 
     def choice(self, sketch: Sketch) -> Choice:
-        words = "The task" if sketch.id == TASK else _capital(self.action(sketch))
+        words = "The task" if sketch.id == TASK else capfirst(self.action(sketch))
         return Choice(sketch.id, f"{sketch.number}. {shorten(words, _LONGEST_VALUE, placeholder='…')}")
 
     def placeholders(self, done: Mapping[str, Step | Outcome]) -> list[Choice]:
@@ -114,7 +116,7 @@ class Sentences:
             return f"{said}{', and' * bool(judged and check.check != Check())} {judged}".strip()
         data = self.world.apps.get(check.app) if isinstance(check, RecordsCheck) and not check.name else None
         if not isinstance(check, RecordsCheck) or data is None or check.table not in data.app_type.tables:
-            return _capital(name_of(check))
+            return capfirst(name_of(check))
         table = data.app_type.tables[check.table]
         schemas = dict(table.schema["properties"])
         if isinstance(table, Table):
@@ -186,9 +188,4 @@ def _moment(text: str) -> str:
 
 
 def _joined(words: Iterable[str]) -> str:
-    *others, last = list(words) or [""]
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def _capital(sentence: str) -> str:
-    return sentence[:1].upper() + sentence[1:]
+    return get_text_list(list(words), "and")

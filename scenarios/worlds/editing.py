@@ -5,49 +5,43 @@ from dataclasses import replace
 
 from django.db import transaction
 
-from benchmark.formats.rows import record_of
 from benchmark.scenario.world_document import read_app
 from benchmark.simulation import AppData, InputError, Json, World
 from scenarios.loading import load_world
 from scenarios.models import NamedWorld, StoredWorld
-from scenarios.worlds.tables import WorldTable
+from scenarios.worlds.tables import WorldTable, table_of
 
 
 def put_records(named: NamedWorld, app: str, tables: Mapping[str, Json]) -> None:
     """Add records, or put them in place of those with the same keys."""
-    edit_world(named, lambda world: with_app(world, app, world.apps[app].with_records(tables)))
+    _edit(named, lambda world: _with_app(world, app, world.apps[app].with_records(tables)))
 
 
 def save_record(named: NamedWorld, table: WorldTable, old_key: str | None, fields: Json) -> None:
     """A new record, or one in place of `old_key`. The paths of its problems start at the record."""
-    record = record_of(table.declared, fields)
-    key = table.declared.key_of(record)
 
     def change(world: World) -> World:
         data = world.apps[table.app]
-        records = data.tables[table.name]
-        if key != old_key and key in records:
-            raise InputError(((table.key_field,), f"another {table.noun} has this already"))
-        kept = {key if found == old_key else found: other for found, other in records.items()}
-        return with_app(world, table.app, replace(data, tables={**data.tables, table.name: kept | {key: record}}))
+        records = table_of(world, table.app, table.name).with_record(old_key, fields)
+        return _with_app(world, table.app, replace(data, tables={**data.tables, table.name: records}))
 
-    edit_world(named, change)
+    _edit(named, change)
 
 
 def remove_record(named: NamedWorld, app: str, table: str, key: str) -> None:
-    edit_world(named, lambda world: with_app(world, app, world.apps[app].without_records({table: [key]})))
+    _edit(named, lambda world: _with_app(world, app, world.apps[app].without_records({table: [key]})))
 
 
 def add_app(named: NamedWorld, kind: str) -> None:
-    edit_world(named, lambda world: world if kind in world.apps else with_app(world, kind, read_app(kind, {})))
+    _edit(named, lambda world: world if kind in world.apps else _with_app(world, kind, read_app(kind, {})))
 
 
-def with_app(world: World, name: str, data: AppData) -> World:
+def _with_app(world: World, name: str, data: AppData) -> World:
     return replace(world, apps={**world.apps, name: data})
 
 
 @transaction.atomic
-def edit_world(named: NamedWorld, change: Callable[[World], World]) -> None:
+def _edit(named: NamedWorld, change: Callable[[World], World]) -> None:
     """The change is made to the content as it is now, so that two people's edits both last."""
     named.refresh_from_db(from_queryset=NamedWorld.objects.select_for_update())
     if not named.is_editable:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 from uuid import uuid4
 
+from benchmark.formats.rows import record_of
 from benchmark.scenario.text import write_yaml
 from benchmark.simulation import InputError, Json, Setting, World, plain
 from benchmark.simulation.app import Collection
@@ -57,6 +58,14 @@ class WorldTable:
     def blank_record(self) -> dict[str, Json]:
         """With a new id, unless its key is something that people choose, such as an address or a path."""
         return {self.key_field: uuid4().hex} if self.key_field.rpartition("_")[2] == "id" else {}
+
+    def with_record(self, old_key: str | None, fields: Json) -> dict[str, Any]:
+        """The records, with one added or in place of `old_key`. Raises InputError, with paths into the record."""
+        record = record_of(self.declared, fields)
+        key = self.declared.key_of(record)
+        if key != old_key and key in self.records and not self.is_setting:
+            raise InputError(((self.key_field,), f"another {self.noun} has this already"))
+        return {key if found == old_key else found: other for found, other in self.records.items()} | {key: record}
 
     def search(self, query: str) -> list[str]:
         """The keys of the records that hold every word, in any case."""

@@ -33,7 +33,7 @@ class AdminPage(View):
     post = get
 
 
-@requires(Role.VIEWER, to_change=Role.ADMIN)
+@requires(Role.ADMIN)
 class Things(ViewSet):
     def list(self, request):
         return Response()
@@ -76,7 +76,7 @@ class Urls:
         ("/api/open/", "nobody", "nobody"),
         ("/api/admin/", "admin", "admin"),
         ("/api/allow-any/", "viewer", "researcher"),
-        ("/api/things/", "viewer", "admin"),
+        ("/api/things/", "admin", "admin"),
         ("/api/things/trial/", "researcher", "researcher"),
     ],
 )

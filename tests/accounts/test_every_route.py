@@ -1,18 +1,16 @@
 """Every route in the URLconf, asked with every method, as each role and as nobody."""
 
 import itertools
-import uuid
-from contextlib import suppress
 
 import pytest
 from django.contrib.auth import get_user_model
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import Resolver404, URLResolver, get_resolver, resolve
-from django.utils.regex_helper import normalize
+from django.urls import resolve
 
 from accounts.models import ApiToken
+from tests.support.routes import routes
 
 # Routes by URL name. Any other needs a viewer to read, or a researcher if it says so, and a researcher to change.
 PUBLIC = {
@@ -44,31 +42,9 @@ ADMIN_ONLY = {
     "system-new",
     "system-test",
 }
-ADMIN_TO_CHANGE = set()
 
 READS = ["GET", "HEAD", "OPTIONS"]
 CHANGES = ["POST", "PUT", "PATCH", "DELETE"]
-SAMPLE_ARGUMENTS = ["987654", "json", str(uuid.UUID(int=0)), "csv"]
-
-
-def routes(patterns=None, prefix=""):
-    """Each route's name, with a path that reaches it."""
-    for entry in get_resolver().url_patterns if patterns is None else patterns:
-        regex = prefix + entry.pattern.regex.pattern.removeprefix("^")
-        if isinstance(entry, URLResolver):
-            yield from routes(entry.url_patterns, regex)
-        else:
-            yield _reach(entry.callback, regex)
-
-
-def _reach(view, regex):
-    template, names = normalize(regex)[0]
-    for values in itertools.product(SAMPLE_ARGUMENTS, repeat=len(names)):
-        path = "/" + template % dict(zip(names, values, strict=True))
-        with suppress(Resolver404):
-            if (match := resolve(path)).func is view:
-                return match.view_name, path
-    pytest.fail(f"No path reaches {regex}. Another route hides it, or it needs an entry in SAMPLE_ARGUMENTS.")
 
 
 def admitted(role, methods, *, by_token=False):
@@ -105,7 +81,7 @@ def _is_refusal(response):
 @pytest.fixture
 def every_route(db):
     names = {name for name, _ in routes()}
-    assert names >= PUBLIC | VIEWER_MAY_POST | ADMIN_ONLY | ADMIN_TO_CHANGE
+    assert names >= PUBLIC | VIEWER_MAY_POST | ADMIN_ONLY
     return names
 
 
@@ -123,8 +99,8 @@ def test_a_viewer_changes_nothing_but_their_own_account(every_route):
 def test_a_researcher_is_refused_only_what_is_for_admins(every_route):
     assert every_route - admitted("researcher", ["GET"])[0] == ADMIN_ONLY
     for method in CHANGES:
-        assert not admitted("researcher", [method])[0] & (ADMIN_ONLY | ADMIN_TO_CHANGE)
-    assert every_route - admitted("researcher", ["POST"])[0] == ADMIN_ONLY | ADMIN_TO_CHANGE
+        assert not admitted("researcher", [method])[0] & ADMIN_ONLY
+    assert every_route - admitted("researcher", ["POST"])[0] == ADMIN_ONLY
 
 
 def test_an_admin_is_refused_nothing(every_route):

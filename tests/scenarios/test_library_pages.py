@@ -124,17 +124,17 @@ def test_a_clone_needs_a_new_name(researcher_client):
 
 def test_a_small_upload_is_imported_at_once(researcher_client):
     files = [as_file(document()), as_file(b"", "empty.yaml")]
-    page = researcher_client.post("/scenarios/upload/", {"uploads": files, "suite": "mine"}, follow=True)
+    page = researcher_client.post("/scenarios/import/", {"uploads": files, "suite": "mine"}, follow=True)
     assert names_by_split(find_suite("mine")) == {"execution": ["forget-ana v1"]}
     assert "empty.yaml" in page.text
-    assert "required" in researcher_client.post("/scenarios/upload/", {}).text
+    assert "required" in researcher_client.post("/scenarios/import/", {}).text
 
 
 def test_an_archive_waits_for_a_worker_and_can_be_started_again(researcher_client):
     packed = BytesIO()
     with ZipFile(packed, "w") as archive:
         archive.writestr("a.json", json.dumps(document()))
-    page = researcher_client.post("/scenarios/upload/", {"uploads": as_file(packed.getvalue(), "a.zip")}, follow=True)
+    page = researcher_client.post("/scenarios/import/", {"uploads": as_file(packed.getvalue(), "a.zip")}, follow=True)
     assert "Waiting for a worker" in page.text
     Job.objects.update(state="running", updated_at=timezone.now() - timedelta(minutes=5))
     job = Job.objects.get()

@@ -1,22 +1,25 @@
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
 from accounts.links import reset_password, sign_in_path
 from accounts.models import User
 from benchmark.site.addresses import site_url
+from benchmark.site.arguments import add_port_option
+from benchmark.site.commands import RehearsalCommand
 
 
-class Command(BaseCommand):
+class Command(RehearsalCommand):
     help = "Print a link that signs someone in."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("username", nargs="?", help="the local owner if left out")
-        parser.add_argument("--reset-password", action="store_true", help="and let them choose a new password")
-        parser.add_argument("--port", type=int, help="as given to up")
+        parser.add_argument("username", metavar="USERNAME", nargs="?", help="by default the local owner")
+        parser.add_argument(
+            "--reset-password", action="store_true", help="end their password, and let them choose another"
+        )
+        add_port_option(parser)
 
-    def handle(self, *args: Any, username: str | None, port: int | None, **options: Any) -> None:
+    def handle(self, *args: Any, username: str | None, port: int, **options: Any) -> None:
         try:
             user = User.objects.get_by_natural_key(username) if username else User.objects.local_owner()
         except User.DoesNotExist:

@@ -1,21 +1,20 @@
 import json
 from argparse import ArgumentTypeError
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 from rich.console import Console
 
-from benchmark.simulation import InputError
+from benchmark.site.arguments import add_json_option
+from benchmark.site.commands import RehearsalCommand
 from scenarios.forms.fields import NameField
-from scenarios.importing import Destination, import_scenarios
+from scenarios.importing import Destination, import_scenarios, read_start
 
 
-class Command(BaseCommand):
+class Command(RehearsalCommand):
     help = "Import scenarios in any known format into a suite. It fails only if no scenario could be read."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, folder, zip, Parquet or hf:owner/name")
@@ -27,22 +26,20 @@ class Command(BaseCommand):
             help="add noise and Agent2Agent splits over Gaia2's mini config, or over all if no path names it",
         )
         parser.add_argument("--files", type=_folder, metavar="DIR", help="the contents of Gaia2's files")
-        parser.add_argument("--start", type=_start, metavar="DATE", help="the start of scenarios that have none")
-        parser.add_argument("--json", action="store_true")
+        parser.add_argument("--start", metavar="DATE", help="the start of scenarios that have none, such as 2027-03-01")
+        add_json_option(parser)
 
     def handle(self, *args: Any, paths: list[str], suite: str, **options: Any) -> None:
         destination = Destination(suite, options["split"] or "", options["stress"])
-        try:
-            with Console(stderr=True).status("Reading") as status:
-                report = import_scenarios(
-                    paths,
-                    destination,
-                    files=options["files"],
-                    start=options["start"],
-                    on_progress=lambda done: status.update(f"Read {done:,}"),
-                ).to_dict()
-        except InputError as error:
-            raise CommandError(error) from None
+        start = read_start(options["start"]) if options["start"] else None
+        with Console(stderr=True).status("Reading") as status:
+            report = import_scenarios(
+                paths,
+                destination,
+                files=options["files"],
+                start=start,
+                on_progress=lambda done: status.update(f"Read {done:,}"),
+            ).to_dict()
         for refusal in report["refusals"]:
             self.stderr.write("Refused {source}: {reason}".format_map(refusal))
         self.stdout.write(json.dumps(report) if options["json"] else _summary(report))
@@ -67,10 +64,3 @@ def _folder(text: str) -> Path:
     if not Path(text).is_dir():
         raise ArgumentTypeError(f"{text} is no folder")
     return Path(text)
-
-
-def _start(text: str) -> datetime:
-    try:
-        return datetime.fromisoformat(text)
-    except ValueError:
-        raise ArgumentTypeError(f"write {text!r} as 2027-03-01 or 2027-03-01T09:00+01:00") from None

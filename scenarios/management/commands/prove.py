@@ -1,33 +1,30 @@
 import json
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 from django.utils import timezone
 from rich.console import Console
 
-from benchmark.simulation import InputError
+from benchmark.site.arguments import add_json_option
+from benchmark.site.commands import RehearsalCommand
 from scenarios.finding import find_suite
 from scenarios.models import ScenarioVersion
 from scenarios.proving import prove_version
 
 
-class Command(BaseCommand):
+class Command(RehearsalCommand):
     help = "Prove each scenario of a suite, and keep the proofs. It fails if any is not proved."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--suite", required=True)
-        parser.add_argument("--json", action="store_true")
+        parser.add_argument("--suite", required=True, help="starter, core, calendar, or one of your own")
+        add_json_option(parser)
 
     def handle(self, *args: Any, suite: str, **options: Any) -> None:
         unproved, began = {}, timezone.now()
         with Console(stderr=True).status("Loading") as status:
-            try:
-                versions = find_suite(suite).scenario_versions.select_related("scenario").order_by("world", "pk")
-            except InputError as error:
-                raise CommandError(error) from None
-            total = versions.count()
-            for done, version in enumerate(versions.iterator(), 1):
+            versions = find_suite(suite).scenario_versions.select_related("scenario").order_by("world", "pk")
+            total = len(versions)
+            for done, version in enumerate(versions, 1):
                 # A bundled suite may have been loaded, and so proved, a moment ago.
                 if version.created_at < began or version.proof is None:
                     prove_version(version)
@@ -40,8 +37,8 @@ class Command(BaseCommand):
         self.stdout.write(
             json.dumps(report) if options["json"] else "Proved {proved:,} of {scenarios:,}.".format_map(report)
         )
-        if unproved or not total:
-            raise CommandError(f"{len(unproved):,} not proved" if total else "the suite has no scenarios")
+        if unproved:
+            raise CommandError(f"{len(unproved):,} not proved")
 
 
 def _reason(version: ScenarioVersion) -> str:

@@ -4,25 +4,26 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 from django.db import connection
 
-from benchmark.site.data_folder import DATABASE_FILE, SECRET_KEY_FILE
+from benchmark.site.commands import RehearsalCommand
+from benchmark.site.data_folder import DATABASE_FILE, SECRET_KEY_FILE, create_private
 
 
-class Command(BaseCommand):
+class Command(RehearsalCommand):
     help = "Copy the data into a new folder, even while Rehearsal runs. To restore, use that folder as REHEARSAL_HOME."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("folder", type=Path)
+        parser.add_argument("folder", metavar="DIR", type=Path, help="a folder that does not exist yet")
 
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
         if settings.DATABASE_URL:
             raise CommandError('Back up PostgreSQL with: pg_dump --format=custom --file=FILE "$DATABASE_URL"')
         try:
             folder.mkdir(mode=0o700, parents=True)
-            (folder / SECRET_KEY_FILE).touch(mode=0o600)
+            for name in (SECRET_KEY_FILE, DATABASE_FILE):
+                create_private(folder / name)
             (folder / SECRET_KEY_FILE).write_text(settings.SECRET_KEY)
             connection.ensure_connection()
             with closing(sqlite3.connect(folder / DATABASE_FILE)) as copy:

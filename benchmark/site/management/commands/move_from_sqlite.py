@@ -1,3 +1,4 @@
+import shlex
 import sqlite3
 from contextlib import closing
 from datetime import timedelta
@@ -7,22 +8,24 @@ from typing import Any
 import psycopg
 from django.apps import apps
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.recorder import MigrationRecorder
 
+from benchmark.site.commands import RehearsalCommand
 from benchmark.site.data_folder import DATABASE_FILE, SECRET_KEY_FILE
 
 FILLED_BY_MIGRATIONS = {"auth", "contenttypes"}
 
 
-class Command(BaseCommand):
+class Command(RehearsalCommand):
     help = "Copy everything in a data folder into the empty PostgreSQL database at DATABASE_URL."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("folder", type=Path, help="the old REHEARSAL_HOME, or a backup; it is left as it is")
+        parser.add_argument(
+            "folder", metavar="DIR", type=Path, help="the old REHEARSAL_HOME, or a backup; it is left as it is"
+        )
 
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
         _check_folder(folder)
@@ -35,13 +38,7 @@ class Command(BaseCommand):
             raise CommandError("The PostgreSQL database holds data already. Move into a new one, before starting it.")
         with closing(sqlite3.connect(folder / DATABASE_FILE)) as source, transaction.atomic():
             source.execute("BEGIN")  # Every table is read as of one moment.
-            if set(source.execute("SELECT app, name FROM django_migrations")) != set(
-                MigrationRecorder(connection).applied_migrations()
-            ):
-                raise CommandError(
-                    f"{folder} is from another release. To update it, run: "
-                    f"REHEARSAL_HOME={folder} DATABASE_URL= rehearsal migrate"
-                )
+            _check_release(folder, source)
             rows = sum(_copy(model, source) for model in tables)
             with connection.cursor() as cursor:
                 for statement in connection.ops.sequence_reset_sql(no_style(), tables):
@@ -57,6 +54,18 @@ def _check_folder(folder: Path) -> None:
     key = folder / SECRET_KEY_FILE
     if key.exists() and key.read_text().strip() != settings.SECRET_KEY:
         raise CommandError(f"Set REHEARSAL_SECRET_KEY to the text in {key}. The saved keys are encrypted with it.")
+
+
+def _check_release(folder: Path, source: sqlite3.Connection) -> None:
+    try:
+        applied = set(source.execute("SELECT app, name FROM django_migrations"))
+    except sqlite3.DatabaseError as error:
+        raise CommandError(f"Cannot read {folder / DATABASE_FILE}: {error}") from None
+    if applied != set(MigrationRecorder(connection).applied_migrations()):
+        raise CommandError(
+            f"{folder} is from another release. To update it, run: "
+            f"REHEARSAL_HOME={shlex.quote(str(folder))} DATABASE_URL= rehearsal migrate"
+        )
 
 
 def _copy(model: type[models.Model], source: sqlite3.Connection) -> int:

@@ -1,19 +1,23 @@
 from typing import Any
 
-from django.core.management import BaseCommand, CommandParser
+from django.core.management import CommandParser
 
 from benchmark.site.arguments import positive
+from benchmark.site.broker import require_broker
+from benchmark.site.commands import RehearsalCommand
 from benchmark.site.worker import work
 
 
-class Command(BaseCommand):
-    help = "Run a worker alone."
-    requires_system_checks = []
+class Command(RehearsalCommand):
+    help = "Run a worker alone, to play episodes and do long jobs."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--threads", type=positive, help="how many episodes it plays at once")
+        parser.add_argument(
+            "--threads", type=positive, metavar="N", help="episodes at once; by default REHEARSAL_WORKER_THREADS, or 64"
+        )
 
     def handle(self, *args: Any, threads: int | None, **options: Any) -> None:
+        require_broker()
         work(self._announce, threads)
 
     def _announce(self) -> None:
