@@ -30,6 +30,8 @@ START = "start"
 
 MAX_SECONDS = 366 * 86_400
 MAX_NODES = 1_000
+MAX_LINKS = 10_000
+"""Of all events and writes together to what they come after."""
 
 Id = Annotated[str, Field(min_length=1, max_length=200)]
 Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]

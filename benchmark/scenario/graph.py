@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
 from benchmark.apps.user_interface import REPLY, SAY
-from benchmark.scenario.document import START, TASK, Event, ScenarioDocument, Write
+from benchmark.scenario.document import MAX_LINKS, START, TASK, Event, ScenarioDocument, Write
 from benchmark.scenario.placeholders import sources_in
 from benchmark.simulation import InputError, Json
 from benchmark.simulation.errors import Location
@@ -80,6 +80,8 @@ class Graph:
         return found
 
     def _link(self) -> None:
+        if sum(len(node.parents) for node in self.nodes.values()) > MAX_LINKS:
+            raise InputError((("after",), f"events and writes may name at most {MAX_LINKS:,} ids there in all"))
         problems = []
         for node in self.nodes.values():
             node.sources = tuple(dict.fromkeys(sources_in(node.args, self.nodes)))

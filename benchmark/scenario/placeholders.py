@@ -2,10 +2,15 @@
 
 from collections.abc import Container, Iterator, Mapping
 
-from benchmark.simulation import Json
+import orjson
+
+from benchmark.scenario.text import require_plain
+from benchmark.simulation import InputError, Json
 from benchmark.simulation.plain import strings
 
 MISSING: Json = object()
+MAX_FILLED_BYTES = 4 * 2**20
+"""Without a limit, a chain of events could double a value at every link."""
 
 
 def placeholder_in(value: Json) -> str | None:
@@ -28,14 +33,29 @@ def sources_in(value: Json, ids: Container[str]) -> Iterator[str]:
 
 def resolve(value: Json, results: Mapping[str, Json]) -> Json:
     """The value with its placeholders filled in, at any depth. One that has no result stays as it is."""
-    if isinstance(value, dict):
-        return {key: resolve(item, results) for key, item in value.items()}
-    if isinstance(value, list):
-        return [resolve(item, results) for item in value]
-    if (placeholder := placeholder_in(value)) is None or (source := source_of(placeholder, results)) not in results:
-        return value
-    found = at_path(results[source], placeholder[len(source) + 1 :])
-    return value if found is MISSING else found
+    filled_bytes, has_grown_deeper = 0, False
+
+    def filled(part: Json) -> Json:
+        nonlocal filled_bytes, has_grown_deeper
+        if isinstance(part, dict):
+            return {key: filled(item) for key, item in part.items()}
+        if isinstance(part, list):
+            return [filled(item) for item in part]
+        if (placeholder := placeholder_in(part)) is None or (source := source_of(placeholder, results)) not in results:
+            return part
+        if (found := at_path(results[source], placeholder[len(source) + 1 :])) is MISSING:
+            return part
+        filled_bytes += len(orjson.dumps(found))
+        has_grown_deeper |= isinstance(found, dict | list)
+        if filled_bytes > MAX_FILLED_BYTES:
+            raise InputError((("args",), f"its placeholders stand for more than {MAX_FILLED_BYTES // 2**20} MB"))
+        return found
+
+    resolved = filled(value)
+    try:
+        return require_plain(resolved) if has_grown_deeper else resolved
+    except InputError as error:
+        raise InputError((("args",), f"with its placeholders filled in, {error}")) from None
 
 
 def at_path(value: Json, path: str) -> Json:

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import Self
+
+import orjson
 
 from benchmark.apps.system import SystemApp
 from benchmark.apps.user_interface import AgentUserInterface
@@ -11,8 +14,9 @@ from benchmark.scenario.document import Event, ScenarioDocument
 from benchmark.scenario.graph import Graph, Node
 from benchmark.scenario.outside_app import OutsideApp, with_outside_app
 from benchmark.scenario.placeholders import resolve
+from benchmark.scenario.text import MOST_PROBLEMS, require_plain
 from benchmark.scenario.validation import problems_in
-from benchmark.scenario.world_document import WorldDocument, read_app
+from benchmark.scenario.world_document import MAX_APPS, WorldDocument, read_app
 from benchmark.simulation import AppData, Caller, InputError, Json, World
 from benchmark.simulation.plain import digest
 from benchmark.simulation.simulator import Outcome, Simulator
@@ -37,12 +41,12 @@ class Scenario:
         self.caller = Caller(document.caller, None if document.scopes is None else frozenset(document.scopes))
         self.world = changed_world(base, document)
         self.graph = Graph(document)
-        if problems := list(problems_in(document, self.graph, self.world, self.tools)):
+        if problems := list(islice(problems_in(document, self.graph, self.world, self.tools), MOST_PROBLEMS)):
             raise InputError(*problems)
 
     @classmethod
     def from_json(cls, given: Json, worlds: Worlds | None = None) -> Self:
-        document = ScenarioDocument.from_json(given)
+        document = ScenarioDocument.from_json(require_plain(given))
         try:
             if isinstance(document.world, WorldDocument):
                 base, document = document.world.build(), document.model_copy(update={"world": None})
@@ -68,8 +72,15 @@ class Scenario:
 
     @cached_property
     def digest(self) -> str:
-        """Equal for equal content, whatever the world is called."""
-        return digest([self.document.model_copy(update={"world": None}).to_json(), self.base.digest])
+        """Equal for equal content, whatever the world is called. The order of keys counts only where agents see it."""
+        document = self.document
+        written = document.model_copy(update={"world": None, "records": {}, "removed": {}}).to_json()
+        shown_as_written = [
+            [sorted(event.args.items()) for event in document.events],
+            [tool.input_schema for tool in document.outside.tools] if document.outside else [],
+        ]
+        in_one_order = orjson.dumps(written, option=orjson.OPT_SORT_KEYS).decode()
+        return digest([in_one_order, shown_as_written, self.base.digest, self.world.digest])
 
     @cached_property
     def tools(self) -> dict[str, AppTool]:
@@ -142,6 +153,8 @@ def changed_world(base: World, document: ScenarioDocument) -> World:
             apps[name] = apps[name].without_records(keys)
         except InputError as error:
             raise error.within("removed", name) from None
+    if len(apps.keys() | document.records.keys()) > MAX_APPS + len(_ALWAYS_PRESENT):
+        raise InputError((("records",), f"a world may have at most {MAX_APPS} apps"))
     for name, records in document.records.items():
         try:
             apps[name] = apps[name].with_records(records) if name in apps else read_app(name, records)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -12,9 +13,16 @@ from benchmark.simulation.errors import Location
 
 MAX_JSON_BYTES = 200 * 2**20
 MAX_YAML_BYTES = 32 * 2**20
+MAX_JSON_VALUES = 5_000_000
+MAX_YAML_VALUES = 1_000_000
+"""Keys count as values. Memory follows their number more than the size of the text."""
 MAX_DEPTH = 64
 MAX_ALIASED_CHARACTERS = 4 * 2**20
+MOST_PROBLEMS = 100
+"""Finding a fault's line, or the nearest name, costs too much to do for millions."""
 
+_ORJSON_DEPTH = 254
+_JSON_VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[{]|[-+.\w]++')
 _TAG = "tag:yaml.org,2002:"
 # Only what JSON can say, so that `no`, `10:30`, dates, `+351…` and `01234` stay the text that was typed.
 _SCALARS = {
@@ -39,6 +47,11 @@ class _Reader(yaml.CSafeLoader):
         return super().construct_mapping(node, deep)
 
 
+# PyYAML's own also take base 60 under an explicit tag, at a cost that grows with the square of the length.
+_Reader.add_constructor(f"{_TAG}int", lambda _, node: int(node.value))
+_Reader.add_constructor(f"{_TAG}float", lambda _, node: float(node.value))
+
+
 class _Writer(yaml.CSafeDumper):
     """Writes long text as it reads, and quotes whatever any YAML reader could take for something else."""
 
@@ -57,10 +70,26 @@ def decode(content: bytes) -> str:
         raise InputError(f"byte {error.start} is not UTF-8; save the file as UTF-8") from None
 
 
-def parse_json(text: str) -> Json:
-    _refuse_past(MAX_JSON_BYTES, text, "JSON")
+def require_plain(value: Json, depth: int = MAX_DEPTH) -> Json:
+    """The same value, if JSON can say it and it is nested no deeper than this."""
+    # orjson stops at a fixed depth. Starting it part of the way down is many times faster than a walk in Python.
+    padded = value
+    for _ in range(_ORJSON_DEPTH - depth):
+        padded = [padded]
     try:
-        return orjson.loads(text)
+        orjson.dumps(padded)
+    except orjson.JSONEncodeError as error:
+        is_deep = "Recursion limit" in str(error)
+        raise InputError(_too_deep(depth) if is_deep else f"it is not plain JSON: {error}") from None
+    return value
+
+
+def parse_json(text: str, depth: int = MAX_DEPTH) -> Json:
+    _refuse_past(MAX_JSON_BYTES, text, "JSON")
+    if len(text) > MAX_JSON_VALUES and _has_too_many_values(text):
+        raise InputError(f"a JSON document may have at most {MAX_JSON_VALUES:,} keys and values")
+    try:
+        return require_plain(orjson.loads(text), depth)
     except orjson.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}") from None
 
@@ -69,13 +98,13 @@ def parse_yaml(text: str) -> Json:
     _refuse_past(MAX_YAML_BYTES, text, "YAML")
     try:
         _refuse_bombs(text)
-        return orjson.loads(orjson.dumps(yaml.load(text, _Reader), option=orjson.OPT_NON_STR_KEYS))
+        return require_plain(orjson.loads(orjson.dumps(yaml.load(text, _Reader), option=orjson.OPT_NON_STR_KEYS)))
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}" if error.problem_mark else "this"
         raise InputError(f"{line} is not valid YAML: {error.problem}") from None
     except InputError:
         raise
-    except (yaml.YAMLError, TypeError, ValueError, LookupError, AttributeError) as error:
+    except (yaml.YAMLError, TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
         raise InputError(f"this YAML cannot be read as plain data: {error}") from None
 
 
@@ -88,8 +117,9 @@ def with_lines(error: InputError, text: str) -> InputError:
     root = yaml.compose(text, _Reader)
     if root is None:
         return error
-    located = [(path, f"{fault} (line {_line_of(root, path)})" if path else fault) for path, fault in error.problems]
-    return InputError(*located, source=error.source)
+    first, rest = error.problems[:MOST_PROBLEMS], error.problems[MOST_PROBLEMS:]
+    located = [(path, f"{fault} (line {_line_of(root, path)})" if path else fault) for path, fault in first]
+    return InputError(*located, *rest, source=error.source)
 
 
 def _line_of(node: yaml.Node, path: Location) -> int:
@@ -111,9 +141,20 @@ def _refuse_past(limit: int, text: str, kind: str) -> None:
         raise InputError(f"a {kind} document may have at most {limit // 2**20} MB")
 
 
+def _too_deep(depth: int) -> str:
+    return f"it is nested more than {depth} deep"
+
+
+def _has_too_many_values(text: str) -> bool:
+    """Every value but the first follows one of four marks, and counting those is much the faster."""
+    if sum(map(text.count, ",:[{")) < MAX_JSON_VALUES:
+        return False
+    return any(islice(_JSON_VALUE.finditer(text), MAX_JSON_VALUES, None))
+
+
 def _refuse_bombs(text: str) -> None:
     """Measure nesting and what aliases expand to, before anything is built."""
-    size = aliased = 0
+    size = aliased = values = 0
     sizes: dict[str | None, int] = {}
     opened: list[tuple[str | None, int]] = []
     for event in yaml.parse(text, _Reader):
@@ -130,6 +171,8 @@ def _refuse_bombs(text: str) -> None:
             size += sizes.get(event.anchor, 0)
             aliased += sizes.get(event.anchor, 0)
         if len(opened) > MAX_DEPTH:
-            raise InputError(f"it is nested more than {MAX_DEPTH} deep")
+            raise InputError(_too_deep(MAX_DEPTH))
+        if (values := values + isinstance(event, yaml.NodeEvent)) > MAX_YAML_VALUES:
+            raise InputError(f"a YAML document may have at most {MAX_YAML_VALUES:,} keys and values; write it as JSON")
         if aliased > MAX_ALIASED_CHARACTERS:
             raise InputError(f"its aliases expand to more than {MAX_ALIASED_CHARACTERS // 2**20} MB")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from benchmark.apps import app_types, broken_plug_ins
 from benchmark.scenario.part import Part
@@ -13,6 +13,7 @@ Records = dict[str, Json]
 """By table: a list of records, or one record for a setting."""
 
 KIND = "kind"
+MAX_APPS = 100
 
 
 def _readable(version: object) -> object:
@@ -28,9 +29,9 @@ Format = Annotated[Literal[1], BeforeValidator(_readable)]
 
 class WorldDocument(Part):
     format: Format = 1
-    apps: dict[str, Records] = {}
+    apps: dict[str, Records] = Field({}, max_length=MAX_APPS)
     """By name. Beside its tables, an app has a `kind` if that differs from its name."""
-    pools: dict[str, Records] = {}
+    pools: dict[str, Records] = Field({}, max_length=MAX_APPS)
     """Records that noise may bring in as background events."""
     tool_names: dict[str, str] = {}
     """The names under which noise offers tools."""
