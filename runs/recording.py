@@ -159,6 +159,7 @@ def _ended(episode: StoredEpisode, state: str, steps: Sequence[Step]) -> dict[st
         "state": state,
         "lease": None,
         "lease_expires_at": None,
+        "held_reply": None,
         "finished_at": timezone.now(),
         "ending": (steps[-1].ending or "") if steps else "",
         "calls": sum(step.actor == "agent" for step in steps),

@@ -1,10 +1,12 @@
 """Plain SQL for what runs at every call and episode, where building it through the ORM took half of the time."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
+
+Row = TypeVar("Row", bound=models.Model)
 
 
 def execute(statement: str, *values: Any) -> int:
@@ -18,6 +20,14 @@ def select(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(statement, values)
         return list(cursor.fetchall())
+
+
+def fetch(model: type[Row], name: str, ids: Collection[int], columns: str = "*") -> list[Row]:
+    """The rows in which the field `name` is one of `ids`. Fields left out of `columns` are deferred."""
+    if not ids:
+        return []
+    statement = f"SELECT {columns} FROM {model._meta.db_table} WHERE {name} IN ({', '.join(['%s'] * len(ids))})"
+    return list(model._base_manager.raw(statement, list(ids)))
 
 
 def insert(rows: Iterable[models.Model]) -> None:

@@ -1,5 +1,6 @@
 """The Celery side of a worker."""
 
+import gc
 from typing import Any
 
 from celery import shared_task, signals
@@ -10,6 +11,8 @@ from runs.regrading.regrading import work_on
 from runs.working.dispatcher import dispatcher
 from runs.working.interruptions import stopping
 from runs.working.pulse import Pulse
+
+ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
 _pulse = Pulse()
 
@@ -26,6 +29,9 @@ def regrade(regrade_id: int) -> None:
 
 
 def _start(sender: Any, **_: Any) -> None:
+    # A full collection stops every episode for a tenth of a second, and by default there is one every few seconds.
+    gc.freeze()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     dispatcher.threads = sender.concurrency
     _pulse.start()
 

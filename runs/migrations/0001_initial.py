@@ -468,6 +468,7 @@ class Migration(migrations.Migration):
                 ("lease", models.UUIDField(blank=True, null=True)),
                 ("lease_expires_at", models.DateTimeField(blank=True, null=True)),
                 ("lapses", models.PositiveIntegerField(default=0)),
+                ("held_reply", scenarios.models.fields.CompressedJSONField(blank=True, null=True)),
                 ("error", models.TextField(blank=True)),
                 ("error_owner", models.CharField(blank=True, max_length=20)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),

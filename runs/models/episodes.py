@@ -15,6 +15,7 @@ from benchmark.simulation.step import Step
 from runs.models.agents import Agent
 from runs.models.runs import Run
 from scenarios.models import ScenarioVersion, Split
+from scenarios.models.fields import CompressedJSONField
 
 TOOL_ERROR_COLUMNS: dict[str, str] = {name: f"{name.removesuffix('_error')}_errors" for name in get_args(ErrorType)}
 STATUS_OF_OUTCOME = {"pass": "passed", "fail": "failed", "ungraded": "ungraded"}
@@ -93,6 +94,8 @@ class StoredEpisode(models.Model):
     lease_expires_at = models.DateTimeField(null=True, blank=True)
     lapses = models.PositiveIntegerField(default=0)
     """How often in a row its worker vanished before saving a step."""
+    held_reply = CompressedJSONField(null=True, blank=True)
+    """A model's reply whose step may be unsaved, because a judge was asked about it first."""
     error = models.TextField(blank=True)
     error_owner = models.CharField(max_length=20, blank=True)
     created_at = models.DateTimeField(default=timezone.now)

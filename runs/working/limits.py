@@ -58,13 +58,13 @@ class Errand:
 class SharedGate(Gate):
     """For one reply. After an attempt that worked the slot is kept, until `release` when the cost is recorded.
 
-    heeds_pause: false for a judge, which may be asked while an agent's paid reply is still unsaved.
+    heeds_pause: false for a judge, so that an episode which has been played still gets its verdict.
     """
 
     def __init__(
-        self, endpoint: Endpoint, errand: Errand | None, least_cost: Callable[[], float], *, heeds_pause: bool
+        self, endpoint: Endpoint, errand: Errand | None, likely_cost: Callable[[], float], *, heeds_pause: bool
     ) -> None:
-        self._endpoint, self._errand, self._least_cost, self._heeds_pause = endpoint, errand, least_cost, heeds_pause
+        self._endpoint, self._errand, self._likely_cost, self._heeds_pause = endpoint, errand, likely_cost, heeds_pause
         self._slot = uuid4()
 
     @contextmanager
@@ -119,14 +119,13 @@ class SharedGate(Gate):
         if not goes_on and self._heeds_pause:
             return "stop"
         row = Endpoint.objects.filter(pk=endpoint_id)
-        concurrency, rate, earliest, now = row.values_list("concurrency", "requests_per_minute", "next_call_at", Now())[
-            0
-        ]
+        limits = row.values_list("concurrency", "requests_per_minute", "next_call_at", Now())
+        concurrency, rate, earliest, now = limits.get()
         if earliest is not None and earliest > now:
             return float((earliest - now).total_seconds())
         if CallSlot.objects.filter(endpoint=endpoint_id, expires_at__gt=now).count() >= concurrency:
             return SECONDS_BETWEEN_TRIES
-        if is_capped and run_id is not None and not (allowed := cap_allows(run_id, self._least_cost)):
+        if is_capped and run_id is not None and not (allowed := cap_allows(run_id, self._likely_cost)):
             return "near the cap" if allowed is None else "stop"
         if rate:
             row.update(next_call_at=now + timedelta(seconds=60 / rate))

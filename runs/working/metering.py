@@ -1,5 +1,6 @@
 """A saved agent's model, called under its endpoint's limits and charged to a run."""
 
+import threading
 from functools import cache
 
 from accounts.encryption import KeyUnavailable
@@ -16,6 +17,10 @@ from runs.working.spending import charge
 
 CHARACTERS_A_TOKEN = 4
 
+# Replies queue here, so that the episodes ahead of them get on to their next call. If all shared the core evenly, a
+# burst of replies would end in a burst of calls, again and again, and the worker would stand idle in between.
+_arrivals = threading.Lock()
+
 
 class MeteredModel(EndpointModel):
     """Each reply gets a gate of its own. A bad key pauses the errand's run; with no run, it is raised."""
@@ -28,11 +33,12 @@ class MeteredModel(EndpointModel):
 
     def reply(self, prompt: Prompt) -> Exchange:
         @cache
-        def least_cost() -> float:
+        def likely_cost() -> float:
+            """With a limit on the reply's length, the most that it can cost."""
             tokens = len(as_text(request_body(prompt, self.config))) // CHARACTERS_A_TOKEN
-            return cost_of(Usage(tokens, 0), self.config) or 0
+            return cost_of(Usage(tokens, self.config.max_tokens or 0), self.config) or 0
 
-        gate = SharedGate(self._endpoint, self._errand, least_cost, heeds_pause=self._heeds_pause)
+        gate = SharedGate(self._endpoint, self._errand, likely_cost, heeds_pause=self._heeds_pause)
         try:
             exchange = EndpointModel(self.config, self._key(), gate).reply(prompt)
         except BadKey as error:
@@ -41,7 +47,8 @@ class MeteredModel(EndpointModel):
             reason = f"{self._endpoint} has no usable key. {str(error).rstrip('.')}. Mend the key, then resume the run."
             persistently(lambda: pause(run_id, reason))
             raise Interrupted from None
-        persistently(lambda: self._settle(gate, exchange))
+        with _arrivals:
+            persistently(lambda: self._settle(gate, exchange))
         return exchange
 
     def _key(self) -> str | None:

@@ -1,56 +1,43 @@
 """Plays claimed episodes from wherever their stored steps end."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from uuid import UUID
 
 from django.db import IntegrityError
-from pydantic import TypeAdapter
 
-from benchmark.agents import BASELINES, Exchange, Model, ModelError, Prompt, drive, load_plug_in
+from benchmark.agents import BASELINES, Model, ModelError, drive
 from benchmark.episode import Episode, Mismatch, fold, verdict_of
 from benchmark.grading import Verdict
 from benchmark.grading.verdict import Owner
 from benchmark.outside import LinkedEpisode, OutsideFault
-from benchmark.simulation import InputError, plain
+from benchmark.simulation import InputError, Json
 from benchmark.simulation.step import Step
-from runs.judging import judge_of
+from runs.judging import CachedJudge, judge_of
 from runs.models import Agent, StoredEpisode, StoredStep
 from runs.recording import error_episode, finish_episode, store_steps
-from runs.working.database import persistently, return_connection
-from runs.working.interruptions import Interrupted, LeaseLost, wait
+from runs.statements import update
+from runs.working.claimed import load_claimed
+from runs.working.database import persistently
+from runs.working.held_replies import HeldReplies
+from runs.working.interruptions import LeaseLost, wait
 from runs.working.leases import fence
 from runs.working.limits import Errand
 from runs.working.metering import MeteredModel
+from runs.working.plug_in_model import PlugInModel
 from runs.working.systems import linked
 from scenarios.loading import load_scenario
-from scenarios.models import ScenarioVersion
 
 logger = logging.getLogger(__name__)
-
-_EXCHANGE = TypeAdapter(Exchange)
 
 
 def play_episodes(episode_ids: list[int], lease: UUID) -> None:
     """Raises Interrupted, and leaves the rest unfinished."""
-    for stored, steps in persistently(lambda: _load(episode_ids), writes=False):
+    for stored, steps in persistently(lambda: load_claimed(episode_ids), writes=False):
         wait(0)
         with suppress(LeaseLost):
             _Attempt(stored, steps, lease).play()
-
-
-def _load(episode_ids: list[int]) -> list[tuple[StoredEpisode, list[StoredStep]]]:
-    episodes = list(StoredEpisode.objects.filter(pk__in=episode_ids).order_by("pk"))
-    # One join of all these takes Django longer to write than the database takes for them one by one.
-    agent_ids = {pk for stored in episodes for pk in (stored.agent_id, stored.judge_id, stored.app_agent_id) if pk}
-    agents = Agent.objects.select_related("endpoint").in_bulk(agent_ids)
-    versions = ScenarioVersion.objects.only("digest", "world").order_by().in_bulk({e.version_id for e in episodes})
-    for stored in episodes:
-        stored.agent, stored.version = agents[stored.agent_id], versions[stored.version_id]
-        stored.judge, stored.app_agent = agents.get(stored.judge_id), agents.get(stored.app_agent_id)
-    steps = list(StoredStep.objects.filter(episode__in=episode_ids).order_by("number"))
-    return [(stored, [step for step in steps if step.episode_id == stored.pk]) for stored in episodes]
 
 
 class _Attempt:
@@ -85,23 +72,31 @@ class _Attempt:
             raise Mismatch("It was interrupted, and its steps touched a real system, so it cannot be resumed.")
         scenario = persistently(lambda: load_scenario(stored.version), writes=False)
         settings, judge = stored.load_settings(), judge_of(stored.judge, self._errand)
+        held = HeldReplies(stored.held_reply, self._steps, self._hold)
+        if isinstance(judge, CachedJudge) and not self._are_replies_free:
+            judge = held.judge(judge)
         if outside := scenario.document.outside:
             with linked(outside, self._errand) as link:
-                return self._finish(LinkedEpisode(scenario, settings, stored.seed, judge, link))
-        return self._finish(fold(Episode(scenario, settings, stored.seed, judge), self._steps))
+                return self._finish(LinkedEpisode(scenario, settings, stored.seed, judge, link), held)
+        return self._finish(fold(Episode(scenario, settings, stored.seed, judge), self._steps), held)
 
-    def _finish(self, episode: Episode) -> Verdict:
+    def _finish(self, episode: Episode, held: HeldReplies) -> Verdict:
         stored = self._stored
-        app_model = MeteredModel(stored.app_agent, self._errand) if stored.app_agent else None
-        drive(episode, self._model(episode), app_model=app_model, on_steps=self._take, saved=len(self._steps))
+        model = held.model(self._model(episode))
+        app_model = held.model(MeteredModel(stored.app_agent, self._errand)) if stored.app_agent else None
+        drive(episode, model, app_model=app_model, on_steps=self._take, saved=len(self._steps))
         return verdict_of(episode)
+
+    @property
+    def _are_replies_free(self) -> bool:
+        return self._stored.agent.is_baseline and not self._stored.app_agent
 
     def _model(self, episode: Episode) -> Model:
         agent = self._stored.agent
         if agent.kind == Agent.Kind.MODEL:
             return MeteredModel(agent, self._errand)
         if agent.kind == Agent.Kind.PLUGIN:
-            return _PlugIn(agent.model, self._errand)
+            return PlugInModel(agent.model, self._errand)
         if agent.model not in BASELINES:
             raise InputError(f"this release has no baseline called {agent.model!r}")
         return BASELINES[agent.model].model(episode)
@@ -110,14 +105,17 @@ class _Attempt:
         """They wait for the verdict's transaction if they cost nothing to make again, or if that comes at once."""
         stored = self._stored
         self._steps += steps
-        are_free = stored.agent.is_baseline and not stored.app_agent and stored.can_continue
+        are_free = self._are_replies_free and stored.can_continue
         if not are_free and (stored.judge or not steps[-1].ending):
             self._save()
+
+    def _hold(self, reply: Json) -> None:
+        self._save(lambda: update(self._stored, {"held_reply": reply}))
 
     def _give_up(self, owner: Owner, message: str) -> None:
         self._save(lambda: error_episode(self._stored, self._steps, owner, message))
 
-    def _save(self, then: Callable[[], None] = lambda: None) -> None:
+    def _save(self, then: Callable[[], object] = lambda: None) -> None:
         def save() -> None:
             fence(self._stored.pk, self._errand.lease)
             store_steps(self._stored, self._steps[self._saved :])
@@ -130,36 +128,3 @@ class _Attempt:
             if persistently(self._stored.steps.count, writes=False) <= self._saved:
                 raise
         self._saved = max(len(self._steps), self._saved)
-
-
-class _PlugIn:
-    """Somebody else's agent, whose faults are not ours."""
-
-    def __init__(self, name: str, errand: Errand) -> None:
-        self._name, self._errand = name, errand
-        make = load_plug_in(name)
-        with self._its_faults():
-            self._model = make()
-
-    def reply(self, prompt: Prompt) -> Exchange:
-        wait(0)
-        goes_on, _ = persistently(self._errand.look_up, writes=False)
-        if not goes_on:
-            raise Interrupted
-        return_connection()
-        with self._its_faults():
-            exchange = self._model.reply(prompt)
-            if not isinstance(exchange, Exchange):
-                raise TypeError(f"reply must return an Exchange, not {type(exchange).__name__}")
-            # As it will be stored, so that what cannot be is the plug-in's fault.
-            return _EXCHANGE.validate_python(plain(exchange))
-
-    @contextmanager
-    def _its_faults(self) -> Iterator[None]:
-        try:
-            yield
-        except ModelError:
-            raise
-        except (Exception, SystemExit) as error:
-            logger.exception("The plug-in %s failed", self._name)
-            raise ModelError(f"The plug-in {self._name} raised {error!r}") from None

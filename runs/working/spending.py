@@ -19,7 +19,7 @@ def charge(run_id: int, cost: float | None) -> None:
         )
 
 
-def cap_allows(run_id: int, least_cost: Callable[[], float]) -> bool | None:
+def cap_allows(run_id: int, likely_cost: Callable[[], float]) -> bool | None:
     """Within the transaction that takes the call's slot. None means not yet, and False that the run is now paused.
 
     This call, each in flight and each of unknown cost is taken to cost as much as the dearest so far.
@@ -27,7 +27,7 @@ def cap_allows(run_id: int, least_cost: Callable[[], float]) -> bool | None:
     run = Run.objects.select_for_update(no_key=True).get(pk=run_id)
     if run.cost_cap is None:
         return True
-    each, in_flight = max(run.dearest_call or 0, least_cost()), run.slots.count()
+    each, in_flight = max(run.dearest_call or 0, likely_cost()), run.slots.count()
     has_no_measure = run.dearest_call is None and not run.unpriced_calls
     if run.spent + each * (1 + in_flight + run.unpriced_calls) <= run.cost_cap and not (in_flight and has_no_measure):
         return True

@@ -9,8 +9,9 @@ from tempfile import TemporaryDirectory, mkdtemp
 from types import SimpleNamespace
 
 from tests.speed import chores
-from tests.support.installation import ROOT, Installation
+from tests.support.installation import ROOT, Installation, team_variables
 from tests.support.programs import peer_python
+from tests.support.servers import Postgres, Redis
 
 
 class Bench(ExitStack):
@@ -33,6 +34,20 @@ class Bench(ExitStack):
     def installation(self, **variables):
         """An empty one. It is embedded unless the variables say otherwise, whatever the shell has set."""
         return _Installation(mkdtemp(dir=self.folder), **{"DATABASE_URL": "", "REDIS_URL": "", **variables})
+
+    def both_installations(self):
+        """Each with the words for it. The servers of the second run until the caller's loop ends."""
+        yield "embedded", self.installation()
+        with ExitStack() as stack:
+            postgres, redis = _running(Postgres(), stack), _running(Redis(), stack)
+            variables = team_variables(postgres, redis, postgres.create_database())
+            yield "on PostgreSQL with Redis", self.installation(**variables)
+
+
+def _running(server, stack):
+    stack.callback(server.remove)
+    server.start()
+    return server
 
 
 class _Installation(Installation):

@@ -14,25 +14,28 @@ SHORT = [gaia2.user("Look around, and say when you are done."), gaia2.reply("r",
 def concurrency(bench):
     """Short episodes too, because starting and grading one costs more than a call."""
     short = chores.write(bench.folder / "short.json", SHORT)
-    with bench.installation() as installation, slow_model() as model:
-        worker = installation.worker()
-        for file, calls, episodes in (
-            (bench.file, chores.calls(), AT_ONCE),
-            (short, chores.calls(SHORT, 2), 5 * AT_ONCE),
-        ):
-            installation.manage("import_scenarios", file, "--suite", file.stem)
-            model.calls, model.seconds = calls, 0
-            installation.call("inside.run_seconds", file.stem, 1, model.url, AT_ONCE)
-            model.seconds, before = SECONDS_A_CALL, cpu_seconds(worker.pid)
-            seconds, _ = installation.call("inside.run_seconds", file.stem, episodes, model.url, AT_ONCE)
-            made = episodes * len(calls)
-            share, each = made * SECONDS_A_CALL / AT_ONCE / seconds, (cpu_seconds(worker.pid) - before) / made
-            yield Row(
-                f"{AT_ONCE} at once, {SECONDS_A_CALL} s a call: {episodes} episodes of {len(calls)} calls",
-                f"{share:.0%} of the ideal; {ms(each)} of worker CPU a call",
-                f"{LEAST_SHARE:.0%}",
-                share >= LEAST_SHARE,
-            )
+    loads = [(bench.file, chores.calls(), AT_ONCE), (short, chores.calls(SHORT, 2), 5 * AT_ONCE)]
+    for where, installation in bench.both_installations():
+        with installation, slow_model() as model:
+            worker = installation.worker()
+            for load in loads:
+                yield _at_once(where, installation, worker, model, *load)
+
+
+def _at_once(where, installation, worker, model, file, calls, episodes):
+    installation.manage("import_scenarios", file, "--suite", file.stem)
+    model.calls, model.seconds = calls, 0
+    installation.call("inside.run_seconds", file.stem, 1, model.url, AT_ONCE)
+    model.seconds, before = SECONDS_A_CALL, cpu_seconds(worker.pid)
+    seconds, _ = installation.call("inside.run_seconds", file.stem, episodes, model.url, AT_ONCE)
+    made = episodes * len(calls)
+    share, each = made * SECONDS_A_CALL / AT_ONCE / seconds, (cpu_seconds(worker.pid) - before) / made
+    return Row(
+        f"{AT_ONCE} at once, {SECONDS_A_CALL} s a call: {episodes} episodes of {len(calls)} calls, {where}",
+        f"{share:.0%} of the ideal; {ms(each)} of worker CPU a call",
+        f"{LEAST_SHARE:.0%}",
+        share >= LEAST_SHARE,
+    )
 
 
 def storage(bench):

@@ -1,27 +1,14 @@
 """Episodes of the `reference` baseline through Celery, embedded and on PostgreSQL with Redis."""
 
-from contextlib import ExitStack
-
 from tests.speed.rows import Row
-from tests.support.installation import team_variables
-from tests.support.servers import Postgres, Redis
 
 EPISODES, REPEATS = 3360, 12
 
 
 def workers(bench):
-    with bench.installation() as installation:
-        yield _one_then_two(installation, "embedded")
-    with ExitStack() as stack:
-        postgres, redis = _running(Postgres(), stack), _running(Redis(), stack)
-        with bench.installation(**team_variables(postgres, redis, postgres.create_database())) as installation:
-            yield _one_then_two(installation, "on PostgreSQL with Redis")
-
-
-def _running(server, stack):
-    stack.callback(server.remove)
-    server.start()
-    return server
+    for where, installation in bench.both_installations():
+        with installation:
+            yield _one_then_two(installation, where)
 
 
 def _one_then_two(installation, where):

@@ -16,7 +16,7 @@ from runs.queueing import queue_episode
 from runs.working import claims, leases, playing
 from tests.support.model_protocols import Reply
 from tests.support.playing import launched, play_queued, played, saved_model, suite_of
-from tests.support.small_scenarios import answer, scenario
+from tests.support.small_scenarios import ANA, INCOMING, answer, event, scenario
 
 pytestmark = pytest.mark.django_db
 # With the server's 100 tokens in and 20 out, a call costs a dollar.
@@ -90,6 +90,23 @@ def test_a_bad_key_pauses_the_run_with_one_message_and_errors_nothing(model_serv
     assert "errored" not in statuses(run)
 
 
+def test_a_reply_that_a_judge_kept_from_being_saved_is_not_paid_for_twice(model_server, monkeypatch):
+    more = event("more", "AgentUserInterface__send_message_to_agent", ["first"], content="And now?")
+    # It arrives while the agent thinks, so the agent is asked again before its first turn is verified.
+    ping = event("ping", INCOMING, delay=0.5, conversation_id="ana", sender_id=ANA, content="Hello")
+    turns = scenario(answer("first", content="There was nothing to do."), answer("last", "more"), events=[ping, more])
+    model_server.respond = lambda request: Reply("Nothing." if "tools" in request.body else '{"verdict": "pass"}')
+    judge = saved_model(model_server, "judge", limits={"key_variable": "JUDGE_API_KEY"})
+    run = played(suite_of(turns), saved_model(model_server), judge=judge, settings=Settings(thinking="fixed"))
+    assert (run.state, len(model_server.requests)) == ("paused", 2)
+    assert run.episodes.get().steps.filter(actor="agent").count() == 1
+
+    monkeypatch.setenv("JUDGE_API_KEY", "found")
+    go_on(run)
+    assert statuses(run) == ["passed"]
+    assert sum("tools" in request.body for request in model_server.requests) == 2
+
+
 def test_a_key_variable_is_read_by_the_worker(suite, model_server, monkeypatch):
     model_server.key = "from-the-environment"
     run = played(suite, saved_model(model_server, limits={"key_variable": "LAB_API_KEY"}))
@@ -106,6 +123,11 @@ def test_the_cap_is_not_passed_and_can_be_raised(suite, calls, model_server):
     controls.set_cost_cap(run, 100)
     go_on(run)
     assert (statuses(run), run.spent, run.episodes.get().cost) == (["passed"], calls, calls)
+
+
+def test_with_a_limit_on_a_replys_length_no_call_starts_that_could_pass_the_cap(suite, model_server):
+    run = played(suite, saved_model(model_server, options={"max_tokens": 40}, **PRICED), cost_cap=2.5)
+    assert (run.state, run.spent) == ("paused", 1)
 
 
 def test_a_retry_keeps_the_errored_attempt_and_leaves_failures_alone(suite, model_server):
