@@ -4,6 +4,10 @@ from benchmark.agents import BASELINES, plug_in_names
 from runs.models import Agent
 
 EXACT_JUDGE = "exact"
+BY_HAND = "by hand"
+ALTERED_REFERENCE = "altered reference"
+RESERVED_NAMES = (*BASELINES, EXACT_JUDGE, BY_HAND, ALTERED_REFERENCE)
+"""Some are made only on first use, which another agent of that name would prevent."""
 
 
 def add_built_in_agents() -> None:
@@ -24,6 +28,11 @@ def baseline(name: str) -> Agent:
 
 def exact_judge() -> Agent:
     return _built_in(EXACT_JUDGE, Agent.Kind.EXACT_JUDGE, archived=False)
+
+
+def by_hand() -> Agent:
+    """Whoever takes a fork over."""
+    return _built_in(BY_HAND, Agent.Kind.OUTSIDE, archived=True)
 
 
 def _built_in(name: str, kind: str, *, archived: bool) -> Agent:

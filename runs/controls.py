@@ -5,6 +5,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from benchmark.simulation import InputError
+from runs.launching import check_cost_cap
 from runs.models import Run, StoredEpisode
 from runs.queueing import wake_workers
 from runs.recording import note_change
@@ -46,6 +47,8 @@ def resume(run: Run) -> bool:
 
 
 def set_cost_cap(run: Run, dollars: float | None) -> None:
+    """Raises InputError."""
+    check_cost_cap(dollars, filter(None, [*run.agents.all(), run.judge, run.app_agent]))
     if dollars is not None and not dollars > run.spent:
         raise InputError(f"the cap has to be above the ${run.spent:,.4f} that is already spent")
     run.cost_cap = dollars
@@ -58,6 +61,8 @@ def retry_errors(run: Run) -> int:
     errored = list(run.episodes.counted().filter(state=State.ERRORED).exclude(origin="imported").select_for_update())
     if not errored:
         return 0
+    # In a cancelled run they wait with the rest until it is resumed.
+    is_cancelled = Run.objects.filter(pk=run.pk, state=Run.State.CANCELLED).exists()
     for start in range(0, len(errored), 500):
         StoredEpisode.objects.filter(pk__in=[episode.pk for episode in errored[start : start + 500]]).update(
             counted=False
@@ -67,10 +72,11 @@ def retry_errors(run: Run) -> int:
             **{name: getattr(earlier, name) for name in (*_SLOT, "origin", "policy", "judge_id", "can_continue")},
             attempt=earlier.attempt + 1,
             counted=True,
+            state=State.CANCELLED if is_cancelled else State.QUEUED,
         )
         for earlier in errored
     )
-    _reopen(run, Run.State.FINISHED, Run.State.CANCELLED)
+    _reopen(run, Run.State.FINISHED)
     return len(errored)
 
 

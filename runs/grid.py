@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from runs.models import Agent, StoredEpisode
+from runs.models import Agent, Run, StoredEpisode
 from scenarios.models import ScenarioVersion, Split
 
 MARKS_PER_PAGE = 600
@@ -24,9 +24,12 @@ def rows_per_page(marks_per_row: int) -> int:
     return min(max(MARKS_PER_PAGE // max(marks_per_row, 1), 1), MOST_ROWS)
 
 
-def places(episodes: QuerySet[StoredEpisode]) -> QuerySet[StoredEpisode, tuple[int, int]]:
-    """The split and scenario version of each row."""
-    return episodes.values_list("split", "version").distinct().order_by("split_id", "version_id")
+def places(run: Run, episodes: QuerySet[StoredEpisode], *, are_rare: bool) -> list[tuple[int, int]]:
+    """The split and scenario version of each row. Unless these episodes are rare, one is soon found for each entry."""
+    if are_rare:
+        return sorted(episodes.values_list("split", "version").distinct())
+    played = Exists(episodes.filter(split=OuterRef("split"), version=OuterRef("version")))
+    return sorted(run.suite_version.entries.filter(played).values_list("split", "version"))
 
 
 def rows(episodes: QuerySet[StoredEpisode], shown: Sequence[tuple[int, int]], agents: Sequence[Agent]) -> list[Row]:

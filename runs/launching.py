@@ -1,6 +1,6 @@
 """Turns agents, a suite and settings into a run with every episode planned."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
@@ -81,16 +81,24 @@ class Plan:
             raise InputError(f"{self.suite} has no scenarios, so the run would be empty")
         if self.episodes > MOST_EPISODES:
             raise InputError(f"that is {self.episodes:,} episodes, and a run can have {MOST_EPISODES:,}")
-        if self.cost_cap is not None and not 0 < self.cost_cap < float("inf"):
-            raise InputError("the cost cap must be an amount above zero")
         known = ["", *OutsideSystem.objects.values_list("name", flat=True)]
         if stray := self.suite.scenario_versions.exclude(outside_system__in=known).first():
             raise InputError(f"{stray} uses the outside system {stray.outside_system}, which no admin has registered")
         for role, agent in self.roles():
             if agent.kind not in _FIT_FOR.get(role, kinds):
                 raise InputError(f"{agent} ({agent.get_kind_display().lower()}) cannot be the {role} of a run")
-            if self.cost_cap is not None and agent.kind == Agent.Kind.MODEL and prices_of(agent) is None:
-                raise InputError(f"a cost cap needs the price of {agent}; enter it on the agent's page, or set no cap")
+        check_cost_cap(self.cost_cap, (agent for _, agent in self.roles()))
+
+
+def check_cost_cap(dollars: float | None, agents: Iterable[Agent]) -> None:
+    """Raises InputError."""
+    if dollars is None:
+        return
+    if not 0 < dollars < float("inf"):
+        raise InputError("the cost cap must be an amount above zero")
+    for agent in agents:
+        if agent.kind == Agent.Kind.MODEL and prices_of(agent) is None:
+            raise InputError(f"a cost cap needs the price of {agent}; enter it on the agent's page, or set no cap")
 
 
 _FIT_FOR = {

@@ -1,6 +1,7 @@
 """How far a run is, and why its work waits. The run's page and the commands show the same."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -11,17 +12,19 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from benchmark.simulation import Json
-from runs.models import Agent, Endpoint, Run, StoredEpisode, Worker
+from runs.models import Agent, Endpoint, Run, StoredEpisode, StoredTallies, Worker
 from runs.models.episodes import STATUS_OF_OUTCOME, STATUSES
+from runs.models.tallies import release
 from runs.working.claims import episodes_on_endpoints
 
 PACE_WINDOW = timedelta(minutes=10)
+PACE_EPISODES = 200
 ERRORS_SHOWN = 5
 NO_WORKER = "No worker is alive. Start one with “rehearsal worker”, or everything with “rehearsal up”."
 
 
 @dataclass(frozen=True)
-class Tally:
+class Counts:
     counts: Counter[str]
 
     @property
@@ -50,24 +53,32 @@ class Tally:
         return {"planned": self.planned, **counts, "pass_rate": self.pass_rate}
 
 
-def tallies(run_ids: list[int]) -> dict[tuple[int, int], Tally]:
-    """By run and agent, read from an index alone."""
-    counted = StoredEpisode.objects.counted().filter(run__in=run_ids)
-    found: dict[tuple[int, int], Tally] = {}
-    groups = counted.values_list("run", "agent", "state", "outcome").annotate(Count("pk"))
-    for run, agent, state, outcome, count in groups:
-        found.setdefault((run, agent), Tally(Counter())).counts[STATUS_OF_OUTCOME.get(outcome, state)] += count
+def counts_in(runs: Sequence[Run]) -> dict[tuple[int, int], Counts]:
+    """By run and agent. Those of a finished run come from its stored tallies, and the others from an index alone."""
+    changes = {run.pk: run.changes for run in runs if run.state == Run.State.FINISHED}
+    stored = StoredTallies.objects.filter(run__in=changes, product_version=release())
+    found = {
+        (run, agent): Counts(Counter(counts))
+        for run, count, statuses in stored.values_list("run", "changes", "statuses")
+        if count == changes[run]
+        for agent, counts in statuses
+    }
+    others = StoredEpisode.objects.counted().filter(run__in={run.pk for run in runs} - {run for run, _ in found})
+    for run, agent, state, outcome, count in others.values_list("run", "agent", "state", "outcome").annotate(
+        Count("pk")
+    ):
+        found.setdefault((run, agent), Counts(Counter())).counts[STATUS_OF_OUTCOME.get(outcome, state)] += count
     return found
 
 
 class Progress:
-    def __init__(self, run: Run, known: dict[tuple[int, int], Tally] | None = None) -> None:
-        known = tallies([run.pk]) if known is None else known
+    def __init__(self, run: Run, known: dict[tuple[int, int], Counts] | None = None) -> None:
+        known = counts_in([run]) if known is None else known
         self.run = run
-        self.by_agent: list[tuple[Agent, Tally]] = [
-            (agent, known.get((run.pk, agent.pk), Tally(Counter()))) for agent in run.agents.all()
+        self.by_agent: list[tuple[Agent, Counts]] = [
+            (agent, known.get((run.pk, agent.pk), Counts(Counter()))) for agent in run.agents.all()
         ]
-        self.total = Tally(sum((tally.counts for _, tally in self.by_agent), Counter()))
+        self.total = Counts(sum((tally.counts for _, tally in self.by_agent), Counter()))
 
     @property
     def is_live(self) -> bool:
@@ -75,20 +86,22 @@ class Progress:
 
     @property
     def spent(self) -> float | None:
-        """Unknown if no call had a price."""
-        return None if self.run.unpriced_calls and not self.run.spent else self.run.spent
+        return self.run.known_spent
 
     @cached_property
     def seconds_left(self) -> float | None:
         """For its slowest agent, at the pace of the last few minutes."""
-        left = {agent.pk: tally.left for agent, tally in self.by_agent if tally.left}
-        if self.run.state != Run.State.RUNNING or not left:
+        if self.run.state != Run.State.RUNNING or not self.total.left:
             return None
-        now = timezone.now()
-        recent = self.run.episodes.filter(agent__in=left, finished_at__gt=now - PACE_WINDOW).exclude(started_at=None)
-        paces = recent.values_list("agent").annotate(Count("pk"), Min("started_at"))
-        times = [left[agent] * min(now - since, PACE_WINDOW) / ended for agent, ended, since in paces]
-        return round(max(times).total_seconds()) if len(times) == len(left) else None
+        now, times = timezone.now(), []
+        for agent, left in ((agent, counts.left) for agent, counts in self.by_agent if counts.left):
+            ended = self.run.episodes.filter(agent=agent, state=StoredEpisode.State.FINISHED).order_by("-pk")
+            recent = StoredEpisode.objects.filter(pk__in=ended[:PACE_EPISODES], finished_at__gt=now - PACE_WINDOW)
+            pace = recent.aggregate(ended=Count("started_at"), since=Min("started_at"))
+            if not pace["ended"]:
+                return None
+            times.append(left * min(now - pace["since"], PACE_WINDOW) / pace["ended"])
+        return round(max(times).total_seconds())
 
     @cached_property
     def waiting(self) -> list[str]:
@@ -133,7 +146,7 @@ class Progress:
             "suite_version": run.suite_version.number,
             **self.total.to_dict(),
             "agents": [
-                {"agent": str(agent), "baseline": agent.is_baseline, **tally.to_dict()}
+                {"agent": agent.name, "agent_id": agent.pk, "baseline": agent.is_baseline, **tally.to_dict()}
                 for agent, tally in self.by_agent
             ],
             "spent": self.spent,

@@ -5,15 +5,14 @@ from typing import Any
 import django_filters as filters
 import orjson
 from django.forms import model_to_dict
-from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import mixins, serializers, viewsets
+from rest_framework import mixins, serializers
 
 from accounts.access import signed_in_user
 from runs.api.base import NumberField, OptionalText, checked
 from runs.forms.agents import AgentForm
 from runs.forms.filters import AgentFilter
 from runs.models import Agent, Endpoint
-from scenarios.api.base import ID_PATTERN, PROBLEMS, AuthorField, DocumentParser, ObjectField, TextField
+from scenarios.api.base import AuthorField, ObjectField, Routes, TextField, refuse_unknown_fields
 
 
 def _price() -> NumberField:
@@ -49,11 +48,12 @@ class AgentSerializer(serializers.ModelSerializer[Agent]):
 
     def update(self, instance: Agent, validated_data: dict[str, Any]) -> Agent:
         if not instance.is_current:
-            raise serializers.ValidationError({"detail": ["Only an agent's current revision can be changed."]})
+            raise serializers.ValidationError("Only an agent's current revision can be changed.")
         self._filled(instance, validated_data).save_edit()
         return instance
 
     def _filled(self, agent: Agent, changes: dict[str, Any]) -> Agent:
+        refuse_unknown_fields(self, self.initial_data)
         data = model_to_dict(agent) | changes
         data |= {"tag_list": ", ".join(data["tags"]), "options": orjson.dumps(data["options"]).decode()}
         form = AgentForm(data, agent)
@@ -66,17 +66,13 @@ class AgentSerializer(serializers.ModelSerializer[Agent]):
 class AgentApiFilter(AgentFilter):
     name = filters.CharFilter()
     archived = filters.BooleanFilter()
-    current = filters.BooleanFilter("is_current", help_text="False gives earlier revisions.")
+    is_current = filters.BooleanFilter(help_text="False gives earlier revisions.")
 
 
-@extend_schema(responses={200: AgentSerializer, **PROBLEMS})
-@extend_schema_view(create=extend_schema(responses={201: AgentSerializer, **PROBLEMS}))
-class AgentViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Agent]):
+class AgentViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, Routes[Agent]):
     """Changing how an agent with results behaves makes a new revision, with a new id."""
 
     queryset = Agent.objects.select_related("endpoint", "author")
     serializer_class = AgentSerializer
     filterset_class = AgentApiFilter
-    lookup_value_regex = ID_PATTERN
-    parser_classes = [DocumentParser]
     http_method_names = ["get", "head", "options", "post", "patch"]

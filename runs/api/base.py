@@ -1,17 +1,15 @@
 """What the routes for agents, runs and episodes share."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
 from rest_framework import serializers
 
-from benchmark.simulation import InputError, Json
-from scenarios.api.base import TextField, refusal
+from benchmark.simulation import Json
+from scenarios.api.base import TextField
 
-View = TypeVar("View", bound=Callable[..., Any])
 Form = TypeVar("Form", bound=forms.BaseForm)
 
 
@@ -29,13 +27,14 @@ class OptionalText(TextField):
         super().__init__(required=False, allow_blank=True, **options)
 
 
-@contextmanager
-def refusing(field: str = "detail") -> Iterator[None]:
-    """An InputError becomes a 400 about that field."""
-    try:
-        yield
-    except InputError as error:
-        raise refusal(error, field) from None
+def name_of(relation: str) -> serializers.CharField:
+    """What has a name goes by it, in requests, filters and replies alike. A field that ends in `_id` has its id."""
+    return serializers.CharField(source=f"{relation}.name", allow_null=True)
+
+
+def explained(**texts: str) -> dict[str, dict[str, Any]]:
+    """For `extra_kwargs`: what the schema says of a model's fields."""
+    return {name: {"help_text": text} for name, text in texts.items()}
 
 
 def checked(form: Form, renamed: Mapping[str, str] | None = None) -> Form:
@@ -45,12 +44,3 @@ def checked(form: Form, renamed: Mapping[str, str] | None = None) -> Form:
         faults = {names.get(name, name): list(map(str, listed)) for name, listed in form.errors.items()}
         raise serializers.ValidationError(faults)
     return form
-
-
-def given(serializer: type[serializers.Serializer[Any]], data: Json) -> dict[str, Any]:
-    """A field that is not known is refused, because a misspelt limit would otherwise be no limit."""
-    read = serializer(data=data)
-    read.is_valid(raise_exception=True)
-    if unknown := [name for name in data if name not in read.fields]:
-        raise serializers.ValidationError({name: ["There is no such field."] for name in unknown[:10]})
-    return dict(read.validated_data)

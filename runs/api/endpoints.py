@@ -4,15 +4,14 @@ from typing import Any
 
 from django.db.models import ProtectedError
 from django.forms import model_to_dict
-from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import exceptions, serializers, viewsets
+from rest_framework import mixins, serializers
 
 from accounts.access import requires
 from accounts.models import Role
 from runs.api.base import NumberField, OptionalText, checked
 from runs.forms.endpoints import EndpointForm
 from runs.models import Endpoint
-from scenarios.api.base import ID_PATTERN, PROBLEMS, DocumentParser
+from scenarios.api.base import Routes, refuse_unknown_fields
 
 
 class EndpointSerializer(serializers.ModelSerializer[Endpoint]):
@@ -29,30 +28,22 @@ class EndpointSerializer(serializers.ModelSerializer[Endpoint]):
         return self.update(Endpoint(), validated_data)
 
     def update(self, instance: Endpoint, validated_data: dict[str, Any]) -> Endpoint:
+        refuse_unknown_fields(self, self.initial_data)
         data = model_to_dict(instance) | validated_data | {"remove_key": validated_data.get("key") == ""}
         return checked(EndpointForm(data, instance=instance)).save()
 
 
 @requires(Role.ADMIN)
-@extend_schema(responses={200: EndpointSerializer, **PROBLEMS})
-@extend_schema_view(
-    create=extend_schema(responses={201: EndpointSerializer, **PROBLEMS}),
-    destroy=extend_schema(responses={204: None, **PROBLEMS}),
-)
-class EndpointViewSet(viewsets.ModelViewSet[Endpoint]):
+class EndpointViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, mixins.DestroyModelMixin, Routes[Endpoint]):
     """Where models are served. Only admins can read or change them."""
 
     queryset = Endpoint.objects.all()
     serializer_class = EndpointSerializer
     filterset_fields = ["name", "protocol"]
-    lookup_value_regex = ID_PATTERN
-    parser_classes = [DocumentParser]
     http_method_names = ["get", "head", "options", "post", "patch", "delete"]
 
     def perform_destroy(self, instance: Endpoint) -> None:
         try:
             instance.delete()
         except ProtectedError:
-            raise exceptions.ValidationError(
-                {"detail": ["Agents use it, so it stays. You can remove its key."]}
-            ) from None
+            raise serializers.ValidationError("Agents use it, so it stays. You can remove its key.") from None

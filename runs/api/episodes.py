@@ -5,12 +5,13 @@ from typing import Any
 import django_filters as filters
 from django import forms
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import generics, serializers, viewsets
+from rest_framework import generics, serializers
 
+from runs.api.base import explained, name_of
+from runs.forms.filters import StatusFilter
 from runs.models import StoredEpisode, StoredStep, StoredVerdict
 from runs.models.episodes import STATUSES
-from scenarios.api.base import ID_PATTERN, MAX_ID, PROBLEMS, AuthorField, ObjectField
+from scenarios.api.base import MAX_ID, AuthorField, ObjectField, Routes
 
 
 class WholeNumberFilter(filters.NumberFilter):  # type: ignore[misc]
@@ -23,22 +24,37 @@ class WholeNumberFilter(filters.NumberFilter):  # type: ignore[misc]
 class EpisodeSerializer(serializers.ModelSerializer[StoredEpisode]):
     status = serializers.CharField(help_text=f"One of {', '.join(STATUSES)}.")
     origin = serializers.CharField(help_text=f"One of {', '.join(StoredEpisode.Origin.values)}.")
-    agent_name = serializers.CharField(source="agent.name")
+    agent = serializers.CharField(source="agent.name")
     scenario = serializers.CharField(source="version.scenario.name")
-    split = serializers.CharField(source="split.name", allow_null=True)
+    scenario_version = serializers.IntegerField(source="version.number", help_text="Its number.")
+    scenario_version_id = serializers.IntegerField(source="version_id")
+    split, judge = name_of("split"), name_of("judge")
     settings = ObjectField()
-    tool_errors = serializers.DictField(child=serializers.IntegerField())
+    tool_errors = serializers.DictField(child=serializers.IntegerField(), help_text="Refused calls, by error type.")
 
     class Meta:
         model = StoredEpisode
         fields = [
-            *("id", "status", "origin", "run", "agent", "agent_name", "scenario", "version", "split", "repeat"),
-            *("seed", "settings", "attempt", "counted", "parent", "fork_step", "label", "can_continue"),
-            *("outcome", "credit", "policy", "judge", "overridden", "finding_kind", "finding_owner", "finding_tool"),
-            *("finding_step", "finding_message", "error", "error_owner", "tool_errors", "ending", "calls"),
-            *("input_tokens", "output_tokens", "cost", "model_seconds", "scenario_seconds", "note", "reviewed"),
-            *("created_at", "started_at", "finished_at"),
+            *("id", "status", "origin", "run", "agent", "agent_id", "scenario", "scenario_version"),
+            *("scenario_version_id", "split", "repeat", "seed", "settings", "attempt", "counted", "parent"),
+            *("fork_step", "label", "outcome", "credit", "policy", "judge", "judge_id", "overridden"),
+            *("finding_kind", "finding_owner", "finding_tool", "finding_step", "finding_message", "error"),
+            *("error_owner", "tool_errors", "ending", "calls", "input_tokens", "output_tokens", "cost"),
+            *("model_seconds", "scenario_seconds", "note", "reviewed", "created_at", "started_at", "finished_at"),
         ]
+        extra_kwargs = explained(
+            repeat="From 0.",
+            attempt="From 1. Retrying an errored episode makes a new one.",
+            counted="Whether leaderboards see it.",
+            parent="The episode that it is a fork of.",
+            fork_step="A fork's first step of its own.",
+            label="What a fork changed, a proof's trial, or the file that it was imported from.",
+            outcome="`pass`, `fail` or `ungraded`. Empty unless it has finished.",
+            credit="The share of the reference, or of the required checks, that it met.",
+            finding_kind="With the other `finding_` fields, the first reason why it did not pass.",
+            calls="The agent's own, as are the tokens, the cost and the model's seconds.",
+            cost="Dollars.",
+        )
 
 
 class EpisodeFilter(filters.FilterSet):  # type: ignore[misc]
@@ -47,24 +63,19 @@ class EpisodeFilter(filters.FilterSet):  # type: ignore[misc]
     agent = filters.CharFilter("agent__name", help_text="An agent's name.")
     suite = filters.CharFilter("run__suite_version__suite__name", help_text="The suite's name.")
     scenario = filters.CharFilter("version__scenario__name", help_text="The scenario's name.")
-    split = filters.CharFilter("split__name")
-    status = filters.ChoiceFilter(choices=[(name, name) for name in STATUSES], method="with_status")
+    split = filters.CharFilter("split__name", help_text="The split's name.")
+    status = StatusFilter()
     origin = filters.ChoiceFilter(choices=StoredEpisode.Origin.choices)
     finding_kind = filters.CharFilter()
     counted = filters.BooleanFilter(help_text="True leaves out forks, trials and attempts that were retried.")
 
-    def with_status(self, episodes: QuerySet[StoredEpisode], _name: str, status: str) -> QuerySet[StoredEpisode]:
-        return episodes.filter(STATUSES[status])
 
-
-@extend_schema(responses={200: EpisodeSerializer, **PROBLEMS})
-class EpisodeViewSet(viewsets.ReadOnlyModelViewSet[StoredEpisode]):
+class EpisodeViewSet(Routes[StoredEpisode]):
     """Episodes, oldest first, each with a summary of its current verdict. Null is unknown, never zero."""
 
-    queryset = StoredEpisode.objects.with_names().order_by("pk")
+    queryset = StoredEpisode.objects.with_names().select_related("judge").order_by("pk")
     serializer_class = EpisodeSerializer
     filterset_class = EpisodeFilter
-    lookup_value_regex = ID_PATTERN
 
 
 class StepSerializer(serializers.Serializer[StoredStep]):
@@ -76,15 +87,15 @@ class StepSerializer(serializers.Serializer[StoredStep]):
     result = serializers.JSONField(allow_null=True)
     error = ObjectField(allow_null=True)
     changes = serializers.ListField(child=ObjectField(), help_text="Each record, before and after.")
-    writes = serializers.BooleanField()
-    event = serializers.CharField(allow_null=True)
-    notification = serializers.CharField(allow_null=True)
-    thinking = serializers.FloatField()
+    writes = serializers.BooleanField(help_text="Whether its tool is a write.")
+    event = serializers.CharField(allow_null=True, help_text="The id of the scenario's event.")
+    notification = serializers.CharField(allow_null=True, help_text="What the agent is told of it.")
+    thinking = serializers.FloatField(help_text="Seconds by which the clock moved before the call.")
     seen = serializers.IntegerField(help_text="How many steps the agent had been told of.")
     exchange = ObjectField(allow_null=True, help_text="The model's reply, on the first call that it made.")
-    parent = serializers.IntegerField(allow_null=True)  # type: ignore[assignment]
-    caller = serializers.CharField(allow_null=True)
-    ending = serializers.CharField(allow_null=True)
+    parent = serializers.IntegerField(allow_null=True, help_text="The step that asked an app agent.")  # type: ignore[assignment]
+    caller = serializers.CharField(allow_null=True, help_text="The calendar user who acted, if not the usual one.")
+    ending = serializers.CharField(allow_null=True, help_text="On the last step, how the episode ended.")
 
     def to_representation(self, instance: StoredStep) -> dict[str, Any]:
         return super().to_representation(instance.load().to_dict())  # type: ignore[arg-type]
@@ -98,7 +109,6 @@ class StepFilter(filters.FilterSet):  # type: ignore[misc]
     error_type = filters.CharFilter()
 
 
-@extend_schema_view(get=extend_schema(responses={200: StepSerializer, **PROBLEMS}))
 class StepList(generics.ListAPIView[StoredStep]):
     """An episode's trajectory, in order."""
 
@@ -112,7 +122,8 @@ class StepList(generics.ListAPIView[StoredStep]):
 
 
 class VerdictSerializer(serializers.ModelSerializer[StoredVerdict]):
-    author = AuthorField()
+    author, judge = AuthorField(), name_of("judge")
+    scenario_version_id = serializers.IntegerField(source="version_id", help_text="The one whose checks were applied.")
     credit = serializers.FloatField(source="body.credit")
     findings = serializers.ListField(source="body.findings", child=ObjectField())
     writes = serializers.ListField(source="body.writes", child=ObjectField())
@@ -122,24 +133,24 @@ class VerdictSerializer(serializers.ModelSerializer[StoredVerdict]):
     class Meta:
         model = StoredVerdict
         fields = [
-            *("id", "episode", "is_current", "outcome", "credit", "policy", "judge", "version", "source", "reason"),
-            *("author", "created_at", "findings", "writes", "checks", "judgements"),
+            *("id", "episode", "is_current", "outcome", "credit", "policy", "judge", "judge_id"),
+            *("scenario_version_id", "source", "reason", "author", "created_at"),
+            *("findings", "writes", "checks", "judgements"),
         ]
+        extra_kwargs = explained(outcome="`pass`, `fail` or `ungraded`.", reason="Why a person overrode the grader.")
 
 
 class VerdictFilter(filters.FilterSet):  # type: ignore[misc]
     episode = WholeNumberFilter()
     run = WholeNumberFilter("episode__run")
-    current = filters.BooleanFilter("is_current")
+    is_current = filters.BooleanFilter()
     outcome = filters.CharFilter()
     source = filters.ChoiceFilter(choices=StoredVerdict.Source.choices)
 
 
-@extend_schema(responses={200: VerdictSerializer, **PROBLEMS})
-class VerdictViewSet(viewsets.ReadOnlyModelViewSet[StoredVerdict]):
+class VerdictViewSet(Routes[StoredVerdict]):
     """Every verdict that episodes have had, newest first. A regrade or an override adds one."""
 
-    queryset = StoredVerdict.objects.select_related("author")
+    queryset = StoredVerdict.objects.select_related("author", "judge")
     serializer_class = VerdictSerializer
     filterset_class = VerdictFilter
-    lookup_value_regex = ID_PATTERN

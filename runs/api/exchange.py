@@ -1,17 +1,17 @@
 """Exports, and the import of traces."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, mixins, negotiation, parsers, serializers, status, views, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import signed_in_user
-from runs.api.base import OptionalText, View, given, refusing
+from runs.api.base import OptionalText
 from runs.exchange import exporting
 from runs.exchange.downloads import download
 from runs.exchange.importing import TraceImport
@@ -19,9 +19,12 @@ from runs.exchange.jobs import start_import
 from runs.finding import find_agent
 from runs.models import Run, StoredEpisode
 from runs.models.episodes import STATUSES
-from scenarios.api.base import ID_PATTERN, PROBLEMS, NameField, ObjectField
+from scenarios.api.base import ID_PATTERN, NameField, ObjectField, given
+from scenarios.api.errors import refusing
 from scenarios.forms.scenarios import MAX_UPLOAD_BYTES
 from scenarios.models import Job, ScenarioVersion, SuiteVersion
+
+View = TypeVar("View", bound=Callable[..., Any])
 
 
 class _WhateverIsAccepted(negotiation.DefaultContentNegotiation):
@@ -37,7 +40,7 @@ class _Download(views.APIView):
 
 def _file(*endings: str, parameters: tuple[OpenApiParameter, ...] = ()) -> Callable[[View], View]:
     files = {(200, exporting.MEDIA_TYPES[ending]): OpenApiTypes.BINARY for ending in endings}
-    return extend_schema(parameters=[OpenApiParameter("id", int, "path"), *parameters], responses={**files, **PROBLEMS})
+    return extend_schema(parameters=[OpenApiParameter("id", int, "path"), *parameters], responses=files)
 
 
 class RunExport(_Download):
@@ -52,10 +55,8 @@ class RunExport(_Download):
     def get(self, request: Request, pk: str, kind: str) -> HttpResponseBase:
         """The run's episodes as a table, as trajectories, or in one of Gaia2's layouts."""
         chosen = {name: request.query_params.get(name, "") for name in ("agent", "status")}
-        with refusing():
-            return download(
-                request._request, exporting.export_run(generics.get_object_or_404(Run, pk=pk), kind, **chosen)
-            )
+        run = generics.get_object_or_404(Run, pk=pk)
+        return download(request._request, exporting.export_run(run, kind, **chosen))
 
 
 class EpisodeExport(_Download):
@@ -63,8 +64,7 @@ class EpisodeExport(_Download):
     def get(self, request: Request, pk: str, kind: str) -> HttpResponseBase:
         """An episode that has ended, as a Gaia2 trace, in ATIF, or as chat messages with its reward."""
         episode = generics.get_object_or_404(StoredEpisode, pk=pk)
-        with refusing():
-            return download(request._request, exporting.export_episode(episode, kind))
+        return download(request._request, exporting.export_episode(episode, kind))
 
 
 class ScenarioExport(_Download):
@@ -72,8 +72,7 @@ class ScenarioExport(_Download):
     def get(self, request: Request, pk: str) -> HttpResponseBase:
         """In Gaia2's format. Its `context` says what that cannot express."""
         version = generics.get_object_or_404(ScenarioVersion.objects.published(), pk=pk)
-        with refusing():
-            return download(request._request, exporting.export_scenario(version))
+        return download(request._request, exporting.export_scenario(version))
 
 
 class SuiteExport(_Download):
@@ -98,14 +97,15 @@ class TraceFilesSerializer(serializers.Serializer[None]):
 
 class TraceImportSerializer(serializers.ModelSerializer[Job]):
     state = serializers.CharField(help_text=f"One of {', '.join(Job.State.values)}.")
+    done = serializers.IntegerField(help_text="Files read so far.")
+    error = serializers.CharField(source="fault", allow_blank=True, help_text="Why it stopped, if it did.")
     result = ObjectField(allow_null=True, help_text="Once it has finished: the run, the episodes and the refusals.")
 
     class Meta:
         model = Job
-        fields = ["id", "state", "done", "fault", "result"]
+        fields = ["id", "state", "done", "error", "result"]
 
 
-@extend_schema_view(retrieve=extend_schema(responses={200: TraceImportSerializer, **PROBLEMS}))
 class TraceImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Job]):
     """How far an import of ARE's traces is."""
 
@@ -114,7 +114,7 @@ class TraceImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Job]
     lookup_value_regex = ID_PATTERN
     parser_classes = [parsers.MultiPartParser]
 
-    @extend_schema(request=TraceFilesSerializer, responses={202: TraceImportSerializer, **PROBLEMS})
+    @extend_schema(request=TraceFilesSerializer, responses={202: TraceImportSerializer})
     def create(self, request: Request) -> Response:
         """Upload traces, a zipped result folder or Parquet files. A worker imports all but a few small ones."""
         options = given(TraceFilesSerializer, request.data)

@@ -1,12 +1,10 @@
 """Runs: launching, steering and reporting."""
 
-from collections.abc import Callable
 from typing import Any
 
 import django_filters as filters
-from django.db import transaction
-from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
-from rest_framework import serializers, status, viewsets
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,13 +13,14 @@ from accounts.access import signed_in_user
 from benchmark.episode import Settings
 from benchmark.simulation import Json
 from runs import controls
-from runs.api.base import NumberField, OptionalText, View, given, refusing
+from runs.api.base import NumberField, OptionalText, explained, name_of
 from runs.finding import find_agent
 from runs.launching import LARGEST_SEED, MOST_REPEATS, Plan, launch
-from runs.models import Run
+from runs.models import Agent, Run
 from runs.models.episodes import STATUSES
-from runs.progress import Progress, tallies
-from scenarios.api.base import ID_PATTERN, PROBLEMS, AuthorField, DocumentParser, ObjectField, TextField
+from runs.progress import Progress, counts_in
+from scenarios.api.base import AuthorField, ObjectField, Routes, TextField, given
+from scenarios.api.errors import refusing
 from scenarios.finding import find_suite
 
 MOST_AGENTS = 100
@@ -67,26 +66,34 @@ class ResumeSerializer(serializers.Serializer[None]):
 
 class RunSerializer(serializers.ModelSerializer[Run]):
     suite = serializers.CharField(source="suite_version.suite.name")
-    suite_version_number = serializers.IntegerField(source="suite_version.number")
+    suite_version = serializers.IntegerField(source="suite_version.number", help_text="Its number.")
+    agents = serializers.SlugRelatedField[Agent]("name", many=True, read_only=True)
+    agent_ids = serializers.PrimaryKeyRelatedField[Agent](source="agents", many=True, read_only=True)
+    judge, app_agent = name_of("judge"), name_of("app_agent")
     settings = ObjectField()
-    spent = serializers.SerializerMethodField(help_text="Dollars. Null if no call had a price.")
+    spent = serializers.FloatField(
+        source="known_spent", allow_null=True, help_text="Dollars. Null if no call had a price."
+    )
     counts = serializers.SerializerMethodField()
     author = AuthorField()
 
     class Meta:
         model = Run
         fields = [
-            *("id", "name", "state", "pause_reason", "suite", "suite_version", "suite_version_number", "agents"),
-            *("repeats", "seed", "settings", "judge", "app_agent", "cost_cap", "spent", "unpriced_calls", "counts"),
-            *("product_version", "author", "created_at", "finished_at"),
+            *("id", "name", "state", "pause_reason", "suite", "suite_version", "suite_version_id", "agents"),
+            *("agent_ids", "repeats", "seed", "settings", "judge", "judge_id", "app_agent", "app_agent_id"),
+            *("cost_cap", "spent", "unpriced_calls", "counts", "product_version", "author", "created_at"),
+            "finished_at",
         ]
-
-    def get_spent(self, run: Run) -> float | None:
-        return Progress(run, {}).spent
+        extra_kwargs = explained(
+            seed="Of the first repeat. Each further repeat adds one.",
+            unpriced_calls="Calls whose cost is unknown, and so is not in `spent`.",
+            product_version="The release of Rehearsal that launched it.",
+        )
 
     @extend_schema_field(_COUNTS)
     def get_counts(self, run: Run) -> dict[str, Json]:
-        return Progress(run, self.context.get("tallies")).total.to_dict()
+        return Progress(run, self.context.get("counts")).total.to_dict()
 
 
 class RunApiFilter(filters.FilterSet):  # type: ignore[misc]
@@ -95,67 +102,56 @@ class RunApiFilter(filters.FilterSet):  # type: ignore[misc]
     state = filters.ChoiceFilter(choices=Run.State.choices)
 
 
-def _control(request: type[ResumeSerializer] | None = None) -> Callable[[View], View]:
-    return extend_schema(request=request, responses={200: RunSerializer, **PROBLEMS})
-
-
-@extend_schema_view(
-    list=extend_schema(responses={200: RunSerializer, **PROBLEMS}),
-    retrieve=extend_schema(responses={200: RunSerializer, **PROBLEMS}),
-)
-class RunViewSet(viewsets.ReadOnlyModelViewSet[Run]):
+class RunViewSet(Routes[Run]):
     """Runs, newest first."""
 
-    queryset = Run.objects.select_related("suite_version__suite", "author").prefetch_related("agents")
+    queryset = Run.objects.prefetch_related("suite_version__suite", "agents", "judge", "app_agent", "author")
     serializer_class = RunSerializer
     filterset_class = RunApiFilter
-    lookup_value_regex = ID_PATTERN
-    parser_classes = [DocumentParser]
 
     def list(self, request: Request) -> Response:
         page = self.paginate_queryset(self.filter_queryset(self.get_queryset())) or []
-        context = {"tallies": tallies([run.pk for run in page])}
+        context = {"counts": counts_in(page)}
         return self.get_paginated_response(RunSerializer(page, many=True, context=context).data)
 
-    @extend_schema(request=LaunchSerializer, responses={201: RunSerializer, **PROBLEMS})
+    @extend_schema(request=LaunchSerializer, responses={201: RunSerializer})
     def create(self, request: Request) -> Response:
         """Launch a run. Workers play it; follow it at `report/`."""
-        with refusing():
-            run = launch(Plan(**given(LaunchSerializer, request.data)), signed_in_user(request))
+        run = launch(Plan(**given(LaunchSerializer, request.data)), signed_in_user(request))
         return Response(RunSerializer(run).data, status.HTTP_201_CREATED)
 
-    @extend_schema(responses={200: dict, **PROBLEMS})
+    @extend_schema(responses=dict)
     @action(detail=True)
     def report(self, request: Request, pk: str) -> Response:
         """What the `report` command prints: counts for each agent, why work waits, and the commonest errors."""
         return Response(Progress(self.get_object()).to_dict())
 
-    @_control()
+    @extend_schema(request=None)
     @action(["post"], detail=True)
     def pause(self, request: Request, pk: str) -> Response:
         """Episodes stop before their next model call. A run that is not running stays as it is."""
         controls.pause(self.get_object().pk, f"Paused by {signed_in_user(request).username}.")
         return self.retrieve(request)
 
-    @_control(ResumeSerializer)
+    @extend_schema(request=ResumeSerializer)
     @action(["post"], detail=True)
     def resume(self, request: Request, pk: str) -> Response:
         """Go on with a paused or cancelled run."""
         run, changes = self.get_object(), given(ResumeSerializer, request.data)
-        with refusing("cost_cap"), transaction.atomic():
-            if "cost_cap" in changes:
+        if "cost_cap" in changes:
+            with refusing("cost_cap"):
                 controls.set_cost_cap(run, changes["cost_cap"])
-            controls.resume(run)
+        controls.resume(run)
         return self.retrieve(request)
 
-    @_control()
+    @extend_schema(request=None)
     @action(["post"], detail=True)
     def cancel(self, request: Request, pk: str) -> Response:
         """Episodes that have ended are kept."""
         controls.cancel(self.get_object())
         return self.retrieve(request)
 
-    @_control()
+    @extend_schema(request=None)
     @action(["post"], detail=True)
     def retry(self, request: Request, pk: str) -> Response:
         """A new attempt for each errored episode. A failed one is never played again."""

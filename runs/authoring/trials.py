@@ -5,14 +5,12 @@ from django.db import transaction
 from accounts.models import User
 from benchmark.proof import prove
 from benchmark.simulation import Json
-from runs.built_in import baseline
+from runs.built_in import ALTERED_REFERENCE, baseline
 from runs.models import StoredEpisode
 from runs.recording import record_episode
 from scenarios.loading import load_scenario
 from scenarios.models import ScenarioVersion
 from scenarios.models.fields import storable
-
-ALTERED_REFERENCE = "altered reference"
 
 
 def prove_with_replays(version: ScenarioVersion, author: User | None) -> dict[str, Json]:

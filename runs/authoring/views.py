@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -12,6 +12,7 @@ from accounts.access import signed_in_user
 from benchmark.episode import Settings
 from runs.authoring.seeding import draft_from
 from runs.authoring.trials import prove_with_replays
+from runs.forms.launch import AgentField
 from runs.models import Agent, StoredEpisode
 from runs.queueing import queue_episode
 from scenarios.editor.publishing import find_snapshot, snapshot, snapshots_of
@@ -23,13 +24,8 @@ TRIES_LISTED = 10
 
 
 class TryForm(forms.Form):
-    agent = forms.ModelChoiceField(Agent.objects.playable().order_by("-kind", "name"), empty_label=None)
+    agent = AgentField(Agent.objects.playable().order_by("-kind", "name"), empty_label=None)
     judge = forms.ModelChoiceField(Agent.objects.judges(), required=False, empty_label="No judge")
-
-    def __init__(self, data: QueryDict | None) -> None:
-        super().__init__(data)
-        for field in self.fields.values():
-            field.label_from_instance = _with_its_kind  # type: ignore[attr-defined]
 
 
 @for_authors
@@ -85,7 +81,3 @@ def seed_reference(request: HttpRequest, pk: int) -> HttpResponse:
     draft = draft_from(episode, signed_in_user(request))
     messages.success(request, f"This draft's reference is what {episode.agent} did. Adjust it, then prove it.")
     return redirect(f"{draft.get_absolute_url()}#reference")
-
-
-def _with_its_kind(agent: Agent) -> str:
-    return f"{agent} (baseline)" if agent.is_baseline else str(agent)

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from benchmark.simulation import Json
 from benchmark.statistics import paired_difference, pass_rate
 from runs.compare.sides import Side, find_sides
-from runs.leaderboard.entrants import described, episodes_url
+from runs.leaderboard.entrants import MOST_RUNS_NAMED, described, episodes_url
 from runs.leaderboard.pool import as_data
 from runs.leaderboard.wording import p_value
 
 FORMAT = 1
 
 
-def compare(a: str, b: str, suite: str = "", version: int | None = None) -> dict[str, Json]:
+def compare(a: str, b: str, suite: str = "", suite_version: int | None = None) -> dict[str, Json]:
     """The sides are written as `runs.compare.sides` describes. Raises InputError."""
-    first, second = find_sides(a, b, suite, version)
+    first, second = find_sides(a, b, suite, suite_version)
     shared = [place for place in first.pool.scores if place in second.pool.scores]
     scores = first.pool.scores_on(shared), second.pool.scores_on(shared)
-    names = _names(first, second)
+    names = _name(first, second), _name(second, first)
     difference = as_data(second.pool.minus(first.pool))
     splits = {
         name: [side.pool.scores_on(place for place in places if place in scores[0]) for side in (first, second)]
@@ -43,29 +43,30 @@ def compare(a: str, b: str, suite: str = "", version: int | None = None) -> dict
     }
 
 
-def _names(first: Side, second: Side) -> list[str]:
-    def name(side: Side) -> str:
-        runs = f"run{'s' * (len(side.runs) > 1)} {', '.join(str(run.pk) for run in side.runs)}"
-        return (
-            runs
-            if side.agent is None
-            else f"{side.agent} in {runs}"
-            if first.agent == second.agent
-            else str(side.agent)
-        )
+def public_comparison(found: dict[str, Json]) -> dict[str, Json]:
+    """What the command and the API promise: all but the links of the page."""
+    return found | {name: {key: value for key, value in found[name].items() if key != "episodes"} for name in "ab"}
 
-    return [name(first), name(second)]
+
+def _name(side: Side, other: Side) -> str:
+    runs = side.runs
+    named = f"run{'s' * (len(runs) > 1)} {', '.join(map(str, runs[:MOST_RUNS_NAMED]))}"
+    named += f" and {len(runs) - MOST_RUNS_NAMED:,} more" * (len(runs) > MOST_RUNS_NAMED)
+    if side.agent is None:
+        return named
+    return f"{side.agent} in {named}" if side.agent == other.agent else str(side.agent)
 
 
 def _about(side: Side, name: str, score: Json) -> dict[str, Json]:
     agent = side.agent
     return {
         "name": name,
-        "side": side.entrants[0].side if agent else f"run:{','.join(str(run.pk) for run in side.runs)}",
+        "side": side.entrants[0].side if agent else f"run:{','.join(map(str, side.runs))}",
         "agent": agent and {"id": agent.pk, "name": str(agent), "kind": agent.kind},
-        "suite": {"name": side.suite.suite.name, "version": side.suite.number},
-        "runs": [run.pk for run in side.runs],
-        "episodes": episodes_url(side.runs, agent),
+        "suite": side.suite.suite.name,
+        "suite_version": side.suite.number,
+        "runs": side.runs,
+        "episodes": side.entrants[0].episodes_url if agent else episodes_url(side.runs),
         "score": score,
         "incomplete_because": side.pool.shortfall,
         "lost_to_errors": sum(bool(cell.errored and not cell.scored) for cell in side.pool.cells.values()),
@@ -111,9 +112,9 @@ def _settings(side: Side) -> tuple[dict[str, str], dict[str, str]]:
     task = {"suite": str(side.suite), **entrant.setup._asdict(), **entrant.settings, **splits}
     rest: dict[str, Json] = {
         "origin": entrant.origin,
-        "repeats": sum(run.repeats for run in side.runs),
-        "first seeds": ", ".join(str(seed) for seed in sorted({run.seed for run in side.runs})),
-        "release": ", ".join(sorted({run.product_version for run in side.runs})),
+        "repeats": entrant.pool.totals["repeats"],
+        "first seeds": ", ".join(map(str, sorted(side.pool.tally.seeds))),
+        "release": ", ".join(sorted(side.pool.tally.releases)),
         "overridden verdicts": side.pool.totals["overridden"],
         "regraded with other checks": side.pool.totals["mended"],
     }
@@ -143,7 +144,7 @@ def _disagreements(first: Side, second: Side) -> Iterator[dict[str, Json]]:
             gap, a, b = scores[1] - scores[0], one.pool.cells[place], other.pool.cells[place]
             yield {
                 "scenario": entry.name,
-                "version": place.scenario,
+                "scenario_version_id": place.scenario,
                 "split": place.split,
                 "agent": None if first.agent else one.agent.name,
                 "difference": gap,

@@ -1,4 +1,7 @@
-"""The two sides of a comparison, from what people type: `AGENT`, `run:5`, `run:5:AGENT` or `run:5,7:AGENT`."""
+"""The two sides of a comparison, from what people type: `AGENT`, `run:5`, `run:5:AGENT` or `run:5,7:AGENT`.
+
+A leaderboard names a row of many runs by the ids of its first run and its agent, as in `row:5:2`.
+"""
 
 import re
 from dataclasses import dataclass
@@ -7,13 +10,14 @@ from itertools import product
 
 from benchmark.simulation import InputError
 from runs.leaderboard.choosing import find_results
-from runs.leaderboard.entrants import Entrant, entrants_on
+from runs.leaderboard.entrants import Entrant, entrants_on, find_row
 from runs.leaderboard.pool import Pool, pool_of
 from runs.models import Agent, Run
 from scenarios.models import SuiteVersion
 from scenarios.models.fields import storable
 
 _RUNS = re.compile(r"run:(?P<ids>[0-9]{1,18}(,[0-9]{1,18})*)(:(?P<agent>.+))?")
+_ROW = re.compile(r"row:([0-9]{1,18}):([0-9]{1,18})")
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,8 @@ class Side:
         return pool_of(self.entrants[0].layout, (tally for entrant in self.entrants for tally in entrant.tallies))
 
     @property
-    def runs(self) -> list[Run]:
-        return list(dict.fromkeys(run for entrant in self.entrants for run in entrant.runs))
+    def runs(self) -> list[int]:
+        return self.pool.tally.runs
 
     @property
     def agent(self) -> Agent | None:
@@ -46,7 +50,7 @@ def find_sides(a: str, b: str, suite: str = "", version: int | None = None) -> t
     are_whole_runs = all(side and len({e.agent for e in side.entrants}) > 1 for side in of_runs)
     pairs = _shared_agents(first, second) if are_whole_runs else [_best_match(first, second, of_runs)]
     one, other = (Side(side.suite, [pair[n] for pair in pairs]) for n, side in enumerate((first, second)))
-    if set(one.pool.tallies) & set(other.pool.tallies):
+    if any(ours.agent == theirs.agent and not set(ours.runs).isdisjoint(theirs.runs) for ours, theirs in pairs):
         raise InputError("both sides hold the same episodes; name two agents, or two runs such as run:4 and run:5")
     return one, other
 
@@ -54,6 +58,9 @@ def find_sides(a: str, b: str, suite: str = "", version: int | None = None) -> t
 def _of_runs(text: str) -> Side | None:
     if text.isdecimal() and not Agent.objects.filter(name=text).exists():
         text = f"run:{text}"
+    if row := _ROW.fullmatch(text):
+        suite, entrant = find_row(*map(int, row.groups()))
+        return Side(suite, [entrant])
     if not (match := _RUNS.fullmatch(text)):
         return None
     ids = {int(number) for number in match["ids"].split(",")}
@@ -62,7 +69,7 @@ def _of_runs(text: str) -> Side | None:
         raise InputError(f"there is no run {min(unknown)}")
     if len({run.suite_version_id for run in runs}) > 1:
         raise InputError(f"the runs {match['ids']} are on different suite versions, so they cannot be pooled")
-    entrants = [e for e in entrants_on(runs[0].suite_version, runs) if match["agent"] in (None, e.agent.name)]
+    entrants = [e for e in entrants_on(runs[0].suite_version, ids) if match["agent"] in (None, e.agent.name)]
     if not entrants:
         raise InputError(f"run {match['ids']} has no episodes" + (f" of {match['agent']!r}" if match["agent"] else ""))
     if len({entrant.agent.name for entrant in entrants}) < len(entrants):
@@ -89,7 +96,7 @@ def _best_match(first: Side, second: Side, of_runs: list[Side | None]) -> tuple[
     for side, other in ((of_runs[0], of_runs[1]), (of_runs[1], of_runs[0])):
         names = [entrant.agent.name for entrant in side.entrants] if side else []
         if side and len(names) > 1 and not (other and other.entrants[0].agent.name in names):
-            raise InputError(f"run {side.runs[0].pk} has several agents; name one, as in {side.entrants[0].side}")
+            raise InputError(f"run {side.runs[0]} has several agents; name one, as in {side.entrants[0].side}")
 
     def fitness(pair: tuple[Entrant, Entrant]) -> tuple[object, ...]:
         one, other = pair

@@ -23,7 +23,7 @@ ROWS_PER_PAGE = 200
 
 class CompareForm(forms.Form):
     suite = forms.CharField(required=False, widget=forms.HiddenInput)
-    version = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_NUMBER, widget=forms.HiddenInput)
+    suite_version = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_NUMBER, widget=forms.HiddenInput)
     a = forms.CharField(label="First", required=False)
     b = forms.CharField(label="Second", required=False)
 
@@ -41,13 +41,16 @@ def compare_page(request: HttpRequest) -> HttpResponse:
             context["page"] = page_of(request, found["disagreements"])
             context["sides"] = [found["a"], found["b"]]
             context["overall"] = {"a": found["a"]["score"], "b": found["b"]["score"], "difference": found["difference"]}
-            asked = {"a": found["a"]["side"], "b": found["b"]["side"], **found["b"]["suite"]}
-            asked["suite"] = asked.pop("name")
+            asked = {
+                "a": found["a"]["side"],
+                "b": found["b"]["side"],
+            }
+            asked |= {name: found["b"][name] for name in ("suite", "suite_version")}
     except InputError as error:
         context["problem"] = str(error)
     if context["suites"]:
         try:
-            suite = find_results(asked.get("suite", ""), asked.get("version"))
+            suite = find_results(asked.get("suite", ""), asked.get("suite_version"))
         except InputError as error:
             suite, context["problem"] = find_results(), str(error)
         context |= {"suite": suite, "form": _form_on(suite, asked.get("a", ""), asked.get("b", ""))}
@@ -65,7 +68,7 @@ def _form_on(suite: SuiteVersion, a: str, b: str) -> CompareForm:
     groups["Runs"] = [(f"run:{run.pk}", f"Run {run.pk}{': ' * bool(run.name)}{run.name}") for run in runs]
     offered = {value for options in groups.values() for value, _ in options}
     others = [(side, side) for side in dict.fromkeys((a, b)) if side and side not in offered]
-    form = CompareForm(initial={"suite": suite.suite.name, "version": suite.number, "a": a, "b": b})
+    form = CompareForm(initial={"suite": suite.suite.name, "suite_version": suite.number, "a": a, "b": b})
     for name in ("a", "b"):
         form.fields[name].widget = forms.Select(choices=[("", "Choose…"), *others, *groups.items()])
     return form

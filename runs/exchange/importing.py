@@ -18,6 +18,7 @@ from benchmark.grading.verdict import UNDECIDED
 from benchmark.scenario.text import decode, parse_json
 from benchmark.simulation import InputError, Json
 from benchmark.simulation.plain import digest
+from runs.built_in import RESERVED_NAMES
 from runs.exchange.placing import Place, Placer
 from runs.judging import judge_of
 from runs.models import Agent, Run, StoredEpisode
@@ -132,7 +133,7 @@ class _Importer:
         """Never that of an agent that was played here, so that the two are not pooled."""
         if not (name := storable(self.order.agent or trace.model).strip()[:180]):
             raise InputError("it names no model; give the agent's name")
-        is_taken = Agent.objects.filter(name=name).exclude(kind=Agent.Kind.IMPORTED).exists()
+        is_taken = name in RESERVED_NAMES or Agent.objects.filter(name=name).exclude(kind=Agent.Kind.IMPORTED).exists()
         return f"{name} (imported)" if is_taken else name
 
     def _store(self, trace: Trace, place: Place, name: str, label: str, source: str) -> None:

@@ -15,9 +15,9 @@ from benchmark.site.paging import page_of
 from runs.exchange import exporting
 from runs.exchange.downloads import download
 from runs.exchange.forms import TraceUploadForm
-from runs.exchange.jobs import send, start_import
+from runs.exchange.jobs import start_import, work_on_traces
 from runs.models import Run, StoredEpisode
-from scenarios.jobs import requeue
+from scenarios.jobs import requeue, send
 from scenarios.loading import load_scenario
 from scenarios.models import Job, ScenarioVersion, Suite, SuiteVersion
 
@@ -88,7 +88,7 @@ def trace_import(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk, kind=Job.Kind.TRACES)
     if request.method == "POST":
         if requeue(job):
-            send(job)
+            send(work_on_traces, job)
         return redirect(job)
     result = job.result or {}
     page = page_of(request, result.get("refusals", []) + result.get("episodes", []))

@@ -4,17 +4,16 @@ from typing import Any, get_args
 
 import django_filters as filters
 from django import forms
-from django.db.models import Q
 
 from benchmark.scenario import CAPABILITIES, Policy
 from runs.failures.grouping import KINDS, OWNERS, Episodes, failures_of, with_causes
-from runs.leaderboard.episode_filters import FigureFilter
+from runs.forms.filters import StatusFilter
+from runs.leaderboard.episode_filters import YES_OR_NO, FigureFilter
 from runs.models import Agent, Run, StoredEpisode
-from runs.models.episodes import STATUS_OF_OUTCOME, STATUSES
+from runs.models.episodes import STATUS_OF_OUTCOME
+from scenarios.forms.filters import SearchFilter
 from scenarios.models import ScenarioVersion, SuiteVersion
 from scenarios.schema_forms.kinds import label_for
-
-_YES_OR_NO = [("true", "Yes"), ("false", "No")]
 
 
 def _one_of(field: str, label: str, names: Any, **options: Any) -> filters.ChoiceFilter:
@@ -23,22 +22,19 @@ def _one_of(field: str, label: str, names: Any, **options: Any) -> filters.Choic
 
 
 def _flag(field: str, label: str, **options: Any) -> filters.ChoiceFilter:
-    return filters.ChoiceFilter(field, label=label, choices=_YES_OR_NO, empty_label="Any", method="flagged", **options)
+    return filters.ChoiceFilter(field, label=label, choices=YES_OR_NO, empty_label="Any", method="flagged", **options)
 
 
 class _Shared(filters.FilterSet):  # type: ignore[misc]
-    q = filters.CharFilter(label="Search", method="search", max_length=200)
+    q = SearchFilter(
+        *("finding_message", "error", "note", "label", "version__scenario__name", "version__title"),
+        placeholder="Scenario, finding or note",
+    )
     agent = filters.ModelChoiceFilter("agent", label="Agent", queryset=Agent.objects.all(), empty_label="Any")
 
     def filter_queryset(self, episodes: Episodes) -> Episodes:
         """A filter that cannot be read matches nothing, so that no wider list is taken for the one asked for."""
         return with_causes(episodes).none() if self.errors else super().filter_queryset(with_causes(episodes))
-
-    def search(self, episodes: Episodes, _name: str, text: str) -> Episodes:
-        for word in text.split():
-            fields = ("finding_message", "error", "note", "label", "version__scenario__name", "version__title")
-            episodes = episodes.filter(Q(*((f"{field}__icontains", word) for field in fields), _connector=Q.OR))
-        return episodes
 
     def flagged(self, episodes: Episodes, name: str, value: str) -> Episodes:
         return episodes.filter(**{name: value == "true"})
@@ -53,16 +49,16 @@ class _Shared(filters.FilterSet):  # type: ignore[misc]
                 for name in (field.name, "page"):
                     others.pop(name, None)
                 value = self.form.cleaned_data.get(field.name) or f"{field.value()} (unknown)"
-                found.append((field.label, dict(_YES_OR_NO).get(value, str(value)), others.urlencode()))
+                found.append((field.label, dict(YES_OR_NO).get(value, str(value)), others.urlencode()))
         return found
 
 
 class EpisodeFilter(_Shared, FigureFilter):
     """Runs, agents, judges and versions go by id; suites, splits and scenarios by name. `judge=none` is no judge."""
 
-    status = _one_of("status", "Status", STATUSES, method="with_status")
+    status = StatusFilter()
     owner = _one_of("owner", "Owner", OWNERS)
-    kind = _one_of("kind", "Kind", KINDS)
+    kind = _one_of("kind", "Finding", KINDS)
     origin = _one_of("origin", "Origin", StoredEpisode.Origin.values)
     policy = _one_of("policy", "Policy", get_args(Policy))
 
@@ -92,16 +88,13 @@ class EpisodeFilter(_Shared, FigureFilter):
     counted = _flag("counted", "Counts on leaderboards", widget=forms.HiddenInput)
     overridden = _flag("overridden", "Overridden", widget=forms.HiddenInput)
 
-    def with_status(self, episodes: Episodes, _name: str, status: str) -> Episodes:
-        return episodes.filter(STATUSES[status])
-
 
 class FailureFilter(_Shared):
     split = filters.ModelChoiceFilter("split", label="Split", to_field_name="name", empty_label="Any")
     tool = filters.ChoiceFilter("finding_tool", label="Tool", empty_label="Any")
     reviewed = _flag("reviewed", "Reviewed")
     owner = _one_of("owner", "Owner", OWNERS, widget=forms.HiddenInput)
-    kind = _one_of("kind", "Kind", KINDS, widget=forms.HiddenInput)
+    kind = _one_of("kind", "Finding", KINDS, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, run: Run) -> None:
         failures = failures_of(run.pk)

@@ -14,6 +14,7 @@ from benchmark.episode import Episode, Mismatch, fold, verdict_of
 from benchmark.grading.wording import shown
 from benchmark.simulation import InputError, Json, ToolError
 from benchmark.simulation.step import Step
+from runs.built_in import by_hand
 from runs.judging import judge_of
 from runs.models import Agent, StoredEpisode
 from runs.queueing import queue_episode
@@ -22,7 +23,6 @@ from scenarios.loading import load_scenario
 from scenarios.models.fields import storable
 
 MOST_AT_ONCE = 20
-BY_HAND = "by hand"
 State = StoredEpisode.State
 
 
@@ -67,6 +67,8 @@ def fork(
     ]
     label = storable(", ".join(change for change in changes if isinstance(change, str) and change) or "played again")
     with transaction.atomic():
+        if is_played_by_hand(parent) and fields["fork_step"] == parent.steps.count():
+            _hand_over(parent)
         return [
             queue_episode(parent.version, agent, episode.settings, prefix=episode.steps, label=label[:300], **fields)
             for _ in range(times)
@@ -78,9 +80,8 @@ def take_over(parent: StoredEpisode, number: int, author: User) -> StoredEpisode
     episode, fields = _rewound(parent, number, author)
     _wake(episode)
     with transaction.atomic():
-        person, _ = Agent.objects.get_or_create(name=BY_HAND, kind=Agent.Kind.OUTSIDE, defaults={"archived": True})
         fields |= {"state": State.RUNNING, "started_at": timezone.now(), "label": f"played by {author.username}"}
-        stored = new_episode(parent.version, person, episode.settings, **fields)
+        stored = new_episode(parent.version, by_hand(), episode.settings, **fields)
         stored.save()
         store_steps(stored, episode.steps)
     if episode.is_over:
@@ -112,6 +113,12 @@ def move(stored: StoredEpisode, call: HandCall | None) -> None:
                 finish_episode(stored, episode.steps, verdict)
     except IntegrityError:
         raise InputError("somebody else has just made a move") from None
+
+
+def _hand_over(stored: StoredEpisode) -> None:
+    """Its forks go on from its last step, so it waits for no more moves. Nor is it graded."""
+    waiting = StoredEpisode.objects.filter(pk=stored.pk, state=State.RUNNING)
+    waiting.update(state=State.CANCELLED, finished_at=timezone.now(), label=f"{stored.label}, then handed over")
 
 
 def _rewound(parent: StoredEpisode, number: int, author: User) -> tuple[Episode, dict[str, Any]]:

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from django import forms
 from django.http import QueryDict
 
-from benchmark.episode.app_agents import ASK_EXPERT, FINAL_ANSWER, GIVE_ANSWER
-from benchmark.episode.episode import closes_delegation
+from benchmark.episode.app_agents import ASK_EXPERT, FINAL_ANSWER, GIVE_ANSWER, closes_delegation
 from benchmark.episode.toolbox import Toolbox
 from benchmark.simulation import Json
 from benchmark.simulation.step import Step
 from runs.forks.forking import MOST_AT_ONCE, HandCall
-from runs.forms.launch import AgentsField
+from runs.forms.launch import AgentField
 from runs.models import Agent, StoredEpisode
 from runs.replay.trajectory import Trajectory
 from scenarios.editor.arranging import shown_as, tool_choices
@@ -22,18 +21,16 @@ LONGEST_HINT = 10_000
 LONGEST_THINKING = 86_400
 
 
-class AgentField(forms.ModelChoiceField[Agent]):
-    label_from_instance = AgentsField.label_from_instance  # type: ignore[assignment]
-
-
 class GoingOnForm(forms.Form):
     hint = forms.CharField(
         max_length=LONGEST_HINT,
         widget=forms.Textarea({"rows": 3}),
         help_text="The agent gets it as a message from the user. No check sees it.",
     )
-    agent = AgentField(Agent.objects.playable().order_by("-kind", "name"), label="Who goes on")
-    times = forms.IntegerField(min_value=1, max_value=MOST_AT_ONCE, initial=1, help_text="Only a model's answers vary.")
+    agent = AgentField(Agent.objects.playable().order_by("-kind", "name"), label="Agent that goes on")
+    times = forms.IntegerField(
+        label="Repeats", min_value=1, max_value=MOST_AT_ONCE, initial=1, help_text="Only a model's answers vary."
+    )
 
     def __init__(self, data: QueryDict | None, parent: StoredEpisode, *, with_hint: bool) -> None:
         same = Agent.objects.playable().filter(name=parent.agent.name).first()

@@ -16,7 +16,7 @@ from runs.replay.player import Player
 from runs.replay.views import episode_or_404
 from runs.replay.world.state import number_in
 
-WAYS = {"call": "Edit the call", "hint": "Add a hint", "agent": "Change the model", "hand": "Take over by hand"}
+WAYS = {"call": "Edit the call", "hint": "Add a hint", "agent": "Change the agent", "hand": "Take over by hand"}
 FORKS_ON_A_PAGE = 20
 
 
@@ -55,7 +55,7 @@ def fork_page(request: HttpRequest, pk: int) -> HttpResponse:
         "going_on": going_on,
         "calling": calling,
         "fault": fault,
-        "write": next((f.write for f in findings if f.write and f.step in (number, None)), None),
+        "write": player.write_wanted_by(f for f in findings if f.step in (number, None)),
     }
     return render(request, "forks/fork.html", context)
 

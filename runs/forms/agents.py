@@ -4,9 +4,9 @@ from typing import Any
 
 from django import forms
 
-from benchmark.agents import BASELINES, ModelConfig
+from benchmark.agents import ModelConfig
 from benchmark.simulation import InputError, Json
-from runs.built_in import EXACT_JUDGE
+from runs.built_in import RESERVED_NAMES
 from runs.model_config import request_settings
 from runs.models import Agent
 
@@ -77,7 +77,7 @@ class AgentForm(forms.ModelForm[Agent]):
         self.instance.tags = [tag.strip() for tag in given.get("tag_list", "").split(",") if tag.strip()]
         if "name" in given:
             name = given["name"] = given["name"] or given.get("model", "")
-            is_taken = name in (*BASELINES, EXACT_JUDGE) or Agent.objects.filter(name=name).exists()
+            is_taken = name in RESERVED_NAMES or Agent.objects.filter(name=name).exists()
             if is_taken and name != self.initial.get("name"):
                 self.add_error("name", f"There is an agent called {name} already.")
         if "input_price" in given and "output_price" in given:

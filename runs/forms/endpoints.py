@@ -31,7 +31,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
             "name": "Endpoint name",
             "key_variable": "Or a variable that holds it",
             "concurrency": "Calls at once",
-            "requests_per_minute": "Calls a minute",
+            "requests_per_minute": "Calls per minute",
             "timeout": "Time-out in seconds",
             "stream": "Stream replies",
         }

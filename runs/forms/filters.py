@@ -3,18 +3,20 @@
 from typing import Any
 
 import django_filters
-from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from runs.models import Agent, Run, StoredEpisode
 from runs.models.episodes import STATUSES
+from scenarios.forms.filters import CheckboxFilter, SearchFilter
 from scenarios.models import Suite
 
 
-class CheckboxFilter(django_filters.Filter):  # type: ignore[misc]
-    """Unticked, it filters by False."""
+class StatusFilter(django_filters.ChoiceFilter):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(label="Status", choices=[(name, name.capitalize()) for name in STATUSES], empty_label="Any")
 
-    field_class = forms.BooleanField
+    def filter(self, episodes: QuerySet[StoredEpisode], status: str) -> QuerySet[StoredEpisode]:
+        return episodes.filter(STATUSES[status]) if status else episodes
 
 
 class RunFilter(django_filters.FilterSet):  # type: ignore[misc]
@@ -28,34 +30,22 @@ class RunFilter(django_filters.FilterSet):  # type: ignore[misc]
 
 
 class AgentFilter(django_filters.FilterSet):  # type: ignore[misc]
-    q = django_filters.CharFilter(label="Search", method="search")
+    q = SearchFilter("name", "model", "provider", "tags", placeholder="Name, model or tag")
     kind = django_filters.ChoiceFilter("kind", label="Kind", choices=Agent.Kind.choices, empty_label="Any")
     archived = CheckboxFilter("archived", label="Archived")
 
-    def search(self, agents: QuerySet[Agent], _name: str, text: str) -> QuerySet[Agent]:
-        named = Q(name__icontains=text) | Q(model__icontains=text) | Q(provider__icontains=text)
-        return agents.filter(named | Q(tags__has=text))
-
 
 class GridFilter(django_filters.FilterSet):  # type: ignore[misc]
-    q = django_filters.CharFilter("version__scenario__name", "icontains", label="Scenario")
+    q = SearchFilter("version__scenario__name", placeholder="Scenario")
     split = django_filters.ModelChoiceFilter("split", label="Split", to_field_name="name", empty_label="Any")
     agent = django_filters.ModelChoiceFilter("agent", label="Agent", empty_label="Any")
-    status = django_filters.ChoiceFilter(
-        label="Status",
-        choices=[(name, name.capitalize()) for name in STATUSES],
-        method="with_status",
-        empty_label="Any",
-    )
+    status = StatusFilter()
     earlier = CheckboxFilter(label="Earlier attempts", method="attempts")
 
     def __init__(self, data: Any, run: Run) -> None:
         super().__init__(data, run.episodes.all())
         self.filters["split"].queryset = run.suite_version.splits.all()
         self.filters["agent"].queryset = run.agents.all()
-
-    def with_status(self, episodes: QuerySet[StoredEpisode], _name: str, status: str) -> QuerySet[StoredEpisode]:
-        return episodes.filter(STATUSES[status])
 
     def attempts(self, episodes: QuerySet[StoredEpisode], _name: str, earlier: bool) -> QuerySet[StoredEpisode]:
         return episodes.filter(counted=not earlier)

@@ -15,7 +15,12 @@ from scenarios.models import SuiteVersion
 
 class AgentsField(forms.ModelMultipleChoiceField[Agent]):
     def label_from_instance(self, agent: Agent) -> str:
-        return str(agent) if agent.kind == Agent.Kind.MODEL else f"{agent} ({agent.get_kind_display().lower()})"
+        return agent.label
+
+
+class AgentField(forms.ModelChoiceField[Agent]):
+    def label_from_instance(self, agent: Agent) -> str:
+        return agent.label
 
 
 class LaunchForm(forms.Form):
@@ -46,9 +51,11 @@ class LaunchForm(forms.Form):
         choices=[("measured", "Measured"), ("fixed", "Fixed"), ("instant", "Instant")],
         help_text="Whether the world moves on while the model thinks. Queueing and back-off never count.",
     )
-    thinking_seconds = forms.FloatField(label="Seconds a reply, if fixed", min_value=0, max_value=3600)
-    max_steps = forms.IntegerField(label="Step limit", min_value=1, max_value=10_000, help_text="Calls an episode.")
-    max_tokens = forms.IntegerField(label="Token limit", min_value=1, required=False, help_text="An episode. Optional.")
+    thinking_seconds = forms.FloatField(label="Seconds per reply, if fixed", min_value=0, max_value=3600)
+    max_steps = forms.IntegerField(label="Step limit", min_value=1, max_value=10_000, help_text="Calls in one episode.")
+    max_tokens = forms.IntegerField(
+        label="Token limit", min_value=1, required=False, help_text="In one episode. Optional."
+    )
     cost_cap = forms.FloatField(
         label="Cost cap in dollars", min_value=0, required=False, help_text="The run pauses there. Optional."
     )
@@ -61,7 +68,7 @@ class LaunchForm(forms.Form):
     noise = forms.BooleanField(label="Add noise", required=False)
     failure_rate = forms.FloatField(label="Share of calls that fail", min_value=0, max_value=0.9)
     renamed_share = forms.FloatField(label="Share of tools renamed", min_value=0, max_value=1)
-    events_per_minute = forms.FloatField(label="Irrelevant events a minute", min_value=0, max_value=600)
+    events_per_minute = forms.FloatField(label="Irrelevant events per minute", min_value=0, max_value=600)
     agent2agent = forms.FloatField(
         label="Agent2Agent", min_value=0, max_value=1, help_text="The share of apps hidden behind app agents."
     )

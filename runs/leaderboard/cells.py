@@ -1,24 +1,22 @@
-"""Each scenario's episodes, summed over many tallies."""
+"""Each scenario's episodes. They are kept as one flat list of numbers, which is quick to read and to add up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from runs.leaderboard.tallies import Tally
-
 _NONE = np.iinfo(np.int64).max
 
 
 class Cell(NamedTuple):
-    """The episodes of one scenario in one split, with the id of the first of each kind."""
+    """The episodes of one scenario in one split, with the id of the first of each kind, or 0."""
 
     passed: int
     failed: int
     errored: int
-    first_passed: int | None
-    first_failed: int | None
+    first_passed: int
+    first_failed: int
     first: int
 
     @property
@@ -26,17 +24,18 @@ class Cell(NamedTuple):
         return self.passed + self.failed
 
 
-def cells_of(tallies: Sequence[Tally]) -> dict[tuple[int, int], Cell]:
-    """By the ids of the split and the scenario version."""
-    numbers = np.fromiter(chain.from_iterable(tally.cells for tally in tallies), np.int64)
-    rows = numbers.reshape(-1, 2 + len(Cell._fields))
+_WIDTH = 2 + len(Cell._fields)
+"""The ids of the split and the scenario version come before each cell."""
+
+
+def cells_in(flat: list[int]) -> dict[tuple[int, int], Cell]:
+    return {(flat[n], flat[n + 1]): Cell._make(flat[n + 2 : n + _WIDTH]) for n in range(0, len(flat), _WIDTH)}
+
+
+def merged_cells(lists: Iterable[list[int]]) -> list[int]:
+    rows = np.fromiter(chain.from_iterable(lists), np.int64).reshape(-1, _WIDTH)
     rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
     starts = np.flatnonzero(np.diff(rows[:, :2], axis=0, prepend=-1).any(axis=1))
     counts = np.add.reduceat(rows[:, 2:5], starts)
     firsts = np.minimum.reduceat(np.where(rows[:, 5:], rows[:, 5:], _NONE), starts)
-    return {
-        (split, version): Cell._make([*counted, *(None if first == _NONE else first for first in ids)])
-        for (split, version), counted, ids in zip(
-            rows[starts, :2].tolist(), counts.tolist(), firsts.tolist(), strict=True
-        )
-    }
+    return list(np.hstack([rows[starts, :2], counts, np.where(firsts == _NONE, 0, firsts)]).ravel().tolist())

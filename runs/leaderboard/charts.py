@@ -44,7 +44,7 @@ def charts_of(board: dict[str, Json]) -> list[Chart]:
 
 def _profile(board: dict[str, Json], everyone: Sequence[Series]) -> Chart:
     by = "capabilities" if board["suite"]["capabilities"] else "splits"
-    note = "pass@1 on each, with its 95% interval."
+    note = f"pass@1 on each {'split' if by == 'splits' else 'capability'}, with its 95% interval."
     chart = Chart("profile", "Where is each agent strong?", note, "No episode has been scored yet.", is_wide=True)
     for series in everyone:
         rates = {name: rate for name, rate in series.row[by].items() if rate}
@@ -182,7 +182,7 @@ def _conditions(everyone: Sequence[Series]) -> Chart:
     note = "The change in pass@1 on the same scenarios, with its 95% interval. One that reaches zero may be chance."
     lacking = (
         "Nothing was played both with and without one of these. The suite “core” has splits for noise and Agent2Agent. "
-        "For thinking time, run the agent again with the clock set to instant."
+        "For thinking time, run the agent again with thinking time set to Instant."
     )
     chart = Chart("conditions", "What do noise, Agent2Agent and thinking time cost?", note, lacking)
     for series in everyone:
@@ -214,4 +214,5 @@ def _band(rate: dict[str, Json]) -> str:
 
 
 def _left_out(everyone: Sequence[Series], shown: int) -> str:
-    return f" Left out, as baselines or unknown: {len(everyone) - shown}." if shown < len(everyone) else ""
+    count = len(everyone) - shown
+    return f" {count} {'row is' if count == 1 else 'rows are'} left out, as baselines or unknown." if count else ""

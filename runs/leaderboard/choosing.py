@@ -14,6 +14,21 @@ from scenarios.models.fields import storable
 
 LARGEST_NUMBER = 10**9
 BASELINE_CHOICES = [("", "Shown"), ("hide", "Hidden"), ("only", "Only")]
+MEANINGS = {
+    "suite": "a suite's name; by default the latest run's",
+    "suite_version": "its number; by default the newest that has a run",
+    "policy": "with judge and clock, picks a setup; by default the latest run's",
+    "judge": "a judge's name, or none",
+    "clock": "the thinking time: measured, instant, or such as 'fixed 1 s'",
+    "weights": "only agents with such weights",
+    "provider": "only agents of this provider",
+    "tag": "only agents with this tag",
+    "baselines": "by default they stand among the others",
+    "k": "for pass@k and pass^k; by default 3, or 2 if there are two repeats",
+    "sort": "such as cost, -calls or -column:time, where a minus puts the largest first; by default -score",
+    "page": "of the grid, which has 25 scenarios on each",
+}
+"""Of each field of BoardForm, for the commands' help and the API's schema."""
 
 
 class NothingRun(InputError):
@@ -52,7 +67,7 @@ class BoardForm(forms.Form):
     """It takes any text, because what there is to choose from is known only once the board is."""
 
     suite = forms.CharField(required=False, widget=forms.Select)
-    version = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_NUMBER, widget=forms.HiddenInput)
+    suite_version = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_NUMBER, widget=forms.HiddenInput)
     policy = forms.CharField(required=False, widget=forms.HiddenInput)
     judge = forms.CharField(required=False, widget=forms.HiddenInput)
     clock = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -69,11 +84,11 @@ class BoardForm(forms.Form):
         if not self.is_valid():
             raise InputError(*(((name,), str(faults[0])) for name, faults in self.errors.items()))
         given = {name: value for name, value in self.cleaned_data.items() if value}
-        return find_results(given.pop("suite", ""), given.pop("version", None)), Choice(**given | fixed)
+        return find_results(given.pop("suite", ""), given.pop("suite_version", None)), Choice(**given | fixed)
 
     def pinned_to(self, board: dict[str, Json]) -> str:
         """A query that still means this suite version and setup after a later run."""
-        pinned = {"suite": board["suite"]["name"], "version": board["suite"]["version"], **(board["setup"] or {})}
+        pinned = {"suite": board["suite"]["name"], "suite_version": board["suite"]["version"], **(board["setup"] or {})}
         return urlencode(
             {name: value for name, value in (self.cleaned_data | pinned).items() if value and name != "page"}
         )

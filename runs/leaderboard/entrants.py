@@ -1,25 +1,26 @@
 """Which results may be pooled: those of one agent revision, from one origin, under the same settings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import orjson
-from django.db.models import Q
 from django.urls import reverse
 
 from benchmark.episode import Settings
-from benchmark.simulation import Json
+from benchmark.simulation import InputError, Json
 from runs.leaderboard.layout import Layout, layout_of
 from runs.leaderboard.pool import Pool, pool_of
-from runs.leaderboard.remembering import tallies_of
+from runs.leaderboard.remembering import changes_of_runs_on, tallies_of, tallies_on
 from runs.leaderboard.tallies import Tally
 from runs.models import Agent, Run
 from scenarios.models import SuiteVersion
 
 NO_JUDGE = "none"
+MOST_RUNS_NAMED = 20
+"""An address names a row of more runs by its first."""
 _DEFAULTS = Settings().model_dump(mode="json")
 _OF_THE_SETUP = ("policy", "thinking", "thinking_seconds")
 _SHAREABLE_OPTIONS = ("reasoning_effort", "verbosity")
@@ -35,14 +36,14 @@ class Setup(NamedTuple):
 
 @dataclass(eq=False)
 class Entrant:
-    """A row. `settings` are those beside the setup that change the task."""
+    """A row. `settings` are those beside the setup that change the task. It `is_whole` unless runs were chosen."""
 
     agent: Agent
     setup: Setup
     origin: str
     settings: dict[str, Json]
     layout: Layout
-    runs: list[Run] = field(default_factory=list)
+    is_whole: bool
     tallies: list[Tally] = field(default_factory=list)
 
     @cached_property
@@ -50,8 +51,12 @@ class Entrant:
         return pool_of(self.layout, self.tallies)
 
     @property
+    def runs(self) -> list[int]:
+        return self.pool.tally.runs
+
+    @property
     def latest(self) -> int:
-        return max(run.pk for run in self.runs)
+        return max(tally.runs[-1] for tally in self.tallies)
 
     @property
     def unusual_settings(self) -> dict[str, Json]:
@@ -71,35 +76,45 @@ class Entrant:
     @property
     def side(self) -> str:
         """How `compare` is told of just these results."""
-        return f"run:{','.join(str(run.pk) for run in self.runs)}:{self.agent.name}"
+        return f"row:{self._row}" if self._row else f"run:{','.join(map(str, self.runs))}:{self.agent.name}"
 
     @cached_property
     def episodes_url(self) -> str:
+        if self._row:
+            return reverse("runs:episodes", query={"row": self._row, "counted": "true"})
         return episodes_url(self.runs, self.agent)
 
+    @property
+    def _row(self) -> str:
+        return f"{self.runs[0]}:{self.agent.pk}" if self.is_whole and len(self.runs) > MOST_RUNS_NAMED else ""
 
-def episodes_url(runs: Sequence[Run], agent: Agent | None = None) -> str:
-    query = {"run" if len(runs) == 1 else "runs": ",".join(str(run.pk) for run in runs), "counted": "true"}
+
+def episodes_url(runs: Sequence[int], agent: Agent | None = None) -> str:
+    query = {"run" if len(runs) == 1 else "runs": ",".join(map(str, runs)), "counted": "true"}
     return reverse("runs:episodes", query=query | ({"agent": str(agent.pk)} if agent else {}))
 
 
-def entrants_on(suite: SuiteVersion, runs: Sequence[Run] | None = None) -> list[Entrant]:
+def entrants_on(suite: SuiteVersion, runs: Collection[int] | None = None) -> list[Entrant]:
     """Of all its runs, or of those given."""
-    runs = list(suite.runs.defer("models_used").order_by("pk")) if runs is None else runs
-    tallies, layout = tallies_of(runs), layout_of(suite)
-    named = {pk for found in tallies.values() for tally in found for pk in (tally.agent_id, *tally.judges)}
-    agents = Agent.objects.filter(Q(pk__in=named) | Q(pk__in={run.app_agent_id for run in runs})).in_bulk()
+    tallies = tallies_on(suite.pk, changes_of_runs_on(suite.pk)) if runs is None else tallies_of(runs)
+    named = {pk for tally in tallies for pk in (tally.agent_id, tally.app_agent_id, *tally.judges) if pk}
+    agents, layout = Agent.objects.in_bulk(named), layout_of(suite)
     entrants: dict[object, Entrant] = {}
-    for run in runs:
-        for tally in tallies[run.pk]:
-            if tally.origins:
-                agent, origin = agents[tally.agent_id], "+".join(sorted(tally.origins))
-                setup, settings = _setup(run, tally, agents), _settings(run, tally, agents)
-                key = (agent.pk, setup, origin, orjson.dumps(settings, option=orjson.OPT_SORT_KEYS))
-                entrant = entrants.setdefault(key, Entrant(agent, setup, origin, settings, layout))
-                entrant.runs.append(run)
-                entrant.tallies.append(tally)
+    for tally in sorted(tallies, key=lambda tally: (tally.runs[0], tally.agent_id)):
+        agent, origin = agents[tally.agent_id], "+".join(sorted(tally.origins))
+        setup, settings = _setup(tally, agents), _settings(tally, agents)
+        key = (agent.pk, setup, origin, orjson.dumps(settings, option=orjson.OPT_SORT_KEYS))
+        entrants.setdefault(key, Entrant(agent, setup, origin, settings, layout, runs is None)).tallies.append(tally)
     return list(entrants.values())
+
+
+def find_row(run_id: int, agent_id: int) -> tuple[SuiteVersion, Entrant]:
+    """The one that holds this agent's episodes of this run. Raises InputError."""
+    for run in Run.objects.filter(pk=run_id).select_related("suite_version__suite"):
+        for entrant in entrants_on(run.suite_version):
+            if entrant.agent.pk == agent_id and run_id in entrant.runs:
+                return run.suite_version, entrant
+    raise InputError(f"agent {agent_id} has no episodes in run {run_id}")
 
 
 def by_setup(entrants: Iterable[Entrant]) -> dict[Setup, list[Entrant]]:
@@ -126,18 +141,18 @@ def shareable_options(agent: Agent) -> dict[str, Json]:
     }
 
 
-def _setup(run: Run, tally: Tally, agents: Mapping[int, Agent]) -> Setup:
+def _setup(tally: Tally, agents: Mapping[int, Agent]) -> Setup:
     """What was decided with no judge stands under any, so those episodes go with the ones that a judge decided."""
-    settings = _DEFAULTS | run.settings
+    settings = _DEFAULTS | tally.settings
     clock = f"fixed {settings['thinking_seconds']:g} s" if settings["thinking"] == "fixed" else settings["thinking"]
     judges = "+".join(sorted(str(agents[judge]) for judge in tally.judges))
     return Setup("+".join(sorted(tally.policies)), judges or NO_JUDGE, clock)
 
 
-def _settings(run: Run, tally: Tally, agents: Mapping[int, Agent]) -> dict[str, Json]:
-    settings = {name: value for name, value in (_DEFAULTS | run.settings).items() if name not in _OF_THE_SETUP}
-    if run.app_agent_id and not agents[tally.agent_id].is_baseline:
-        settings["app_agents"] = str(agents[run.app_agent_id])
+def _settings(tally: Tally, agents: Mapping[int, Agent]) -> dict[str, Json]:
+    settings = {name: value for name, value in (_DEFAULTS | tally.settings).items() if name not in _OF_THE_SETUP}
+    if tally.app_agent_id and not agents[tally.agent_id].is_baseline:
+        settings["app_agents"] = str(agents[tally.app_agent_id])
     if len(tally.policies) > 1:
-        settings["policies"] = {name: f"{count / tally.policies.total():.0%}" for name, count in tally.policies.items()}
+        settings["policies"] = tally.policy_shares
     return settings

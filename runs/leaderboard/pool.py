@@ -1,7 +1,6 @@
 """Tallies pooled over runs, and the figures that follow from them."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cached_property
 from math import exp
@@ -19,10 +18,10 @@ from benchmark.statistics import (
     pass_rate,
     rerun_error,
 )
-from runs.leaderboard.cells import cells_of
+from runs.leaderboard.cells import cells_in
 from runs.leaderboard.layout import Layout
 from runs.leaderboard.memory import Memory
-from runs.leaderboard.tallies import COST_STEP, MEASURES, Tally
+from runs.leaderboard.tallies import COST_STEP, MEASURES, Tally, merged
 
 COUNTS = ("planned", "passed", "failed", "ungraded", "errored", "waiting", "cancelled", "overridden", "mended")
 LENGTH_BANDS = ((0, 1), (2, 2), (3, 3), (4, 5), (6, 8), (9, 12), (13, None))
@@ -36,10 +35,10 @@ def as_data(found: object) -> Json:
 class Pool:
     """It never changes, so each figure is worked out once."""
 
-    def __init__(self, layout: Layout, tallies: tuple[Tally, ...]) -> None:
-        self.layout, self.tallies = layout, tallies
-        self.totals = self._sum(lambda tally: tally.totals)
-        self.cells = {layout.places[ids]: cell for ids, cell in cells_of(tallies).items() if ids in layout.places}
+    def __init__(self, layout: Layout, tally: Tally) -> None:
+        self.layout, self.tally, self.totals = layout, tally, tally.totals.copy()
+        self.totals["waiting"] = self.totals["queued"] + self.totals["running"]
+        self.cells = {layout.places[ids]: cell for ids, cell in cells_in(tally.cells).items() if ids in layout.places}
         self.scores = {place: cell.passed / cell.scored for place, cell in self.cells.items() if cell.scored}
         self._differences: WeakKeyDictionary[Pool, Difference | None] = WeakKeyDictionary()
         self._in_k_tries: dict[int, Json] = {}
@@ -75,13 +74,13 @@ class Pool:
         return {
             "score": as_data(pass_rate(self.scores)),
             "errors_as_failures": as_data(pass_rate(with_errors)),
-            "rerun_error": rerun_error(self._score_of_each_repeat()),
+            "rerun_error": rerun_error(list(self.tally.repeats.elements())),
             "splits": {name: self._rate(places) for name, places in self.layout.by_split.items()},
             "capabilities": {name: self._rate(places) for name, places in self.layout.by_capability.items()},
             "counts": {"scored": self.scored, **{name: self.totals[name] for name in COUNTS}},
             "per_episode": {**each, "tokens": None if read is None or written is None else read + written},
             "cost_per_success": self.totals["cost"] / passed if cost is not None and passed else None,
-            "failures": dict(self._sum(lambda tally: tally.failures)),
+            "failures": dict(self.tally.failures),
             "by_length": self._by_length(),
             "within": {"calls": self._within_calls(), "cost": self._within_cost()},
             "ambiguity_gap": self._ambiguity_gap(),
@@ -113,12 +112,6 @@ class Pool:
                 found[name] = paired_difference(self.scores_on(places), without)
         return {name: difference for name, difference in found.items() if difference}
 
-    def _sum(self, part: Callable[[Tally], Counter[Json]]) -> Counter[Json]:
-        total: Counter[Json] = Counter()
-        for tally in self.tallies:
-            total.update(part(tally))
-        return total
-
     def _mean(self, name: str) -> float | None:
         """Unknown unless every scored episode has it, since those that lack it may be the dear ones."""
         return self.totals[name] / self.scored if 0 < self.scored == self.totals[f"known_{name}"] else None
@@ -128,10 +121,6 @@ class Pool:
         return as_data(
             pass_rate({Place("", n, p.cluster): s for n, (p, s) in enumerate(self.scores_on(places).items())})
         )
-
-    def _score_of_each_repeat(self) -> list[float]:
-        repeats = (rates for tally in self.tallies for rates in tally.repeats.values())
-        return [fmean(rates) for rates in repeats if len(rates) == len(self.layout.splits)]
 
     def _by_length(self) -> list[Json]:
         entries, plain = self.layout.entries, self.layout.plain_splits or self.layout.splits
@@ -143,12 +132,12 @@ class Pool:
         return found
 
     def _within_calls(self) -> list[Json] | None:
-        return None if self._mean("calls") is None else self._running_share(self._sum(lambda t: t.within_calls).items())
+        return None if self._mean("calls") is None else self._running_share(self.tally.within_calls.items())
 
     def _within_cost(self) -> list[Json] | None:
         if self._mean("cost") is None:
             return None
-        bands = self._sum(lambda tally: tally.within_cost).items()
+        bands = self.tally.within_cost.items()
         return self._running_share((0 if band is None else exp(band * COST_STEP), count) for band, count in bands)
 
     def _running_share(self, passes: Iterable[tuple[float, int]]) -> list[Json]:
@@ -176,6 +165,6 @@ _memory: Memory[tuple[tuple[int, int], ...], Pool] = Memory(POOLS_REMEMBERED)
 
 
 def pool_of(layout: Layout, tallies: Iterable[Tally]) -> Pool:
-    listed = tuple(sorted(tallies, key=lambda tally: (tally.run_id, tally.agent_id)))
-    key = tuple((tally.run_id, tally.agent_id) for tally in listed)
-    return _memory.recall({key: (layout, listed)}, lambda _: {key: Pool(layout, listed)})[key]
+    listed = tuple(tallies)
+    key = tuple((tally.runs[0], tally.agent_id) for tally in listed)
+    return _memory.recall({key: (layout, listed)}, lambda _: {key: Pool(layout, merged(listed))})[key]

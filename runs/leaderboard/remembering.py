@@ -1,72 +1,83 @@
-"""A run's tallies are kept until it changes: by each process, and once it has finished in the database too."""
+"""Tallies from the nearest place that has them: this process, what a worker stored, or the episodes."""
 
-from collections import Counter
-from collections.abc import Sequence
-from functools import cache
-from importlib.metadata import version
+from collections.abc import Collection, Mapping
 
-from django.db.models import F
+from django.db.models import Case, QuerySet, When
 
-from benchmark.simulation import Json
+from runs.leaderboard.adding_up import add_up
 from runs.leaderboard.memory import Memory
-from runs.leaderboard.tallies import Tally, add_up
-from runs.models import Run, StoredTallies
+from runs.leaderboard.tallies import Tally
+from runs.models import Run, StoredEpisode, StoredTallies, SuiteTallies, Worker
+from runs.models.tallies import release
 
-FORMAT = 1
-RUNS_REMEMBERED = 1000
-_COUNTERS = ("policies", "totals", "failures", "within_calls", "within_cost")
+MOST_LIVE_EPISODES = 5000
+"""Runs under way that have more than this between them are added up by workers, and shown as they then stood."""
 
-_memory: Memory[int, list[Tally]] = Memory(RUNS_REMEMBERED)
-
-
-def tallies_of(runs: Sequence[Run]) -> dict[int, list[Tally]]:
-    """By run. The runs were read before their episodes, so a tally is never older than the version it is kept under."""
-    return _memory.recall({run.pk: (run.created_at, run.changes) for run in runs}, _fetch)
+_runs: Memory[int, list[Tally]] = Memory(1000)
+_suites: Memory[int, tuple[dict[int, int], list[Tally]]] = Memory(32)
 
 
-def untallied_runs() -> set[tuple[int, int]]:
-    """The id and count of changes of each finished run whose stored tallies are missing or out of date."""
-    current = StoredTallies.objects.filter(changes=F("run__changes"), product_version=_release()).values("run")
-    return set(Run.objects.filter(state=Run.State.FINISHED).exclude(pk__in=current).values_list("pk", "changes"))
+def runs_with_stored_changes() -> QuerySet[Run]:
+    """`stored` is the count of changes at which a worker last added it up, or None."""
+    stored = Case(When(stored_tallies__product_version=release(), then="stored_tallies__changes"))
+    return Run.objects.annotate(stored=stored).order_by("pk")
 
 
-def store_tallies(run_id: int, changes: int) -> None:
-    """`changes` was read before this call, so what is stored is never older than it says."""
-    body = [_to_json(tally) for tally in add_up([run_id])[run_id]]
-    values = {"changes": changes, "product_version": _release(), "body": body}
-    StoredTallies.objects.update_or_create(run_id=run_id, defaults=values)
+def changes_of_runs_on(suite_version_id: int, **filters: object) -> dict[int, int]:
+    return dict(Run.objects.filter(suite_version=suite_version_id, **filters).order_by().values_list("pk", "changes"))
 
 
-def _fetch(run_ids: Sequence[int]) -> dict[int, list[Tally]]:
-    stored = StoredTallies.objects.filter(run__in=run_ids, changes=F("run__changes"), product_version=_release())
-    found = {run: [_from_json(run, tally) for tally in body] for run, body in stored.values_list("run", "body")}
-    missing = [run for run in run_ids if run not in found]
+def are_large(run_ids: Collection[int]) -> bool:
+    return StoredEpisode.objects.filter(run__in=run_ids)[MOST_LIVE_EPISODES:].exists()
+
+
+def tallies_on(suite_version_id: int, changes: Mapping[int, int]) -> list[Tally]:
+    """Of the runs in `changes`. Those that a worker has merged cost nothing each, unless one has changed since."""
+    stored = SuiteTallies.objects.filter(suite_version=suite_version_id, product_version=release())
+
+    def fetch(_: object) -> dict[int, tuple[dict[int, int], list[Tally]]]:
+        pairs, body = stored.values_list("changes", "body").first() or ([], [])
+        return {suite_version_id: (dict(pairs), list(map(Tally.from_json, body)))}
+
+    stamp = dict(stored.values_list("suite_version", "stored_at"))
+    held, tallies = _suites.recall(stamp, fetch).get(suite_version_id, ({}, []))
+    if not held.items() <= changes.items():
+        held, tallies = {}, []
+    return tallies + tallies_of(changes.keys() - held.keys())
+
+
+def tallies_of(run_ids: Collection[int]) -> list[Tally]:
+    """A run is read before its episodes, so a tally is never older than the version that it is kept under."""
+    versions, behind = {}, {}
+    runs = runs_with_stored_changes().filter(pk__in=run_ids)
+    for pk, created_at, state, changes, stored in runs.values_list("pk", "created_at", "state", "changes", "stored"):
+        versions[pk] = created_at, changes
+        if state == Run.State.RUNNING and stored not in (None, changes):
+            behind[pk] = created_at, stored
+    if are_large(behind) and Worker.objects.alive().exists():
+        versions |= behind
+    found = _runs.recall(versions, lambda missing: _fetch({pk: versions[pk][1] for pk in missing}))
+    return [tally for pk in versions for tally in found[pk]]
+
+
+def _fetch(changes: Mapping[int, int]) -> dict[int, list[Tally]]:
+    stored = StoredTallies.objects.filter(run__in=changes, product_version=release())
+    found = {
+        run: list(map(Tally.from_json, body))
+        for run, count, body in stored.values_list("run", "changes", "body")
+        if count >= changes[run]
+    }
+    missing = changes.keys() - found.keys()
     return found | add_up(missing) if missing else found
 
 
-@cache
-def _release() -> str:
-    return f"{version('rehearsal')}/{FORMAT}"
+def untallied_runs() -> set[tuple[int, int]]:
+    from runs.leaderboard.keeping import _outdated
+
+    return set(_outdated().exclude(state=Run.State.RUNNING).values_list("pk", "changes"))
 
 
-def _to_json(tally: Tally) -> Json:
-    """Mappings go as pairs, because not all of their keys are text."""
-    return {
-        "agent": tally.agent_id,
-        "origins": sorted(tally.origins),
-        "judges": sorted(tally.judges),
-        "cells": tally.cells,
-        **{name: list(getattr(tally, name).items()) for name in ("repeats", *_COUNTERS)},
-    }
+def store_tallies(run_id: int, changes: int) -> None:
+    from runs.leaderboard import keeping
 
-
-def _from_json(run_id: int, stored: Json) -> Tally:
-    return Tally(
-        run_id,
-        stored["agent"],
-        origins=set(stored["origins"]),
-        judges=set(stored["judges"]),
-        cells=stored["cells"],
-        repeats=dict(stored["repeats"]),
-        **{name: Counter(dict(stored[name])) for name in _COUNTERS},
-    )
+    keeping.store_tallies([run_id])

@@ -31,6 +31,7 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
         "query": form.pinned_to(board),
         "suites": suites,
         "versions": suites.get(board["suite"]["name"], []),
+        "has_models": Agent.objects.saved_models().exists(),
         "charts": charts_of(board),
         "page": Paginator(range(board["grid"]["size"]), GRID_PAGE).page(board["grid"]["page"]),
     }

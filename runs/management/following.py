@@ -4,20 +4,19 @@ import json
 import signal
 import time
 from contextlib import ExitStack
-from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
-from rich.table import Table
-from rich.text import Text
 
-from benchmark.simulation import InputError
+from benchmark.site.commands import RehearsalCommand
 from benchmark.site.processes import running_worker
 from benchmark.site.templatetags.figures import duration, money, percent
 from runs.gateway.abandoning import expire_sessions
+from runs.management.tables import as_table
 from runs.models import Run
+from runs.models.runs import Spending
 from runs.progress import NO_WORKER, Progress
 from runs.working.database import persistently
 
@@ -26,15 +25,7 @@ SECONDS_BETWEEN_LINES = 10
 COLUMNS = ("planned", "passed", "failed", "ungraded", "errored")
 
 
-class RunCommand(BaseCommand):
-    requires_system_checks = []
-
-    def execute(self, *args: Any, **options: Any) -> Any:
-        try:
-            return super().execute(*args, **options)
-        except InputError as error:
-            raise CommandError(error) from None
-
+class RunCommand(RehearsalCommand):
     def follow(self, run: Run, *, as_json: bool) -> None:
         """Until it is no longer running. Fails unless it finished."""
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -57,24 +48,25 @@ class RunCommand(BaseCommand):
         if as_json:
             self.stdout.write(json.dumps(progress.to_dict()))
             return
-        table = Table("Agent", box=None, pad_edge=False)
-        for heading in (*COLUMNS, "pass rate"):
-            table.add_column(heading.capitalize(), justify="right")
-        for agent, tally in progress.by_agent:
-            counts = tally.to_dict()
-            name = Text(f"{agent} (baseline)" if agent.is_baseline else str(agent), overflow="fold")
-            table.add_row(
-                name, *(f"{counts[key]:,}" for key in COLUMNS), f"{percent(tally.pass_rate)} of {tally.scored:,}"
-            )
-        console = Console(width=120, color_system=None)
-        with console.capture() as captured:
-            console.print(table)
-        self.stdout.write(f"Run {run.pk} on {run.suite_version}: {run.state}\n{captured.get()}")
-        known = [] if progress.spent is None else [money(progress.spent)]
-        unknown = [f"{run.unpriced_calls:,} calls of unknown cost"] if run.unpriced_calls else []
-        self.stdout.write(f"Spent: {' and '.join(known + unknown)}")
+        rows = [
+            [
+                agent.label,
+                *(f"{counts.to_dict()[key]:,}" for key in COLUMNS),
+                f"{percent(counts.pass_rate)} of {counts.scored:,}",
+            ]
+            for agent, counts in progress.by_agent
+        ]
+        table = as_table([heading.capitalize() for heading in ("agent", *COLUMNS, "pass rate")], rows)
+        self.stdout.write(f"Run {run.pk} on {run.suite_version}: {run.state}\n{table}")
+        self.stdout.write(f"Spent: {spending(run)}")
         for error in progress.errors:
             self.stdout.write("{count} errored ({error_owner}): {error}".format_map(error))
+
+
+def spending(spender: Spending) -> str:
+    known = [] if spender.known_spent is None else [money(spender.known_spent)]
+    unknown = [f"{spender.unpriced_calls:,} calls of unknown cost"] if spender.unpriced_calls else []
+    return " and ".join(known + unknown)
 
 
 def _look(run: Run) -> Progress:

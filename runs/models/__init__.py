@@ -6,7 +6,7 @@ from runs.models.publications import Publication
 from runs.models.regrades import Regrade, Regraded
 from runs.models.runs import Run
 from runs.models.steps import StoredStep
-from runs.models.tallies import StoredTallies
+from runs.models.tallies import StoredTallies, SuiteTallies
 from runs.models.verdicts import JudgeAnswer, StoredVerdict
 from runs.models.workers import Worker
 
@@ -26,6 +26,7 @@ __all__ = [
     "StoredStep",
     "StoredTallies",
     "StoredVerdict",
+    "SuiteTallies",
     "UnrecordedStep",
     "Worker",
 ]

@@ -91,6 +91,11 @@ class Agent(models.Model):
         return reverse("runs:agent", args=[self.pk])
 
     @property
+    def label(self) -> str:
+        """Whatever is not a model says what it is."""
+        return str(self) if self.kind == self.Kind.MODEL else f"{self} ({self.get_kind_display().lower()})"
+
+    @property
     def is_baseline(self) -> bool:
         return self.kind == self.Kind.BASELINE
 

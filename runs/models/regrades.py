@@ -7,15 +7,15 @@ from django.utils import timezone
 
 from runs.models.agents import Agent
 from runs.models.episodes import EpisodeQuerySet, StoredEpisode
-from runs.models.runs import Run
+from runs.models.runs import Run, Spending
 from runs.models.verdicts import FORMAT, StoredVerdict
 from scenarios.models import ScenarioVersion
 from scenarios.models.fields import CompressedJSONField
 from scenarios.models.jobs import STALLED_AFTER
 
 
-class Regrade(models.Model):
-    """Of a run, or of one episode."""
+class Regrade(Spending):
+    """Of a run, or of one episode. It spends on the questions that its judge has not answered before."""
 
     class Checks(models.TextChoices):
         SAME = "same", "As last graded"

@@ -9,7 +9,23 @@ from runs.models.agents import Agent
 from scenarios.models import SuiteVersion
 
 
-class Run(models.Model):
+class Spending(models.Model):
+    spent = models.FloatField(default=0)
+    """Dollars for every priced model call."""
+    unpriced_calls = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def known_spent(self) -> float | None:
+        """Unknown if no call had a price."""
+        return None if self.unpriced_calls and not self.spent else self.spent
+
+
+class Run(Spending):
+    """Its spending covers all attempts, the judge and app agents."""
+
     class State(models.TextChoices):
         RUNNING = "running"
         PAUSED = "paused"
@@ -34,11 +50,8 @@ class Run(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.RUNNING, db_index=True)
     pause_reason = models.TextField(blank=True)
     cost_cap = models.FloatField(null=True, blank=True)
-    spent = models.FloatField(default=0)
-    """Dollars for every priced model call: all attempts, the judge and app agents."""
     dearest_call = models.FloatField(null=True, blank=True)
     """What the cost cap sets aside for each call in flight."""
-    unpriced_calls = models.PositiveIntegerField(default=0)
 
     author = models.ForeignKey(site_settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)

@@ -18,6 +18,7 @@ from benchmark.simulation.step import Step
 from runs.launching import LARGEST_SEED, MOST_REPEATS
 from scenarios.models.fields import storable
 
+FORMAT = 1
 EXTENSION = "rehearsal.jsonl.gz"
 LONGEST_LINE = 128 * 1024**2
 MOST_EPISODES = 1_000_000

@@ -11,11 +11,11 @@ from accounts.models import User
 from benchmark.agents import BASELINES
 from benchmark.scenario import Scenario
 from benchmark.simulation import InputError, Json
-from runs.built_in import add_built_in_agents, baseline, exact_judge
+from runs.built_in import RESERVED_NAMES, add_built_in_agents, baseline, exact_judge
 from runs.failures.reviewing import override
 from runs.models import Agent, Run, StoredEpisode
 from runs.publishing.bundle_format import BundledAgent, Header
-from runs.publishing.bundle_reading import BundleReader, Regraded
+from runs.publishing.bundle_reading import BundleReader, ReadEpisode
 from runs.recording import error_episode, finish_episode, new_episode, note_change, store_steps
 from scenarios.assembling import check_suite_name
 from scenarios.bundled import load_bundled_suite
@@ -29,14 +29,14 @@ State = StoredEpisode.State
 
 @dataclass
 class BundleReport:
-    """`differing` counts the episodes whose verdict here is not the bundle's. With none, the table is the same."""
+    """`differ` counts the episodes whose verdict here is not the bundle's. With none, the table is the same."""
 
     withheld: int
     episodes: int = 0
-    differing: int = 0
+    differ: int = 0
     differences: list[Json] = field(default_factory=list)
     suite: str = ""
-    version: int | None = None
+    suite_version: int | None = None
     runs: list[int] = field(default_factory=list)
 
 
@@ -48,10 +48,10 @@ def check_bundle(path: Path) -> BundleReport:
         report.episodes += 1
         line, verdict = found.line, found.verdict
         if verdict and verdict.outcome != line.outcome:
-            report.differing += 1
-            if report.differing <= DIFFERENCES_LISTED:
+            report.differ += 1
+            if report.differ <= DIFFERENCES_LISTED:
                 where = {"scenario": found.scenario.name, "split": line.split, "repeat": line.repeat}
-                outcomes = {"bundled": line.outcome, "regraded": verdict.outcome}
+                outcomes = {"claimed": line.outcome, "ours": verdict.outcome}
                 report.differences.append({"agent": reader.header.agents[line.agent].name, **where, **outcomes})
     return report
 
@@ -75,7 +75,7 @@ def import_bundle(path: Path, suite_name: str = "", author: User | None = None) 
     except BaseException:
         Run.objects.filter(pk__in=[run.pk for run in importer.runs.values()]).delete()
         raise
-    report.suite, report.version = suite.suite.name, suite.number
+    report.suite, report.suite_version = suite.suite.name, suite.number
     report.runs = [run.pk for run in importer.runs.values()]
     return report
 
@@ -135,7 +135,7 @@ class _Importer:
             for pk, run in sorted(header.runs.items())
         }
 
-    def store(self, found: Regraded) -> None:
+    def store(self, found: ReadEpisode) -> None:
         line, has_ended = found.line, found.verdict or found.line.error_owner
         episode = new_episode(
             self._versions[found.scenario.digest],
@@ -178,7 +178,8 @@ def _agent(bundled: BundledAgent, author: User | None) -> Agent:
     wanted = (Agent.Kind.IMPORTED, bundled.model, bundled.scaffold, bundled.options)
     for name in (bundled.name if n == 1 else f"{bundled.name} {n}" for n in count(1)):
         found = Agent.objects.current().filter(name=name).first()
-        if found is None or (found.kind, found.model, found.scaffold, found.options) == wanted:
+        is_free = found is None and name not in RESERVED_NAMES
+        if is_free or (found and (found.kind, found.model, found.scaffold, found.options) == wanted):
             break
     fields = bundled.model_dump(exclude={"name", "kind"})
     return found or Agent.objects.create(name=name, kind=Agent.Kind.IMPORTED, author=author, **fields)

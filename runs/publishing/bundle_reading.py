@@ -8,23 +8,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-import orjson
-
 from benchmark.episode import Settings, verdict_on
+from benchmark.formats.containers import MAX_UNPACKED_BYTES
 from benchmark.grading import Answer, Judge, Verdict
 from benchmark.scenario import Scenario, ScenarioDocument
+from benchmark.scenario.text import MAX_DEPTH, decode, parse_json
 from benchmark.simulation import InputError, Json, World
 from benchmark.simulation.errors import ErrorType
 from runs.publishing import bundle_format
 from runs.publishing.bundle_format import End, EpisodeLine, Header, ScenarioLine, WorldLine
 
 _NOT_A_BUNDLE = "this is not a Rehearsal bundle"
+_DEEPEST = 2 * MAX_DEPTH
+"""A line wraps documents, arguments and results that may be as deep as the limit on those."""
 _UNANSWERED = Answer(None, "The bundle holds no answer to this question.")
 _FAULTS_OF_ODD_STEPS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
-class Regraded:
+class ReadEpisode:
     """`graded_with` is the scenario whose checks gave the verdict."""
 
     line: EpisodeLine
@@ -47,7 +49,7 @@ class BundleReader:
         with self._naming_the_line():
             yield from (scenario for scenario, line in self._contents() if line is None)
 
-    def episodes(self) -> Iterator[Regraded]:
+    def episodes(self) -> Iterator[ReadEpisode]:
         with self._naming_the_line():
             yield from (self._regraded(line, scenario) for scenario, line in self._contents() if line)
 
@@ -95,7 +97,7 @@ class BundleReader:
             previous = kind
         raise InputError("the bundle is cut short")
 
-    def _regraded(self, line: EpisodeLine, scenario: Scenario) -> Regraded:
+    def _regraded(self, line: EpisodeLine, scenario: Scenario) -> ReadEpisode:
         if line.run not in self.header.runs or not {line.agent, line.judge} - {None} <= self.header.agents.keys():
             raise InputError("it names a run, agent or judge that the header does not list")
         if any(step.number != number for number, step in enumerate(line.steps)):
@@ -103,12 +105,12 @@ class BundleReader:
         if any(step.error is not None and not _is_tool_error(step.error) for step in line.steps):
             raise InputError((("steps",), "an error needs a known error_type and a message"))
         if line.outcome is None:
-            return Regraded(line, scenario, scenario, None)
+            return ReadEpisode(line, scenario, scenario, None)
         graded_with = _scenario(line.checks, scenario.base) if line.checks else scenario
         judge: Judge | None = None if line.judge is None else lambda asked: line.answers.get(asked.key, _UNANSWERED)
         settings = line.settings.model_copy(update={"policy": line.policy})
         try:
-            return Regraded(
+            return ReadEpisode(
                 line, scenario, graded_with, verdict_on(graded_with, line.steps, settings, line.seed, judge)
             )
         except _FAULTS_OF_ODD_STEPS as error:
@@ -122,19 +124,27 @@ class BundleReader:
                     self._number += 1
                     if len(text) > longest:
                         raise InputError(f"a line can have {longest:,} bytes")
-                    yield orjson.loads(text)
-        except (gzip.BadGzipFile, zlib.error, orjson.JSONDecodeError) as error:
+                    if file.tell() > MAX_UNPACKED_BYTES:
+                        raise InputError(f"a bundle can unpack to {MAX_UNPACKED_BYTES:,} bytes")
+                    yield self._parsed(text)
+        except (gzip.BadGzipFile, zlib.error) as error:
             raise InputError(f"it is damaged ({error})" if self._number > 1 else _NOT_A_BUNDLE) from None
         except EOFError:
             raise InputError("the bundle is cut short") from None
         except OSError as error:
             raise InputError(f"it cannot be read ({error.strerror})") from None
 
+    def _parsed(self, text: bytes) -> Json:
+        try:
+            return parse_json(decode(text), _DEEPEST)
+        except InputError as error:
+            raise InputError(f"it is damaged ({error})" if self._number > 1 else _NOT_A_BUNDLE) from None
+
 
 def _header(given: Json) -> Header:
     if not isinstance(given, dict) or given.get("line") != "rehearsal-bundle":
         raise InputError(_NOT_A_BUNDLE)
-    if isinstance(given.get("format"), int) and given["format"] > 1:
+    if isinstance(given.get("format"), int) and given["format"] > bundle_format.FORMAT:
         raise InputError(f"format {given['format']} is from a later release; upgrade Rehearsal to open it")
     header = Header.from_json(given)
     for number, split in enumerate(header.splits):

@@ -14,6 +14,7 @@ from runs.leaderboard.board import Choice, leaderboard
 from runs.leaderboard.entrants import shareable_options
 from runs.leaderboard.layout import Layout, layout_of
 from runs.models import Agent, Run, StoredEpisode, StoredVerdict
+from runs.publishing.bundle_format import FORMAT, MOST_EPISODES, MOST_RUNS
 from scenarios.loading import load_scenario, load_world
 from scenarios.models import ScenarioVersion, SuiteVersion
 
@@ -31,6 +32,8 @@ def export_bundle(suite: SuiteVersion, choice: Choice, withhold: Collection[str]
     if not versions:
         raise InputError("that withholds every scenario")
     played = {(run, row["agent"]["id"]) for row in rows for run in row["runs"]}
+    if len({run for run, _ in played}) > MOST_RUNS or sum(row["counts"]["planned"] for row in rows) > MOST_EPISODES:
+        raise InputError(f"a bundle can hold {MOST_RUNS:,} runs and {MOST_EPISODES:,} episodes; choose fewer rows")
     return _compressed(_lines(_header(suite, layout, versions, len(withheld), played), versions, played))
 
 
@@ -55,7 +58,7 @@ def _header(
     named = {agent for _, agent in played} | {pk for run in runs for pk in (run.judge_id, run.app_agent_id)}
     return {
         "line": "rehearsal-bundle",
-        "format": 1,
+        "format": FORMAT,
         "suite": suite.suite.name,
         "splits": [
             {"name": name, "settings": layout.splits[name], "scenarios": kept} for name, kept in listed.items() if kept

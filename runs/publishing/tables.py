@@ -34,7 +34,9 @@ def readable_table(board: Board) -> tuple[list[str], list[list[str]]]:
         "Agent": [row["label"] for row in rows],
         "Score": [percent(_value(row["score"]), 1) for row in rows],
         "95% interval": [_interval(row["score"]) for row in rows],
-        "Rerun": [UNKNOWN if row["rerun_error"] is None else f"±{percent(row['rerun_error'], 1)}" for row in rows],
+        "Rerun error": [
+            UNKNOWN if row["rerun_error"] is None else f"±{percent(row['rerun_error'], 1)}" for row in rows
+        ],
     }
     parts = [
         (column_label(name), [percent(_value(row[board["columns_are"]][name])) for row in rows])
@@ -109,10 +111,12 @@ def _record(board: Board, row: dict[str, Json]) -> dict[str, Json]:
     best, worst = row["rank"] or (None, None)
     rates = {"score": row["score"], "errors_as_failures": row["errors_as_failures"]}
     rates |= {
-        f"score_{name}_split" if board["columns_are"] == "splits" else f"score_{name}": rate
-        for name, rate in row[board["columns_are"]].items()
+        f"{kind}_{name}": rate
+        for kind, parts in (("split", row["splits"]), ("capability", row["capabilities"]))
+        for name, rate in parts.items()
     }
     return {
+        "format": board["format"],
         "agent": row["agent"]["name"],
         **{name: row["agent"][name] for name in ("kind", "model", "provider", "weights")},
         "origin": row["origin"],

@@ -1,18 +1,20 @@
 """The reference beside what the agent did."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from benchmark.grading import Finding, Verdict
 from benchmark.grading.verdict import WriteResult
 from benchmark.scenario import START, TASK, Scenario
+from benchmark.scenario.graph import Node
 from benchmark.scenario.placeholders import resolve
 from benchmark.simulation import Json
+from benchmark.simulation.step import Step
 from runs.replay.lines import Line, line_for, stopwatch
 from runs.replay.moment import value_shown
 from runs.replay.trajectory import Trajectory
-from scenarios.editor.drawing import Drawing, Mark, draw
-from scenarios.editor.sentences import Sentences
+from scenarios.wording.drawing import Drawing, Mark, draw
+from scenarios.wording.sentences import Sentences
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,42 @@ class Expected:
     def call(self, write_id: str) -> tuple[str, dict[str, Json]] | None:
         """The tool and arguments of a reference write, with the ids that this episode made."""
         node = self.scenario.graph.nodes.get(write_id)
-        results = {name: step.result for name, step in self._steps.items() if step.ok}
+        steps = self._steps | {name: step for name, (_, step) in self._likest.items()}
+        results = {name: step.result for name, step in steps.items() if step.ok}
         return (node.tool, resolve(node.args, results)) if node and node.is_write else None
+
+    def write_for(self, finding: Finding) -> str | None:
+        """A check on the state names no write. It gets the one that its step was an attempt at, or the least met."""
+        if finding.write or self.verdict.writes or finding.kind not in ("wrong_state", "missing_write"):
+            return finding.write
+        likeness = {node.id: self._likest.get(node.id, (-1, None)) for node in self._writes}
+        unmet = sorted((name for name in likeness if likeness[name][0] < 1), key=lambda name: likeness[name][0])
+        tried = (name for name, (_, step) in self._likest.items() if step.number == finding.step and name in unmet)
+        return next(tried, unmet[0] if unmet else None)
+
+    @cached_property
+    def _writes(self) -> list[Node]:
+        return [node for node in self.scenario.graph.writes() if not node.is_reply]
+
+    @cached_property
+    def _likest(self) -> dict[str, tuple[float, Step]]:
+        """Where the grader matched no writes: the step most like each, and the share of arguments that are equal."""
+        if self.verdict.writes:
+            return {}
+        pairs = [
+            (sum(step.args.get(k) == v for k, v in node.args.items()) / (len(node.args) or 1), node.id, step)
+            for step in self.trajectory.steps
+            if step.is_call and step.writes and step.ok
+            for node in self._writes
+            if node.tool == step.tool
+        ]
+        found: dict[str, tuple[float, Step]] = {}
+        taken = set()
+        for share, name, step in sorted(pairs, key=lambda pair: -pair[0]):
+            if name not in found and step.number not in taken:
+                found[name] = share, step
+                taken.add(step.number)
+        return found
 
     def drawing(self) -> Drawing:
         statuses: dict[str, str] = {

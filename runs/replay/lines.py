@@ -22,6 +22,7 @@ _ENDINGS = {
     "out_of_steps": "The limit on steps or tokens is reached",
     "out_of_context": "The model's context is full",
     "stopped": "The episode is stopped",
+    "abandoned": "The agent has left, so the episode ends",
 }
 
 

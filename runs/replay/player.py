@@ -1,5 +1,6 @@
 """What `replay/player.html` takes. A page may hold several, each with its step under a name of its own in the URL."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from django.http import QueryDict
@@ -62,7 +63,7 @@ class Player:
 
     @cached_property
     def world(self) -> WorldPane:
-        write = self.omitted or next((finding.write for finding in self.moment.findings if finding.write), None)
+        write = self.omitted or self.write_wanted_by(self.moment.findings)
         wanted = self.expected.call(write) if self.expected and write else None
         return WorldPane(self.trajectory, self.moment.step, Look.asked_in(self._query), wanted)
 
@@ -70,7 +71,8 @@ class Player:
     def omitted(self) -> str | None:
         """The write that never came, if the replay stands where its chance passed."""
         finding = self.finding
-        return finding.write if finding and finding.step is None and self.number == self._opening() else None
+        is_here = finding and finding.step is None and self.number == self._opening()
+        return self.write_wanted_by([finding]) if finding and is_here else None
 
     @property
     def omitted_call(self) -> tuple[str, list[tuple[str, str]]] | None:
@@ -78,6 +80,10 @@ class Player:
             return None
         tool, args = call
         return tool, [(name, value_shown(self.trajectory, tool, name, value)) for name, value in args.items()]
+
+    def write_wanted_by(self, findings: Iterable[Finding]) -> str | None:
+        """The id of the first write of the reference that one of these is about."""
+        return next(filter(None, map(self.expected.write_for, findings)), None) if self.expected else None
 
     def _opening(self) -> int:
         """An omission has no guilty step, so it opens where the chance passed: at its deadline, or at the end."""

@@ -12,9 +12,9 @@ from benchmark.grading.explanation import first_read_of
 from benchmark.simulation.step import Step
 from benchmark.simulation.store import Change, TableName
 from runs.models import StoredEpisode
-from scenarios.editor.sentences import Sentences
 from scenarios.loading import load_scenario
 from scenarios.schema_forms import Pickers
+from scenarios.wording.sentences import Sentences
 
 TRAJECTORIES_KEPT = 16
 

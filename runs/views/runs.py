@@ -2,6 +2,7 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import signed_in_user
@@ -10,7 +11,7 @@ from benchmark.site.paging import page_of
 from runs import controls, grid
 from runs.forms.filters import GridFilter, RunFilter
 from runs.models import Run
-from runs.progress import Progress, tallies
+from runs.progress import Progress, counts_in
 
 
 class CapForm(forms.Form):
@@ -21,7 +22,7 @@ class CapForm(forms.Form):
 def run_list(request: HttpRequest) -> HttpResponse:
     filters = RunFilter(request.GET, Run.objects.select_related("suite_version__suite").prefetch_related("agents"))
     page = page_of(request, filters.qs, 25)
-    known = tallies([run.pk for run in page])
+    known = counts_in(list(page))
     rows = [Progress(run, known) for run in page]
     context = {"filters": filters, "page": page, "rows": rows, "is_live": any(row.is_live for row in rows)}
     return render(request, "runs/runs.html", context)
@@ -31,10 +32,13 @@ def run_list(request: HttpRequest) -> HttpResponse:
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run.objects.select_related("suite_version__suite", "judge", "app_agent"), pk=pk)
     progress, filters = Progress(run), GridFilter(request.GET, run)
-    episodes = filters.qs
-    chosen = filters.form.cleaned_data.get("agent")
-    agents = [agent for agent, _ in progress.by_agent if chosen in (None, agent)]
-    page = page_of(request, grid.places(episodes), grid.rows_per_page(len(agents) * run.repeats))
+    episodes, asked = filters.qs, filters.form.cleaned_data
+    agents = [agent for agent, _ in progress.by_agent if asked.get("agent") in (None, agent)]
+    page = page_of(
+        request,
+        grid.places(run, episodes, are_rare=bool(asked.get("status") or asked.get("earlier"))),
+        grid.rows_per_page(len(agents) * run.repeats),
+    )
     context = {
         "run": run,
         "progress": progress,
@@ -59,7 +63,8 @@ def control_run(request: HttpRequest, pk: int, action: str) -> HttpResponse:
         case "resume":
             _resume(request, run)
         case "retry":
-            messages.success(request, f"Episodes given a new attempt: {controls.retry_errors(run):,}.")
+            count = controls.retry_errors(run)
+            messages.success(request, f"{count:,} episode{pluralize(count)} will be tried again.")
         case _:
             raise Http404
     return redirect(run)

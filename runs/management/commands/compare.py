@@ -4,27 +4,30 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from benchmark.simulation import Json
+from benchmark.site.arguments import add_json_option
+from benchmark.site.commands import RehearsalCommand
 from benchmark.site.templatetags.figures import percent
-from runs.compare.comparison import compare
+from runs.compare.comparison import compare, public_comparison
 from runs.leaderboard.wording import p_value, points
-from runs.management.boards import TableCommand
+from runs.management.boards import add_suite_options
+from runs.management.tables import as_table
 
 DROP, UNFINISHED = 3, 4
 
 
-class Command(TableCommand):
+class Command(RehearsalCommand):
     help = "Compare two agents or two runs, scenario by scenario."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("a", metavar="FIRST", help="an agent's name, a run's number, or run:NUMBER:AGENT")
         parser.add_argument("b", metavar="SECOND", help="likewise; differences are the second less the first")
-        self.add_suite_arguments(parser)
+        add_suite_options(parser)
         parser.add_argument(
             "--fail-on-drop",
             action="store_true",
             help=f"exit with {DROP} if the second is significantly worse, and {UNFINISHED} if that cannot be checked",
         )
-        parser.add_argument("--json", action="store_true")
+        add_json_option(parser)
 
     def handle(self, *args: Any, a: str, b: str, **options: Any) -> None:
         found = compare(a, b, options["suite"], options["suite_version"])
@@ -32,7 +35,7 @@ class Command(TableCommand):
             if side["incomplete_because"]:
                 self.stderr.write(f"{side['name']} is incomplete: {side['incomplete_because']}.")
         if options["json"]:
-            self.stdout.write(json.dumps(found))
+            self.stdout.write(json.dumps(public_comparison(found)))
         else:
             self._print(found)
         if options["fail_on_drop"]:
@@ -44,7 +47,7 @@ class Command(TableCommand):
             rows = [
                 [s["name"] + " (changes the task)" * s["changes_the_task"], s["a"], s["b"]] for s in found["settings"]
             ]
-            self.print_table(["Setting", *names], rows, names=3)
+            self.stdout.write(as_table(["Setting", *names], rows, names=3))
             self.stdout.write("")
         overall = {
             "name": "Overall",
@@ -54,7 +57,7 @@ class Command(TableCommand):
         }
         if parts := [part for part in (overall, *found["splits"], *found["agents"]) if part["difference"]]:
             headings = ["", *names, "Difference", "95% interval", "Test", "Wins", "Ties", "Losses"]
-            self.print_table(headings, [_cells(part) for part in parts])
+            self.stdout.write(as_table(headings, [_cells(part) for part in parts]))
             self.stdout.write("")
         self.stdout.write(found["conclusion"])
 

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 from benchmark.simulation import InputError
-from benchmark.site.arguments import positive
+from benchmark.site.arguments import add_json_option, positive
 from benchmark.site.templatetags.figures import money
 from runs.estimate import estimate
 from runs.finding import agent_for_model, find_agent, names_a_model
@@ -22,30 +22,38 @@ class Command(RunCommand):
     help = "Launch a run and show its progress. A worker is started for it if none is alive."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--suite", required=True)
+        parser.add_argument("--suite", required=True, metavar="NAME", help="such as starter, core or calendar")
         parser.add_argument(
             "--agent",
             required=True,
             action="append",
+            metavar="NAME",
             help="reference, idle, a saved agent's name, anthropic:MODEL or openai:MODEL; may be repeated",
         )
-        parser.add_argument("--repeats", type=positive, default=1)
-        parser.add_argument("--seed", type=int, default=0, help="of the first repeat")
+        parser.add_argument("--repeats", type=positive, default=1, metavar="N", help="of each scenario; by default 1")
+        parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the first repeat; by default 0")
         parser.add_argument("--name", default="", help="of the run")
-        parser.add_argument("--judge", help="exact, or a model named as for --agent; by default there is none")
-        parser.add_argument("--app-agent", help="the model behind Agent2Agent's apps; by default the agent's own")
-        parser.add_argument("--cost-cap", type=float, metavar="DOLLARS")
+        parser.add_argument("--judge", metavar="NAME", help="exact, or a model as for --agent; by default none")
+        parser.add_argument("--app-agent", metavar="NAME", help="the app agents' model; by default the agent's own")
+        parser.add_argument("--cost-cap", type=float, metavar="DOLLARS", help="the run pauses there")
         parser.add_argument("--no-wait", action="store_true", help="only queue the run, and start no worker")
-        parser.add_argument("--json", action="store_true")
+        add_json_option(parser)
         add_setting_options(parser)
 
         models = parser.add_argument_group("openai:MODEL and anthropic:MODEL")
-        models.add_argument("--base-url", default="")
-        models.add_argument("--scaffold", choices=Agent.Scaffold.values)
-        models.add_argument("--concurrency", type=positive, help="calls at once, on all workers together")
-        models.add_argument("--requests-per-minute", type=positive)
-        models.add_argument("--timeout", type=float, metavar="SECONDS")
-        models.add_argument("--stream", action="store_const", const=True)
+        models.add_argument(
+            "--base-url",
+            default="",
+            metavar="URL",
+            help="by default $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL, or else the maker's",
+        )
+        models.add_argument(
+            "--scaffold", choices=Agent.Scaffold.values, help="react is for a model that cannot call tools"
+        )
+        models.add_argument("--concurrency", type=positive, metavar="N", help="calls at once, on all workers together")
+        models.add_argument("--requests-per-minute", type=positive, metavar="N", help="on all workers together")
+        models.add_argument("--timeout", type=float, metavar="SECONDS", help="for one reply; by default 300")
+        models.add_argument("--stream", action="store_const", const=True, help="for servers that drop a long reply")
 
     def handle(self, *args: Any, **options: Any) -> None:
         suite = find_suite(options["suite"])

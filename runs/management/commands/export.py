@@ -2,10 +2,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
 from benchmark.formats.gaia2.losses import losses_of
 from benchmark.simulation import InputError
+from benchmark.site.commands import RehearsalCommand
 from runs.exchange import exporting
 from runs.finding import find_episode, find_run
 from runs.gateway.abandoning import expire_sessions
@@ -14,23 +15,26 @@ from scenarios.finding import find_scenario, find_suite
 from scenarios.loading import load_scenario
 
 
-class Command(BaseCommand):
+class Command(RehearsalCommand):
     help = "Write a run, an episode, a suite or a scenario in another tool's format."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("what", choices=["run", "episode", "suite", "scenario"])
+        parser.add_argument("what", choices=["run", "episode", "suite", "scenario"], help="the kind of thing")
         parser.add_argument("name", metavar="NAME", help="a run's or an episode's number, or else a name")
-        parser.add_argument("--format", choices=exporting.RUN_FORMATS, default="gaia2")
-        parser.add_argument("--agent", default="", help="of a run, only this agent's episodes")
+        parser.add_argument(
+            "--format",
+            choices=exporting.RUN_FORMATS,
+            default="gaia2",
+            help="by default gaia2, the only one for a suite or a scenario",
+        )
+        parser.add_argument("--agent", default="", metavar="NAME", help="of a run, only this agent's episodes")
         parser.add_argument("--status", choices=list(STATUSES), default="", help="of a run, only such episodes")
-        parser.add_argument("--output", "-o", metavar="PATH", help="a file, a folder, or - for standard output")
+        parser.add_argument(
+            "--output", "-o", metavar="PATH", help="a file, a folder, or - for standard output; by default here"
+        )
 
     def handle(self, *args: Any, what: str, name: str, output: str | None, **options: Any) -> None:
-        try:
-            export = self._export(what, name, options["format"], options["agent"], options["status"])
-        except InputError as error:
-            raise CommandError(error) from None
+        export = self._export(what, name, options["format"], options["agent"], options["status"])
         if output == "-":
             sys.stdout.buffer.writelines(export.chunks)
             return

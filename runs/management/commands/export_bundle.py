@@ -3,23 +3,24 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from runs.management.boards import BoardCommand
+from benchmark.site.commands import RehearsalCommand
+from runs.management.boards import add_board_options, chosen_board
 from runs.publishing.bundle_format import EXTENSION
 from runs.publishing.bundle_writing import export_bundle
 
 
-class Command(BoardCommand):
+class Command(RehearsalCommand):
     help = "Write a leaderboard's scenarios and episodes as a bundle that others can regrade."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help=f"a new file, such as results.{EXTENSION}")
-        super().add_arguments(parser)
+        add_board_options(parser)
         parser.add_argument(
             "--withhold", nargs="+", action="extend", default=[], metavar="NAME", help="scenarios or splits"
         )
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        chunks = export_bundle(*self.chosen(options), options["withhold"])
+        chunks = export_bundle(*chosen_board(options), options["withhold"])
         try:
             with file.open("xb") as bundle:
                 bundle.writelines(chunks)

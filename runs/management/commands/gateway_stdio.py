@@ -5,17 +5,16 @@ import sys
 from contextlib import closing, suppress
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
-from benchmark.simulation import InputError
+from benchmark.site.commands import RehearsalCommand
 from runs.gateway.bridge import bridge
 
 VARIABLE = "REHEARSAL_GATEWAY_URL"
 
 
-class Command(BaseCommand):
+class Command(RehearsalCommand):
     help = "Serve a gateway URL to an MCP host over standard input and output."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("url", metavar="URL", nargs="?", help=f"by default ${VARIABLE}, which ps does not show")
@@ -25,10 +24,7 @@ class Command(BaseCommand):
             raise CommandError(f"Give the URL that gateway_url printed, or set {VARIABLE}.")
         logging.disable(logging.INFO)  # The HTTP client would log the secret.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        try:
-            with suppress(KeyboardInterrupt), closing(bridge(url, sys.stdin.buffer)) as replies:
-                for reply in replies:
-                    sys.stdout.buffer.write(reply + b"\n")
-                    sys.stdout.buffer.flush()
-        except InputError as error:
-            raise CommandError(error) from None
+        with suppress(KeyboardInterrupt), closing(bridge(url, sys.stdin.buffer)) as replies:
+            for reply in replies:
+                sys.stdout.buffer.write(reply + b"\n")
+                sys.stdout.buffer.flush()

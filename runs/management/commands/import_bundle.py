@@ -5,23 +5,25 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
+from benchmark.site.arguments import add_json_option
+from benchmark.site.commands import RehearsalCommand
 from runs.leaderboard.board import leaderboard
 from runs.leaderboard.choosing import find_results
-from runs.management.boards import TableCommand
+from runs.management.tables import as_table
 from runs.publishing.bundle_importing import BundleReport, check_bundle, import_bundle
 from runs.publishing.tables import caption, readable_table
 
 DIFFERS = 3
 
 
-class Command(TableCommand):
+class Command(RehearsalCommand):
     help = "Regrade a bundle offline, add its runs, and print its leaderboard."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
-        parser.add_argument("--suite", default="", help="a name for its suite, if not its own")
+        parser.add_argument("file", type=Path, metavar="FILE", help="as export_bundle wrote it")
+        parser.add_argument("--suite", default="", metavar="NAME", help="a name for its suite, if not its own")
         parser.add_argument("--check", action="store_true", help="only regrade it, and store nothing")
-        parser.add_argument("--json", action="store_true")
+        add_json_option(parser)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         report = check_bundle(file) if options["check"] else import_bundle(file, options["suite"])
@@ -29,17 +31,19 @@ class Command(TableCommand):
             self.stdout.write(json.dumps(asdict(report)))
         else:
             self._print(report)
-        if report.differing:
-            raise CommandError(f"Verdicts that are not the bundle's: {report.differing:,}.", returncode=DIFFERS)
+        if report.differ:
+            raise CommandError(f"Verdicts that are not the bundle's: {report.differ:,}.", returncode=DIFFERS)
 
     def _print(self, report: BundleReport) -> None:
-        if report.suite and (board := leaderboard(find_results(report.suite, report.version)))["rows"]:
+        if report.suite and (board := leaderboard(find_results(report.suite, report.suite_version)))["rows"]:
             self.stdout.write(caption(board))
-            self.print_table(*readable_table(board), names=2)
+            self.stdout.write(as_table(*readable_table(board), names=2))
         if report.withheld:
             self.stdout.write(f"Scenarios withheld from the bundle, and so from its table: {report.withheld:,}.")
         if report.differences:
             headings = [name.capitalize() for name in report.differences[0]]
-            self.print_table(headings, [list(map(str, found.values())) for found in report.differences], names=3)
+            self.stdout.write(
+                as_table(headings, [list(map(str, found.values())) for found in report.differences], names=3)
+            )
         else:
             self.stdout.write(f"All {report.episodes:,} episodes come out as the bundle says.")

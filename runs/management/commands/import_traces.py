@@ -1,33 +1,34 @@
 import json
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 from rich.console import Console
 
-from benchmark.simulation import InputError
+from benchmark.site.arguments import add_json_option
+from benchmark.site.commands import RehearsalCommand
 from runs.exchange.importing import TraceImport, import_traces
 from runs.finding import find_agent
 
 
-class Command(BaseCommand):
+class Command(RehearsalCommand):
     help = "Import ARE's traces as a run, graded again by the gaia2 policy. It fails only if none could be read."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("paths", nargs="+", metavar="PATH", help="a trace, a result folder, a zip or Parquet file")
-        parser.add_argument("--suite", required=True, help="made if it is new; it gains the scenarios that it lacks")
-        parser.add_argument("--agent", default="", help="the name to rank them under, in place of their model id")
-        parser.add_argument("--judge", help="a saved agent, or exact, for free text")
+        parser.add_argument(
+            "--suite", required=True, metavar="NAME", help="made if it is new; it gains the scenarios that it lacks"
+        )
+        parser.add_argument(
+            "--agent", default="", metavar="NAME", help="the name to rank them under, in place of their model id"
+        )
+        parser.add_argument("--judge", metavar="NAME", help="exact, or a saved model; by default none")
         parser.add_argument("--trust", action="store_true", help="take a trace's own verdict where ours stays open")
-        parser.add_argument("--json", action="store_true")
+        add_json_option(parser)
 
     def handle(self, *args: Any, paths: list[str], suite: str, agent: str, judge: str | None, **options: Any) -> None:
-        try:
-            order = TraceImport(suite, agent, find_agent(judge) if judge else None, options["trust"])
-            with Console(stderr=True).status("Reading") as status:
-                report = import_traces(paths, order, on_progress=lambda done: status.update(f"Read {done:,}")).to_dict()
-        except InputError as error:
-            raise CommandError(error) from None
+        order = TraceImport(suite, agent, find_agent(judge) if judge else None, options["trust"])
+        with Console(stderr=True).status("Reading") as status:
+            report = import_traces(paths, order, on_progress=lambda done: status.update(f"Read {done:,}")).to_dict()
         for refusal in report["refusals"]:
             self.stderr.write("Refused {source}: {reason}".format_map(refusal))
         self.stdout.write(json.dumps(report) if options["json"] else _summary(report))

@@ -3,32 +3,36 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from benchmark.site.arguments import positive
+from benchmark.site.arguments import add_json_option, positive
+from benchmark.site.commands import RehearsalCommand
 from runs.leaderboard.board import leaderboard
+from runs.leaderboard.choosing import MEANINGS
+from runs.leaderboard.public import public_board
 from runs.leaderboard.wording import setup_in_words
-from runs.management.boards import BoardCommand
+from runs.management.boards import add_board_options, chosen_board
+from runs.management.tables import as_table
 from runs.publishing.methods import methods
 from runs.publishing.tables import TABLE_FORMATS, caption, readable_table
 
 
-class Command(BoardCommand):
+class Command(RehearsalCommand):
     help = "Print a suite's leaderboard."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        super().add_arguments(parser)
-        parser.add_argument("-k", type=positive, help="for pass@k and pass^k")
-        parser.add_argument("--sort", help="such as --sort=cost, --sort=-calls or --sort=-column:time")
+        add_board_options(parser)
+        parser.add_argument("-k", type=positive, metavar="N", help=MEANINGS["k"])
+        parser.add_argument("--sort", metavar="NAME", help="such as --sort=cost, or --sort=-calls for the most first")
         output = parser.add_mutually_exclusive_group()
-        output.add_argument("--format", choices=[*TABLE_FORMATS, "methods"])
-        output.add_argument("--json", action="store_true")
+        output.add_argument("--format", choices=[*TABLE_FORMATS, "methods"], help="by default a table for the terminal")
+        add_json_option(output)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        board = leaderboard(*self.chosen(options))
+        board = leaderboard(*chosen_board(options))
         for setup in board["setups"]:
             if {**(board["setup"] or {}), "rows": setup["rows"]} != setup:
                 self.stderr.write(f"Other rows ({setup['rows']}) have the {setup_in_words(setup)}.", str)
         if options["json"]:
-            self.stdout.write(json.dumps(board))
+            self.stdout.write(json.dumps(public_board(board)))
         elif not board["rows"]:
             raise CommandError(f"No results on {board['suite']['name']} v{board['suite']['version']} fit.")
         elif options["format"]:
@@ -36,7 +40,7 @@ class Command(BoardCommand):
             self.stdout.write(write(board))
         else:
             self.stdout.write(caption(board))
-            self.print_table(*readable_table(board), names=2)
+            self.stdout.write(as_table(*readable_table(board), names=2))
             for row in board["rows"]:
                 if row["unranked_because"]:
                     self.stdout.write(f"{row['label']} is unranked: {row['unranked_because']}.")

@@ -2,31 +2,29 @@ import json
 from pathlib import Path
 from typing import Any, get_args
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
 import benchmark
 from benchmark.scenario import Policy
 from benchmark.scenario.text import MAX_JSON_BYTES, decode, parse_json
 from benchmark.simulation import InputError, Json
+from benchmark.site.arguments import add_json_option
+from benchmark.site.commands import RehearsalCommand
 
 
-class Command(BaseCommand):
+class Command(RehearsalCommand):
     help = "Play a list of calls against a scenario and grade it, with no model and no database."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("scenario", metavar="SCENARIO", help="a file, or a bundled scenario's name")
-        parser.add_argument("calls", metavar="CALLS.json", type=Path)
+        parser.add_argument("calls", metavar="CALLS.json", type=Path, help="a list of objects with tool and args")
         parser.add_argument("--policy", choices=get_args(Policy), help="by default the scenario's own")
-        parser.add_argument("--seed", type=int, default=0)
-        parser.add_argument("--judge", choices=["exact"])
-        parser.add_argument("--json", action="store_true")
+        parser.add_argument("--seed", type=int, default=0, metavar="N", help="by default 0")
+        parser.add_argument("--judge", choices=["exact"], help="exact rejects any rewording; by default none")
+        add_json_option(parser)
 
     def handle(self, *args: Any, calls: Path, **options: Any) -> None:
-        try:
-            scenario = benchmark.load(options["scenario"])
-        except InputError as error:
-            raise CommandError(error) from None
+        scenario = benchmark.load(options["scenario"])
         try:
             played = benchmark.play(scenario, _read(calls), options["policy"], options["seed"], options["judge"])
         except InputError as error:

@@ -7,21 +7,25 @@ from rich.progress import Progress
 
 from benchmark.scenario import Policy
 from benchmark.simulation import InputError
+from benchmark.site.arguments import add_json_option
+from benchmark.site.commands import RehearsalCommand
 from runs.finding import find_agent, find_run
-from runs.management.following import RunCommand
+from runs.management.following import spending
 from runs.models import Agent, Regrade
 from runs.regrading import regrading
 
 NO_JUDGE = "none"
 
 
-class Command(RunCommand):
+class Command(RehearsalCommand):
     help = "Grade a run's stored episodes again, and list the verdicts that flip. No agent is called."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("run", metavar="RUN", help="its number")
         parser.add_argument("--policy", choices=get_args(Policy), help="by default as last graded")
-        parser.add_argument("--judge", help=f"exact, a saved agent's name or {NO_JUDGE}; by default as last graded")
+        parser.add_argument(
+            "--judge", metavar="NAME", help=f"exact, a saved model or {NO_JUDGE}; by default as last graded"
+        )
         parser.add_argument(
             "--checks",
             choices=Regrade.Checks.values,
@@ -29,7 +33,7 @@ class Command(RunCommand):
             help="those last used, those of each scenario's latest version (the default), or those played",
         )
         parser.add_argument("--apply", action="store_true", help="make the new verdicts current; the old ones are kept")
-        parser.add_argument("--json", action="store_true")
+        add_json_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         regrade = Regrade.objects.create(
@@ -48,8 +52,11 @@ class Command(RunCommand):
         listed = list(notable.values("episode", "before", "after", "overridden", "message", "needs_rerun"))
         if options["json"]:
             report = {"run": regrade.run_id, "applied": options["apply"], **counts, "changes": listed}
+            report |= {"spent": regrade.known_spent, "unpriced_calls": regrade.unpriced_calls}
             self.stdout.write(json.dumps(report))
             return
+        if regrade.spent or regrade.unpriced_calls:
+            self.stdout.write(f"Spent on the judge: {spending(regrade)}")
         for row in listed:
             outcomes = f"{row['before']} → {row['after']}" if row["before"] != row["after"] else row["after"]
             self.stdout.write(f"Episode {row['episode']}: {outcomes}. {row['needs_rerun'] or row['message']}".strip())

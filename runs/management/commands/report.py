@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from benchmark.site.arguments import add_json_option
 from runs.finding import find_run
 from runs.management.following import RunCommand
 
@@ -11,7 +12,7 @@ class Command(RunCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("run", metavar="RUN", help="its number")
-        parser.add_argument("--json", action="store_true")
+        add_json_option(parser)
 
     def handle(self, *args: Any, run: str, **options: Any) -> None:
         self.report(find_run(run), as_json=options["json"])

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from benchmark.site.arguments import add_json_option
 from runs import controls
 from runs.finding import find_run, take_keys_from_environment
 from runs.management.following import RunCommand
@@ -14,7 +15,7 @@ class Command(RunCommand):
         parser.add_argument("run", metavar="RUN", help="its number")
         parser.add_argument("--retry-errors", action="store_true", help="give each errored episode a new attempt")
         parser.add_argument("--cost-cap", type=float, metavar="DOLLARS", help="a new cap for the whole run")
-        parser.add_argument("--json", action="store_true")
+        add_json_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         run = find_run(options["run"])

@@ -14,7 +14,7 @@ from benchmark.apps.calendar_api.times import instant
 from benchmark.simulation import Json
 from runs.replay.world.state import TableState
 from runs.replay.world.week import MOST_IN_A_DAY, Entry, lay_out
-from scenarios.world_records import WorldTable
+from scenarios.worlds.tables import WorldTable
 
 PEOPLE_LISTED = 50
 _WEEK = timedelta(weeks=1)

@@ -4,7 +4,7 @@ from typing import Any
 
 from benchmark.apps.dates import moment_of
 from runs.replay.world.state import TableState
-from scenarios.world_records import WorldTable
+from scenarios.worlds.tables import WorldTable
 
 
 def mailbox(state: TableState) -> dict[str, Any]:

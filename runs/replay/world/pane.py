@@ -18,8 +18,8 @@ from runs.replay.moment import as_text
 from runs.replay.trajectory import Trajectory
 from runs.replay.world import calendars, chats, files, lists
 from runs.replay.world.state import Call, Look, TableState
-from scenarios.editor.changes import ChangedRecord, changed_records
 from scenarios.schema_forms.kinds import label_for
+from scenarios.wording.changes import ChangedRecord, changed_records
 
 APPS_SHOWN = 5
 CHANGES_SHOWN = 5

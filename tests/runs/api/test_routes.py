@@ -47,13 +47,14 @@ def test_a_run_from_launch_to_its_steps_and_verdicts(api):
     suite_of(CANCEL)
     run = api("post", "runs/", 201, suite="small", agents=["reference", "idle"], repeats=2, settings={"max_steps": 9})
     assert (run["counts"]["queued"], run["settings"]["max_steps"], run["author"]) == (4, 9, "rosa")
+    assert (run["agents"], run["suite_version"], run["judge"]) == (["idle", "reference"], 1, None)
     play_queued()
     assert api("get", f"runs/{run['id']}/report/") == Progress(Run.objects.get()).to_dict()
     assert api("get", "runs/?agent=idle&state=finished")["results"][0]["counts"]["pass_rate"] == 0.5
 
     failed = api("get", f"episodes/?run={run['id']}&status=failed&page_size=1")
-    assert (failed["count"], failed["results"][0]["agent_name"], bool(failed["next"])) == (2, "idle", True)
-    [verdict] = api("get", f"verdicts/?episode={failed['results'][0]['id']}&current=true")["results"]
+    assert (failed["count"], failed["results"][0]["agent"], bool(failed["next"])) == (2, "idle", True)
+    [verdict] = api("get", f"verdicts/?episode={failed['results'][0]['id']}&is_current=true")["results"]
     assert verdict["findings"][0]["message"] == failed["results"][0]["finding_message"]
     passed = api("get", "episodes/?agent=reference")["results"][0]["id"]
     [step] = api("get", f"episodes/{passed}/steps/?tool={UNBOOK}&since=1")["results"]
@@ -100,7 +101,16 @@ def test_a_run_is_paused_resumed_cancelled_and_retried(api):
     assert (resumed["state"], resumed["cost_cap"]) == ("running", 5)
     error_episode(run.episodes.first(), [], "provider", "It is down.")
     assert api("post", f"{path}/retry/")["counts"]["queued"] == 2
-    assert api("post", f"{path}/cancel/")["counts"]["cancelled"] == 2
+    error_episode(run.episodes.unfinished().first(), [], "provider", "It is down.")
+    assert api("post", f"{path}/cancel/")["counts"]["cancelled"] == 1
+    retried = api("post", f"{path}/retry/")
+    assert (retried["state"], retried["counts"]["cancelled"]) == ("cancelled", 2)
+    assert api("post", f"{path}/resume/")["counts"]["queued"] == 2
+
+
+def test_a_new_cap_needs_a_price_as_a_launch_does(api, model_server):
+    run = launched(suite_of(CANCEL), saved_model(model_server))
+    assert "needs the price" in api("post", f"runs/{run.pk}/resume/", 400, cost_cap=5)["cost_cap"][0]
 
 
 def test_only_admins_touch_endpoints_and_a_key_never_comes_out(api, admin):
@@ -125,12 +135,13 @@ def test_an_agent_keeps_the_pages_rules_and_gets_a_revision(api, model_server):
     agent = saved_model(model_server, key=KEY)
     played(suite_of(CANCEL), agent)
     assert "name" in api("post", "agents/", 400, endpoint="scripted", model="m", name="reference")
+    assert "temprature" in api("patch", f"agents/{agent.pk}/", 400, temprature=0)
     assert "options" in api("patch", f"agents/{agent.pk}/", 400, options={"messages": []})
     assert "model" in api("patch", f"agents/{baseline('idle').pk}/", 400, model="other")
     assert api("patch", f"agents/{agent.pk}/", name="renamed", tags=["small"])["id"] == agent.pk
     revised = api("patch", f"agents/{agent.pk}/", options={"temperature": 0})
     assert (revised["revision"], revised["name"], revised["tags"]) == (2, "renamed", ["small"])
-    assert [row["id"] for row in api("get", "agents/?name=renamed&current=false")["results"]] == [agent.pk]
+    assert [row["id"] for row in api("get", "agents/?name=renamed&is_current=false")["results"]] == [agent.pk]
     api("patch", f"agents/{agent.pk}/", 400, provider="x")
 
 

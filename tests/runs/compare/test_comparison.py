@@ -65,10 +65,10 @@ def test_sides_that_make_no_sense_are_refused(suite, viewer_client, a, b, messag
     assert viewer_client.get("/compare/", {"a": a.format(*runs), "b": b}).status_code == 404
 
 
-def test_the_command_fails_on_a_drop_and_when_errors_could_hide_one(suite, capsys):
+def test_the_command_fails_on_a_drop_and_when_errors_could_hide_one(suite, capsys, viewer_client):
     made_up(suite, {"old": "P" * 10, "near": "P" * 8 + "FF", "worse": "PP" + "F" * 8, "broken": "PP" + "E" * 8})
     call_command("compare", "old", "worse", "--json")
-    assert json.loads(capsys.readouterr().out) == compare("old", "worse")
+    assert json.loads(capsys.readouterr().out) == viewer_client.get("/api/v1/compare/?a=old&b=worse").json()
     for first, second in (("old", "near"), ("worse", "old")):
         call_command("compare", first, second, "--fail-on-drop")
     assert "old is better than worse, by 80.0 points (p = 0.008)." in capsys.readouterr().out

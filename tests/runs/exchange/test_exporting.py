@@ -136,12 +136,12 @@ def test_a_submission_has_a_config_for_each_split(viewer_client):
 
 def test_a_suite_is_a_local_dataset_and_a_scenario_says_what_it_loses(viewer_client):
     suite = suite_of(SEARCH, scenario(answer(), instructions="Be brief."))
-    files = members(downloaded(viewer_client, f"/suite-versions/{suite.pk}/gaia2/file/"))
+    files = members(downloaded(viewer_client, f"/suites/versions/{suite.pk}/gaia2/file/"))
     assert list(files) == ["all/validation/synthetic_search.json", "all/validation/small.json", "not-expressed.txt"]
     small = suite.scenario_versions.get(scenario__name="small")
     assert (
         b"The instructions for the agent are left out"
-        in viewer_client.get(f"/scenario-versions/{small.pk}/gaia2/").content
+        in viewer_client.get(f"/scenarios/versions/{small.pk}/gaia2/").content
     )
 
 

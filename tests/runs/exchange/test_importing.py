@@ -139,3 +139,7 @@ def test_the_page_the_api_and_the_command_import_alike(researcher_client, tmp_pa
     (tmp_path / "a.json").write_bytes(content)
     call_command("import_traces", str(tmp_path), "--suite=theirs", stdout=(printed := StringIO()))
     assert "1 verdicts agree" in printed.getvalue()
+
+
+def test_a_trace_cannot_take_the_name_of_a_built_in_agent_that_is_not_there_yet():
+    assert imported(trace(), agent="idle")["episodes"][0]["agent"] == "idle (imported)"

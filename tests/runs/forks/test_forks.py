@@ -85,3 +85,15 @@ def test_a_person_takes_over_and_is_graded(researcher_client):
     fork = StoredEpisode.objects.get(origin="fork")
     assert (done.url, fork.outcome, fork.agent.name) == (fork.get_absolute_url(), "pass", "by hand")
     assert researcher_client.post(url, {"stop": ""}).url == fork.get_absolute_url()
+
+
+def test_handing_over_ends_the_fork_that_was_played_by_hand(researcher_client):
+    submit(researcher_client, f"/episodes/{booked_late().pk}/fork/?way=hand")
+    by_hand = StoredEpisode.objects.get(origin="fork")
+    url = f"/episodes/{by_hand.pk}/fork/?way=agent&step={by_hand.steps.count()}"
+    submit(researcher_client, url, {"agent": baseline("reference").pk})
+    play_queued()
+    assert list(StoredEpisode.objects.filter(origin="fork").order_by("pk").values_list("state", "outcome")) == [
+        ("cancelled", ""),
+        ("finished", "pass"),
+    ]

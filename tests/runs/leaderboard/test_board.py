@@ -6,12 +6,13 @@ from django.test.utils import CaptureQueriesContext
 from pytest import approx
 
 from benchmark.grading import Verdict
+from benchmark.library import bundled_scenario
 from runs import controls
 from runs.built_in import baseline, exact_judge
 from runs.leaderboard.board import Choice, leaderboard
 from runs.models import StoredEpisode
 from runs.recording import store_verdict
-from tests.support.playing import suite_of
+from tests.support.playing import played, suite_of
 from tests.support.results import made_up, model, small_suite
 from tests.support.small_scenarios import answer, scenario
 
@@ -140,3 +141,9 @@ def test_queries_do_not_grow_with_agents_runs_or_episodes(viewer_client, path):
         return counts
 
     assert queries("few", 2, 2, 1, 1) == queries("many", 8, 6, 3, 3)
+
+
+def test_a_record_that_was_never_touched_is_put_down_to_the_choice_of_tool():
+    suite = suite_of(bundled_scenario("answer-invitations-1-ids"))
+    played(suite, baseline("idle"))
+    assert rows(suite)["idle (baseline)"]["failures"] == {"tool": 1}

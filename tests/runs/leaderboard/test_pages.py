@@ -29,7 +29,9 @@ def test_with_no_results_it_says_what_to_do(researcher_client):
         assert (response.status_code, "Launch a run" in response.text, "plotly" in response.text) == (200, True, False)
 
 
-@pytest.mark.parametrize("query", ["suite=none", "version=9", "version=x", "sort=x", "k=0", "weights=x", "tag=%00"])
+@pytest.mark.parametrize(
+    "query", ["suite=none", "suite_version=9", "suite_version=x", "sort=x", "k=0", "weights=x", "tag=%00"]
+)
 def test_a_bad_query_is_explained(viewer_client, query):
     made_up(small_suite(1), {"a": "P"})
     response = viewer_client.get(f"/leaderboard/?{query}")

@@ -60,10 +60,10 @@ def test_another_installation_regrades_it_to_the_same_table(installation, model_
     asked = len(model_server.requests)
 
     report, theirs = installation.json("import_bundle", str(path)), installation.json("leaderboard")
-    assert (report["episodes"], report["differing"], len(model_server.requests)) == (16, 0, asked)
+    assert (report["episodes"], report["differ"], len(model_server.requests)) == (16, 0, asked)
     ours = leaderboard(suite)
     assert (table(theirs), theirs["setup"]) == (table(ours), ours["setup"])
-    assert all("imported" in row["marks"] for row in theirs["rows"])
+    assert all("imported" in row["label"] for row in theirs["rows"])
 
 
 def test_withheld_scenarios_stay_behind(suite, tmp_path, viewer_client):
@@ -85,7 +85,7 @@ def test_a_generated_company_world_comes_through(tmp_path):
     suite = suite_of(bundled_scenario("answer-invitations-1-ids"))
     played(suite, baseline("reference"))
     report = import_bundle(saved(tmp_path / "bundle", suite), "theirs")
-    assert (report.episodes, report.differing) == (1, 0)
+    assert (report.episodes, report.differ) == (1, 0)
 
 
 def rewritten(path, change):
@@ -98,7 +98,7 @@ def rewritten(path, change):
 def test_a_claimed_pass_is_regraded_and_reported(suite, tmp_path):
     path = rewritten(saved(tmp_path / "bundle", suite), lambda lines: lines[4].update(outcome="pass"))
     report = import_bundle(path, "theirs")
-    assert [(found["agent"], found["bundled"]) for found in report.differences] == [("idle", "pass")]
+    assert [(found["agent"], found["claimed"]) for found in report.differences] == [("idle", "pass")]
     assert not Run.objects.get(pk=report.runs[0]).episodes.filter(agent__name="idle", outcome="pass").exists()
 
 
@@ -108,6 +108,7 @@ def test_a_claimed_pass_is_regraded_and_reported(suite, tmp_path):
         (lambda lines: lines[0].update(format=2), "later release"),
         (lambda lines: lines[0]["splits"][0].update(settings={"noise": 3}), "splits.*noise"),
         (lambda lines: lines.pop(), "cut short"),
+        (lambda lines: lines[3]["steps"][1].update(result=json.loads("[" * 300 + "]" * 300)), "line 4.*damaged"),
         (lambda lines: lines.pop(3), "taken out"),
         (lambda lines: lines.insert(3, lines[3]), "line 5.*twice"),
         (lambda lines: lines.insert(1, []), "expected a world"),

@@ -4,7 +4,7 @@ import json
 import pytest
 from django.core.management import call_command
 
-from runs.leaderboard.board import Choice, leaderboard
+from runs.leaderboard.board import leaderboard
 from runs.models import Publication
 from runs.publishing.methods import methods
 from runs.publishing.tables import as_csv, as_latex, as_markdown
@@ -56,10 +56,9 @@ def test_the_methods_paragraph_tells_what_was_run():
 
 
 def test_the_command_prints_the_pages_figures(viewer_client, capsys):
-    suite = small_suite(3)
-    made_up(suite, {"a": "PPF", "[b]": "PQF"})
+    made_up(small_suite(3), {"a": "PPF", "[b]": "PQF"})
     call_command("leaderboard", "--json")
-    assert json.loads(capsys.readouterr().out) == leaderboard(suite, Choice(page=None))
+    assert json.loads(capsys.readouterr().out) == viewer_client.get("/api/v1/leaderboard/").json()
     call_command("leaderboard", "--format", "latex")
     assert capsys.readouterr().out == viewer_client.get("/leaderboard/export/latex/").getvalue().decode()
     call_command("leaderboard", "--suite", "small")

@@ -41,7 +41,7 @@ def test_a_mended_check_flips_the_verdict_only_once_it_is_applied_and_the_old_on
     episode = booked_late()
     mended = ScenarioVersion.objects.store(booking(checks=ANY_START))[0]
     url = researcher_client.post(f"/episodes/{episode.pk}/regrade/", {"checks": "latest"}).url
-    assert "Flip 1 of 1 verdict" in text_of(researcher_client.get(url))
+    assert "Flips 1 of 1 verdict" in text_of(researcher_client.get(url))
     assert episode.verdicts.get().outcome == "fail"
     for _ in range(2):
         researcher_client.post(url, {"apply": ""})

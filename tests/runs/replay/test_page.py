@@ -3,18 +3,19 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from benchmark.agents import Reference, drive
-from benchmark.episode import Episode, Settings
+from benchmark.episode import Episode, Settings, verdict_on
 from benchmark.simulation.simulator import Simulator
+from benchmark.simulation.step import Step
 from runs.built_in import baseline
 from runs.models import StoredEpisode
 from runs.queueing import queue_episode
-from runs.recording import error_episode, store_steps
+from runs.recording import error_episode, record_episode, store_steps
 from runs.replay import prompts
 from scenarios.models import ScenarioVersion
 from tests.support.model_protocols import Reply
 from tests.support.playing import played, saved_model, suite_of
 from tests.support.replays import answered_late, booked_late, booking, knock, lunch, recorded, stored, text_of
-from tests.support.small_scenarios import ANA, BOOK, TEXT, WAIT, answer, call, event, reply, scenario
+from tests.support.small_scenarios import ANA, BOOK, TEXT, WAIT, answer, call, event, reply, scenario, write
 
 pytestmark = pytest.mark.django_db
 
@@ -153,6 +154,28 @@ def test_a_step_of_a_long_episode_takes_the_queries_and_bytes_of_a_short_one(vie
 def test_only_a_passed_episode_seeds_a_reference_and_only_a_continuable_one_forks(researcher_client):
     passed, imported = recorded(booking(), call(BOOK, **lunch()), reply()), booked_late(can_continue=False)
     offers = [text_of(researcher_client.get(episode.get_absolute_url())) for episode in (passed, imported)]
-    assert [("Seed a reference" in page, "Fork here" in page) for page in offers] == [(True, True), (False, False)]
+    assert [("Use as a reference" in page, "Fork here" in page) for page in offers] == [(True, True), (False, False)]
     researcher_client.post(f"/episodes/{imported.pk}/fork/?way=hand", {"go": ""})
     assert StoredEpisode.objects.count() == 2
+
+
+def test_an_abandoned_episode_replays(viewer_client):
+    live = Episode(booking())
+    steps = [*live.steps, Step(len(live.steps), 0.0, "system", result="its session expired", ending="abandoned")]
+    version, verdict = ScenarioVersion.objects.store(live.scenario)[0], verdict_on(live.scenario, steps, live.settings)
+    episode = record_episode(version, baseline("idle"), live.settings, steps, verdict, origin="gateway")
+    assert "The agent has left" in text_of(viewer_client.get(episode.get_absolute_url()))
+
+
+@pytest.mark.parametrize("calls", [[], [call(BOOK, **lunch("15:00"))]], ids=["left alone", "wrong"])
+def test_a_check_on_the_state_shows_the_write_that_would_have_met_it(researcher_client, calls):
+    where = {"title": "Lunch", "start_datetime": 1772632800}
+    by_state = scenario(
+        write("book", BOOK, **lunch()),
+        answer(after="book"),
+        graded_by="state",
+        checks=[{"kind": "records", "app": "Calendar", "table": "events", "where": where}],
+    )
+    url = recorded(by_state, *calls, reply()).get_absolute_url()
+    assert "Expected 14:00" in text_of(researcher_client.get(url))
+    assert "Start from the expected call" in text_of(researcher_client.get(f"{url}fork/"))
