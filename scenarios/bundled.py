@@ -4,9 +4,9 @@ Whatever a user has given one of their names is left alone.
 """
 
 import hashlib
-import time
 from functools import cache
 from pathlib import Path
+from time import sleep
 
 from django.db import connection, transaction
 
@@ -50,7 +50,7 @@ def prove_library() -> None:
     waiting = waiting.filter(reference_length__gt=0).order_by("scenario__name")
     while waiting.exists() and not User.objects.filter(last_login__isnull=False).exists():
         connection.close()
-        time.sleep(SECONDS_BETWEEN_LOOKS)
+        sleep(SECONDS_BETWEEN_LOOKS)
     with one_process_at_a_time("prove"):
         while version := waiting.first():
             prove_version(version)

@@ -4,12 +4,12 @@ from typing import IO, Any, TypeVar
 
 import orjson
 from django.db.models import Model
-from drf_spectacular.utils import OpenApiResponse, extend_schema_field
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import exceptions, parsers, serializers, viewsets
 
 from benchmark.formats.containers import read_limited
 from benchmark.scenario.text import decode, parse_json
-from benchmark.simulation import InputError, Json, plain
+from benchmark.simulation import Json, plain
 from scenarios.models.worlds import NAME_RULE
 
 Row = TypeVar("Row", bound=Model)
@@ -17,18 +17,6 @@ Row = TypeVar("Row", bound=Model)
 ID_PATTERN = "[^/]+"
 """Anything, so that an id which is no number gets the API's own 404 and not a page."""
 MAX_ID = 10**18 - 1
-
-
-def _problem(description: str) -> OpenApiResponse:
-    return OpenApiResponse({"type": "object", "additionalProperties": {}}, description)
-
-
-PROBLEMS = {
-    400: _problem("What is wrong with the request, by field or as `detail`."),
-    401: _problem("The token is missing or revoked."),
-    403: _problem("Your role does not allow it."),
-    404: _problem("There is no such thing, or no such page."),
-}
 
 
 class DocumentParser(parsers.JSONParser):
@@ -90,7 +78,3 @@ class NameField(TextField):
 class AuthorField(serializers.CharField):
     def __init__(self) -> None:
         super().__init__(source="author.username", read_only=True, allow_null=True)
-
-
-def refusal(error: InputError, field: str = "detail") -> exceptions.ValidationError:
-    return exceptions.ValidationError({field: [str(error)]})

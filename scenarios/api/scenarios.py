@@ -23,7 +23,8 @@ from scenarios.models import ScenarioVersion, StoredScenario
 
 
 class ScenarioVersionSerializer(serializers.ModelSerializer[ScenarioVersion]):
-    name = serializers.CharField(source="scenario.name")
+    scenario = serializers.CharField(source="scenario.name")
+    scenario_id = serializers.IntegerField()
     author = AuthorField()
     capability = serializers.CharField(allow_blank=True, help_text="Empty if it has none.")
     tags = serializers.ListField(child=serializers.CharField(allow_blank=True))
@@ -33,8 +34,8 @@ class ScenarioVersionSerializer(serializers.ModelSerializer[ScenarioVersion]):
     class Meta:
         model = ScenarioVersion
         fields = [
-            *("id", "scenario", "name", "number", "digest", "world_digest", "author", "created_at", "title", "task"),
-            *("capability", "tags", "apps", "pair", "phrasing", "reference_length", "proof_state", "waiver"),
+            *("id", "scenario", "scenario_id", "number", "digest", "world_digest", "author", "created_at", "title"),
+            *("task", "capability", "tags", "apps", "pair", "phrasing", "reference_length", "proof_state", "waiver"),
         ]
 
 
@@ -111,7 +112,7 @@ class ScenarioApiFilter(ScenarioFilter):
 
 
 class VersionFilter(filters.FilterSet):  # type: ignore[misc]
-    name = filters.CharFilter("scenario__name", help_text="The scenario's name.")
+    scenario = filters.CharFilter("scenario__name", help_text="The scenario's name.")
     digest = filters.CharFilter()
 
 

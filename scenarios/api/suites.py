@@ -29,12 +29,12 @@ MAX_SPLITS = 100
 class SplitSerializer(serializers.Serializer[SplitContents]):
     name = NameField()
     settings = ObjectField(default=dict, help_text="Episode settings that take the place of the run's.")
-    versions = serializers.ListField(
+    scenario_version_ids = serializers.ListField(
         source="version_ids",
         child=serializers.IntegerField(min_value=1, max_value=MAX_ID),
         min_length=1,
         max_length=100_000,
-        help_text="Ids of scenario versions, in order.",
+        help_text="In order.",
     )
 
     def to_internal_value(self, data: Json) -> Json:
@@ -48,7 +48,7 @@ class SplitSerializer(serializers.Serializer[SplitContents]):
         except InputError as error:
             raise serializers.ValidationError(str(error)) from None
 
-    def validate_versions(self, ids: list[int]) -> list[int]:
+    def validate_scenario_version_ids(self, ids: list[int]) -> list[int]:
         found = ScenarioVersion.objects.published().only("scenario_id").in_bulk(ids)
         if unknown := set(ids) - found.keys():
             raise serializers.ValidationError(f"There is no scenario version with the id {min(unknown)}.")
@@ -67,12 +67,13 @@ class NewSuiteSerializer(SuiteContentsSerializer):
 
 
 class SuiteVersionSerializer(serializers.ModelSerializer[SuiteVersion]):
-    name = serializers.CharField(source="suite.name")
+    suite = serializers.CharField(source="suite.name")
+    suite_id = serializers.IntegerField()
     author = AuthorField()
 
     class Meta:
         model = SuiteVersion
-        fields = ["id", "suite", "name", "number", "author", "created_at"]
+        fields = ["id", "suite", "suite_id", "number", "author", "created_at"]
 
 
 class SuiteVersionDetailSerializer(SuiteVersionSerializer):
@@ -104,7 +105,7 @@ class SuiteApiFilter(SuiteFilter):
 
 
 class SuiteVersionFilter(filters.FilterSet):  # type: ignore[misc]
-    name = filters.CharFilter("suite__name", help_text="The suite's name.")
+    suite = filters.CharFilter("suite__name", help_text="The suite's name.")
 
 
 class SuiteViewSet(Routes[Suite]):

@@ -49,6 +49,14 @@ def test_importing_documents_and_files(api):
     assert "bundled" in refused["suite"][0]
 
 
+@pytest.mark.parametrize(
+    ("options", "field"), [({"suit": "mine"}, "suit"), ({"split": "all"}, "suite"), ({"start": "soon"}, "start")]
+)
+def test_an_option_that_would_do_nothing_is_refused(api, options, field):
+    assert list(api("post", "/scenarios/import/", {"documents": [document()], **options}, status=400)) == [field]
+    assert api("get", "/scenarios/")["count"] == 0
+
+
 @pytest.mark.parametrize("body", ["[" * 500 + "]" * 500, "[" * 100_000, "null", '{"documents": [1]}', '"\\ud800"'])
 def test_a_malformed_body_is_refused(api, body):
     assert api("post", "/scenarios/import/", body, content_type="application/json", status=400)
@@ -68,7 +76,7 @@ def test_scenarios_are_filtered_paged_and_archived(api):
 def test_a_version_gives_its_document_and_a_portable_file(api):
     first = stored()
     stored(title="New").record_proof({"trials": []}, proved=True)
-    listed = api("get", "/scenario-versions/", {"name": "forget-ana"})["results"]
+    listed = api("get", "/scenario-versions/", {"scenario": "forget-ana"})["results"]
     assert [(row["number"], row["proof_state"]) for row in listed] == [(2, "proved"), (1, "unproved")]
     named = api("get", "/scenario-versions/{id}/", id=first.pk)["document"]
     whole = api("get", "/scenario-versions/{id}/file/", id=first.pk)
@@ -78,15 +86,18 @@ def test_a_version_gives_its_document_and_a_portable_file(api):
 
 def test_a_suite_is_made_and_changed(api):
     a, b, newer = stored("a").pk, stored("b").pk, stored("b", title="New").pk
-    made = api("post", "/suites/", {"name": "mine", "splits": [{"name": "all", "versions": [b, a]}]}, status=201)
-    fast = {"name": "fast", "versions": [a], "settings": {"thinking": "measured"}}
+    made = api(
+        "post", "/suites/", {"name": "mine", "splits": [{"name": "all", "scenario_version_ids": [b, a]}]}, status=201
+    )
+    fast = {"name": "fast", "scenario_version_ids": [a], "settings": {"thinking": "measured"}}
     changed = api("put", "/suites/{id}/", {"splits": [*made["current"]["splits"], fast]}, id=made["id"])
     assert (changed["size"], changed["scenario_count"], changed["current"]["splits"][1]) == (3, 2, fast)
-    for bad in [{**fast, "settings": {"nois": {}}}], [{**fast, "versions": [b, newer]}], [fast, fast], []:
+    wrong = {"settings": {"nois": {}}}, {"setings": {}}, {"scenario_version_ids": [b, newer]}
+    for bad in *([fast | change] for change in wrong), [fast, fast], []:
         api("put", "/suites/{id}/", {"splits": bad}, id=made["id"], status=400)
     assert names_by_split(find_suite("mine")) == {"all": ["b v1", "a v1"], "fast": ["a v1"]}
     assert api("get", "/suites/")["count"] == 1
-    oldest = api("get", "/suite-versions/", {"name": "mine"})["results"][-1]
+    oldest = api("get", "/suite-versions/", {"suite": "mine"})["results"][-1]
     assert api("get", "/suite-versions/{id}/", id=oldest["id"]) == made["current"]
 
 

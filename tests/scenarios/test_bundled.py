@@ -2,7 +2,7 @@ import pytest
 
 from benchmark.library import bundled_scenario, bundled_suite, world_names
 from scenarios import bundled
-from scenarios.bundled import load_library
+from scenarios.bundled import load_library, prove_library
 from scenarios.finding import find_scenario, find_suite, find_world
 from scenarios.loading import load_scenario
 from scenarios.models import NamedWorld, SplitContents, Suite, SuiteVersion
@@ -31,6 +31,23 @@ def test_a_second_start_builds_nothing(django_assert_num_queries):
     assert {version.proof_state for version in find_suite("starter").scenario_versions} == {"proved"}
     with django_assert_num_queries(3):
         load_library()
+
+
+def test_the_rest_is_proved_once_somebody_has_signed_in(monkeypatch, client, viewer):
+    monkeypatch.setattr(bundled, "PROVED_ON_LOADING", [])
+    load_library()
+    own, versions = stored(), find_suite("starter").scenario_versions
+
+    def sign_in(_seconds):
+        assert all(version.awaits_proof for version in versions.all())
+        client.force_login(viewer)
+
+    monkeypatch.setattr(bundled, "sleep", sign_in)
+    prove_library()
+    viewer.refresh_from_db()
+    assert viewer.last_login
+    assert all(version.proof_state == "proved" and version.proof["trials"] for version in versions.all())
+    assert find_scenario(own.scenario.name).proof_state == find_scenario("calendar-sandbox").proof_state == "unproved"
 
 
 def test_a_new_release_keeps_the_suites_version_and_a_users_edit(monkeypatch):

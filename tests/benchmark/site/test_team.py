@@ -1,12 +1,8 @@
 import json
-import runpy
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-from django.core.exceptions import ImproperlyConfigured
-
-from tests.support.installation import ROOT, Installation, team_variables
+from tests.support.installation import Installation, team_variables
 from tests.support.programs import needs
 
 PRINT_EVERY_ROW = """
@@ -19,24 +15,13 @@ PRINT_EVERY_ROW = """
 """
 
 
-def test_check_deploy_is_clean(tmp_path):
+def test_check_deploy_is_clean_with_https_and_otherwise_names_the_variable(tmp_path):
     secret = "only-for-tests-0123456789-abcdefghijklmnopqrstuvwxyz"
     team = Installation(tmp_path, REHEARSAL_URL="https://rehearsal.example.org", REHEARSAL_SECRET_KEY=secret)
-    assert "no issues" in team.manage("check", "--deploy", "--fail-level", "WARNING").stdout
-
-
-@pytest.mark.parametrize(
-    ("variables", "message"),
-    [
-        ({"DATABASE_URL": "mysql://127.0.0.1/x", "REHEARSAL_SECRET_KEY": "x"}, "DATABASE_URL must look like"),
-        ({"REHEARSAL_URL": "rehearsal.example.org"}, "REHEARSAL_URL must look like"),
-    ],
-)
-def test_a_bad_setting_is_named(monkeypatch, variables, message):
-    for name, value in variables.items():
-        monkeypatch.setenv(name, value)
-    with pytest.raises(ImproperlyConfigured, match=message):
-        runpy.run_path(ROOT / "benchmark/site/settings.py")
+    assert "no issues (0 silenced)" in team.manage("check", "--deploy", "--fail-level", "WARNING").stdout
+    team.env["REHEARSAL_URL"] = "http://rehearsal.example.org"
+    warned = team.manage("check", "--deploy", "--tag", "security").stderr
+    assert ("REHEARSAL_URL is not an https address" in warned, "identified 1 issue" in warned) == (True, True)
 
 
 def test_the_two_urls_are_enough_for_one_machine(team_installation):

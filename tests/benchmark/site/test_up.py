@@ -22,7 +22,8 @@ def test_up_on_an_empty_folder_serves_replaces_a_dead_child_and_stops_on_ctrl_c(
         assert f"\n{site.link}\n" in site.process.output
         assert site.get("/people/").url.endswith("/people/")
         assert "/signin/" in site.get("/people/", signed_in=False).url
-        assert (installation.home / "secret-key").stat().st_mode & 0o777 == 0o600
+        for name in ("secret-key", "rehearsal.sqlite3"):
+            assert (installation.home / name).stat().st_mode & 0o777 == 0o600
         assert installation.home.stat().st_mode & 0o777 == 0o700
 
         os.kill(site.process.children()["web"], signal.SIGKILL)
@@ -34,7 +35,7 @@ def test_up_on_an_empty_folder_serves_replaces_a_dead_child_and_stops_on_ctrl_c(
         site.process.send_signal(signal.SIGINT)
         assert site.process.wait(30) == 0
         assert not any(map(is_running, children.values()))
-        assert "Traceback" not in site.process.output
+        assert site.process.output.endswith("Starting it again.\n")
 
 
 def test_children_end_when_up_is_killed(installation):

@@ -1,1 +1,0 @@
-from scenarios.wording.sentences import Sentences as Sentences

@@ -1,1 +1,0 @@
-from scenarios.worlds.tables import WorldTable as WorldTable
