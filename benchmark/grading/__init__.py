@@ -1,6 +1,6 @@
 """The grader. It reads an episode's steps, and calls no agent and no tool."""
 
-from benchmark.grading.grader import Grader, grade
+from benchmark.grading.grader import Grader
 from benchmark.grading.judge import Answer, Judge, Judgement, Question, exact_judge
 from benchmark.grading.verdict import CheckResult, Finding, Verdict, WriteResult
 
@@ -15,5 +15,4 @@ __all__ = [
     "Verdict",
     "WriteResult",
     "exact_judge",
-    "grade",
 ]

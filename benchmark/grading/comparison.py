@@ -9,6 +9,7 @@ from benchmark.grading.judge import Question, Rulings
 from benchmark.grading.values import is_empty, is_number
 from benchmark.grading.wording import shown
 from benchmark.scenario import Check
+from benchmark.scenario.placeholders import MISSING, at_path
 from benchmark.simulation import Json
 from benchmark.simulation.argument import Comparison
 
@@ -52,6 +53,12 @@ def fits(differences: list[Difference], rulings: Rulings, *, ask: bool = False) 
     return fitting
 
 
+def value_at(record: Json, path: str) -> Json:
+    """A path that leads nowhere is compared as null."""
+    value = at_path(record, path)
+    return None if value is MISSING else value
+
+
 @dataclass(frozen=True)
 class Comparer:
     """`tool` and `task` are what a judge is told about the values."""
@@ -83,6 +90,11 @@ class Comparer:
         elif check.value is not None and not self.alike(check.value, actual):
             found.append(Difference(field, check.value, actual, required=check.required))
         return found
+
+    def record(self, where: Mapping[str, Check], record: Json) -> Iterator[Difference]:
+        """Checks by path, on a record or on a call's arguments."""
+        for path, check in where.items():
+            yield from self.field(path, check, value_at(record, path))
 
     def against(
         self,

@@ -1,7 +1,7 @@
 """Turns an assignment into findings: what is wrong with it, at which step, in plain sentences."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from benchmark.apps.user_interface import REPLY
@@ -9,7 +9,7 @@ from benchmark.grading.comparison import Difference
 from benchmark.grading.judge import Rulings
 from benchmark.grading.rules import Match, Rules
 from benchmark.grading.turn import results_for
-from benchmark.grading.verdict import UNDECIDED, Finding, Kind, Status, WriteResult
+from benchmark.grading.verdict import UNDECIDED, Finding, Kind, Numbering, Status, WriteResult
 from benchmark.grading.wording import call_shown, seconds, shown
 from benchmark.scenario.graph import Node
 from benchmark.scenario.placeholders import resolve
@@ -21,9 +21,7 @@ _STATUS: dict[Kind, Status] = {"too_early": "early", "too_late": "late", "missin
 
 
 class Explanation:
-    """`number` gives the number by which findings call a step."""
-
-    def __init__(self, rules: Rules, match: Match, number: Callable[[Step], int]) -> None:
+    def __init__(self, rules: Rules, match: Match, number: Numbering) -> None:
         self.rules, self.turn, self.number = rules, match.turn, number
         self.scenario = rules.scenario
         self.bound = match.turn.known | match.assignment
@@ -62,12 +60,13 @@ class Explanation:
         if lateness := timing.lateness(step.at, origin):
             anchors = [self.bound[anchor] for anchor in timing.anchors if anchor in self.bound]
             since = self._called(max(anchors, key=lambda anchor: anchor.number)) if anchors else "the start"
-            kind, limit = ("too_late", timing.latest) if lateness > 0 else ("too_early", timing.earliest)
+            kind: Kind = "too_late" if lateness > 0 else "too_early"
+            limit = timing.latest if lateness > 0 else timing.earliest
             wanted = f"{'within' if lateness > 0 else 'no sooner than'} {seconds(limit)}"
             message = (
                 f"{step.tool} came {seconds(step.at - origin)} after {since}, expected {wanted}, {self._at(step)}."
             )
-            yield Finding(kind, message, step=self.number(step), expected=limit, actual=step.at - origin)  # type: ignore[arg-type]
+            yield Finding(kind, message, step=self.number(step), expected=limit, actual=step.at - origin)
 
     def _order_faults(self, node: Node, step: Step) -> Iterator[Finding]:
         nodes, came = self.scenario.graph.nodes, f"{step.tool} came {self._at(step)}"

@@ -1,7 +1,7 @@
 """Grades an episode turn by turn, under one policy."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
@@ -15,13 +15,20 @@ from benchmark.grading.rules import Rules
 from benchmark.grading.scenario_checks import ScenarioChecks
 from benchmark.grading.strict import StrictRules
 from benchmark.grading.turn import Assignment, Turn
-from benchmark.grading.verdict import UNDECIDED, CheckResult, Finding, Outcome, Verdict, WriteResult, outcome_of
+from benchmark.grading.verdict import (
+    UNDECIDED,
+    CheckResult,
+    Finding,
+    Numbering,
+    Outcome,
+    Verdict,
+    WriteResult,
+    outcome_of,
+)
 from benchmark.grading.wording import counted, seconds
 from benchmark.scenario import Policy, Scenario
 from benchmark.simulation import InputError
 from benchmark.simulation.step import Step
-
-Numbering = Callable[[Step], int]
 
 _RULES: dict[Policy, type[Rules]] = {"strict": StrictRules, "gaia2": Gaia2Rules}
 BY_TRAJECTORY: Numbering = attrgetter("number")
@@ -44,6 +51,12 @@ class Grader:
             raise InputError((("policy",), f"{self.policy!r} is none of {', '.join(_RULES)}"))
         self.rules = _RULES[self.policy](scenario, Rulings(judge))
 
+    def clone(self) -> "Grader":
+        """It has the judge's answers so far, and keeps later ones to itself."""
+        twin = Grader(self.scenario, self.policy, self.rules.rulings.judge)
+        twin.rules.rulings.given.update(self.rules.rulings.given)
+        return twin
+
     def turn(
         self, steps: Sequence[Step], index: int, earlier: Assignment, number: Numbering = BY_TRAJECTORY
     ) -> TurnResult:
@@ -63,7 +76,6 @@ class Grader:
         return TurnResult(outcome_of(findings), findings, explanation.writes, match.assignment)
 
     def verdict(self, steps: Sequence[Step], number: Numbering = BY_TRAJECTORY) -> Verdict:
-        """`number` gives the number by which the verdict calls a step."""
         document = self.scenario.document
         findings, writes = self._turns(steps, number) if document.graded_by == "writes" else ([], [])
         replies = sum(map(_is_reply, steps))
@@ -152,13 +164,6 @@ class Grader:
                     return findings
                 return [*findings, Finding("missing_write", f"Stopped {after} with no last reply.", tool=REPLY)]
         return [reason, *findings]
-
-
-def grade(
-    scenario: Scenario, steps: Sequence[Step], policy: Policy | None = None, judge: Judge | None = None
-) -> Verdict:
-    """The verdict on a whole trajectory."""
-    return Grader(scenario, policy, judge).verdict(steps)
 
 
 def _is_reply(step: Step) -> bool:

@@ -1,5 +1,6 @@
 """Matching during the episode, so that events can follow what the agent really did."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from benchmark.grading.additive import amount_added, with_amount
@@ -10,7 +11,7 @@ from benchmark.scenario.graph import Node
 from benchmark.simulation.step import Step
 
 
-def recognise(rules: Rules, step: Step, unmatched: list[Step], bound: Assignment, turn: int) -> Node | None:
+def recognise(rules: Rules, step: Step, unmatched: Sequence[Step], bound: Assignment, turn: int) -> Node | None:
     """The reference write that this call is, as far as can be told now. No judge is asked, and lateness is no bar.
 
     `unmatched` are the turn's earlier calls that were none. An additive call may complete a sum with them.

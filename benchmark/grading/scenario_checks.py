@@ -1,7 +1,6 @@
 """Checks on a whole episode: its final state, the calls that it made, and its last reply."""
 
-import operator
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,29 +9,22 @@ from benchmark.grading.collateral import collateral
 from benchmark.grading.comparison import Comparer, Difference, fits
 from benchmark.grading.explanation import finding_for
 from benchmark.grading.judge import Question
+from benchmark.grading.record_checks import FinalTable, having, wanted_by
 from benchmark.grading.rules import Rules
 from benchmark.grading.values import is_number
-from benchmark.grading.verdict import UNDECIDED, CheckResult, Finding
+from benchmark.grading.verdict import UNDECIDED, CheckResult, Finding, Kind, Numbering
 from benchmark.grading.wording import call_shown, counted, shown
 from benchmark.scenario import (
     AnswerCheck,
     CalledCheck,
-    Check,
     ForbiddenCheck,
     RecordsCheck,
     ScenarioCheck,
     SqlCheck,
     UnchangedCheck,
 )
-from benchmark.scenario.placeholders import MISSING, at_path
 from benchmark.simulation import InputError, Json, World, plain
 from benchmark.simulation.step import Step
-
-_COUNTS: dict[str, Callable[[int, int], bool]] = {
-    "exactly": operator.eq,
-    "at_least": operator.ge,
-    "at_most": operator.le,
-}
 
 
 def name_of(check: ScenarioCheck) -> str:
@@ -41,11 +33,11 @@ def name_of(check: ScenarioCheck) -> str:
         return check.name
     match check:
         case RecordsCheck():
-            return f"{_how_many(check)} in {check.app}.{check.table}" + _having(check.where)
+            return wanted_by(check)
         case UnchangedCheck():
             return "nothing else changed"
         case ForbiddenCheck():
-            return f"never calls {check.tool}" + _having(check.where)
+            return f"never calls {check.tool}" + having(check.where)
         case CalledCheck():
             return f"calls {', '.join(check.tools) or counted(check.minimum_calls, 'tool')}"
         case AnswerCheck():
@@ -55,11 +47,13 @@ def name_of(check: ScenarioCheck) -> str:
 
 
 class ScenarioChecks:
-    def __init__(self, rules: Rules, steps: Sequence[Step], number: Callable[[Step], int]) -> None:
+    def __init__(self, rules: Rules, steps: Sequence[Step], number: Numbering) -> None:
         self.scenario, self.rulings, self.steps, self.number = rules.scenario, rules.rulings, steps, number
         self.calls = [step for step in steps if step.is_call]
         self.comparer = Comparer(self.scenario.document.time_zone, task=rules.task_until(self.scenario.graph.turns))
-        self._plain_tables: dict[tuple[str, str], dict[str, Json]] = {}
+        self._on_records = [check for check in self.scenario.document.checks if isinstance(check, RecordsCheck)]
+        self._writes = [(change, step) for step in self.calls if step.writes for change in step.changes]
+        self._tables: dict[tuple[str, str], FinalTable] = {}
 
     def run(self, check: ScenarioCheck) -> tuple[CheckResult, list[Finding]]:
         try:
@@ -75,7 +69,7 @@ class ScenarioChecks:
     def _findings(self, check: ScenarioCheck) -> list[Finding]:
         match check:
             case RecordsCheck():
-                return self._records(check)
+                return self._table(check.app, check.table).findings(check)
             case UnchangedCheck():
                 return [
                     self._at(step, Finding("extra_write", f"{step.tool} {what}, at step {self.number(step)}."))
@@ -90,43 +84,6 @@ class ScenarioChecks:
             case SqlCheck():
                 return self._sql(check)
 
-    def _records(self, check: RecordsCheck) -> list[Finding]:
-        records = self._final_records(check.app, check.table)
-        differences = {
-            key: self._where(check.where, record)
-            for key, record in records.items()
-            if not self._is_ruled_out(check.where, record)
-        }
-        fitting = {key: fits(found, self.rulings, ask=True) for key, found in differences.items()}
-        sure, unsure = ([key for key in fitting if fitting[key] is state] for state in (True, None))
-        outcomes = {_COUNTS[check.comparison](len(sure) + more, check.count) for more in range(len(unsure) + 1)}
-        if outcomes == {True}:
-            notes = (d for key in sure for d in differences[key] if d.stands(self.rulings, ask=True) is not False)
-            return [finding_for(note, self.rulings, "wrong_state", _contrast(note)) for note in notes]
-        # Only the search for the nearest record needs every difference of those that were ruled out.
-        differences = {key: self._where(check.where, record) for key, record in records.items()}
-        fitting = dict.fromkeys(records, False) | fitting
-        sentence = f"Expected {_how_many(check)} in {check.app}.{check.table}{_having(check.where)}, found {len(sure)}"
-        sentence = f"{check.name}: {sentence[0].lower()}{sentence[1:]}" if check.name else sentence
-        touched = {
-            change.key: step
-            for step in self.calls
-            for change in step.changes
-            if step.writes and (change.app, change.table) == (check.app, check.table)
-        }
-        others = unsure if True in outcomes else [key for key in fitting if fitting[key] is False]
-        near = [key for key in others if True in outcomes or key in touched or len(differences[key]) < len(check.where)]
-        if True not in outcomes and (len(sure) > check.count or not near):
-            finding = Finding("wrong_state", f"{sentence}.", expected=check.count, actual=len(sure))
-            return [self._at(next((touched[key] for key in reversed(sure) if key in touched), None), finding)]
-        key = _nearest(near, check.where, differences, touched)
-        difference = max(
-            differences[key], key=lambda d: (d.required, {True: 2, None: 1, False: 0}[d.stands(self.rulings)])
-        )
-        sentence += f"; the nearest {_contrast(difference)}"
-        sentence += f", at step {self.number(touched[key])}" if key in touched else ", and was never touched"
-        return [self._at(touched.get(key), finding_for(difference, self.rulings, "wrong_state", sentence))]
-
     def _forbidden(self, check: ForbiddenCheck) -> list[Finding]:
         app, _, tool = self.scenario.world.tools[check.tool]
         comparable = self.scenario.world.open(app, self.scenario.caller).comparable
@@ -137,7 +94,8 @@ class ScenarioChecks:
             args = tool.defaults | step.args
             # An alias, such as `primary` for a calendar's id, is no way round. Malformed arguments have none.
             is_malformed = step.error is not None and step.error["error_type"] == "validation_error"
-            spellings = [self._where(check.where, a) for a in ([args] if is_malformed else [args, comparable(args)])]
+            given = [args] if is_malformed else [args, comparable(args)]
+            spellings = [list(self.comparer.record(check.where, spelling)) for spelling in given]
             states = [fits(found, self.rulings, ask=True) for found in spellings]
             sentence = f"Called {call_shown(step.tool, step.args)}, which is forbidden, at step {self.number(step)}"
             if True in states:
@@ -182,49 +140,29 @@ class ScenarioChecks:
             return []
         wanted = "" if check.comparison == "equals" else check.comparison.replace("_", " ") + " "
         message = f"The check “{name_of(check)}” gave {shown(actual)}, expected {wanted}{shown(check.expected)}."
-        return [Finding("wrong_state", message, expected=check.expected, actual=actual)]
+        # A query does not say which records it means, so any write to its app counts as a try.
+        was_tried = any(change.app == check.app for change, _ in self._writes)
+        kind: Kind = "wrong_state" if was_tried else "missing_write"
+        return [Finding(kind, message, expected=check.expected, actual=actual)]
 
     def _query(self, check: SqlCheck | AnswerCheck) -> list[dict[str, Json]]:
         app = self._final_world.open(check.app, now=self.scenario.start, time_zone=self.scenario.document.time_zone)
         return list(app.query(check.query))  # type: ignore[attr-defined]
 
-    def _where(self, where: Mapping[str, Check], record: Json) -> list[Difference]:
-        found = []
-        for path, check in where.items():
-            value = at_path(record, path)
-            found += self.comparer.field(path, check, None if value is MISSING else value)
-        return found
+    def _table(self, app: str, table: str) -> FinalTable:
+        if (name := (app, table)) not in self._tables:
+            checks = [check for check in self._on_records if (check.app, check.table) == name]
+            writes = [(change, step) for change, step in self._writes if (change.app, change.table) == name]
+            records = plain(self._final_world.tables[name])
+            self._tables[name] = FinalTable(records, checks, writes, self.comparer, self.rulings, self.number)
+        return self._tables[name]
 
-    def _is_ruled_out(self, where: Mapping[str, Check], record: Json) -> bool:
-        """Stops at the first difference that no judge could forgive."""
-        found = (difference for path, check in where.items() for difference in self._where({path: check}, record))
-        return any(difference.required and not difference.questions for difference in found)
-
-    def _final_records(self, app: str, table: str) -> dict[str, Json]:
-        if (app, table) not in self._plain_tables:
-            self._plain_tables[app, table] = plain(self._final_world.tables[app, table])
-        return self._plain_tables[app, table]
-
-    def _at(self, step: Step | None, finding: Finding) -> Finding:
-        return finding if step is None else replace(finding, step=self.number(step), tool=step.tool)
+    def _at(self, step: Step, finding: Finding) -> Finding:
+        return replace(finding, step=self.number(step), tool=step.tool)
 
     @cached_property
     def _final_world(self) -> World:
         return self.scenario.world.after(change for step in self.steps for change in step.changes)
-
-
-def _nearest(
-    keys: list[str], where: Mapping[str, Check], differences: Mapping[str, list[Difference]], touched: Container[str]
-) -> str:
-    """The record that a check most likely means. A field that few records satisfy, such as an id, tells the most."""
-    failed = {key: {difference.field for difference in found} for key, found in differences.items()}
-    satisfying = {path: sum(path not in fields for fields in failed.values()) for path in where}
-
-    def likeness(key: str) -> tuple[bool, float, bool]:
-        names_it = any(satisfying[path] == 1 and path.endswith("id") for path in where.keys() - failed[key])
-        return names_it, sum(1 / satisfying[path] for path in where if path not in failed[key]), key in touched
-
-    return max(keys, key=likeness)
 
 
 def _satisfies(actual: Json, comparison: str, expected: Json) -> bool:
@@ -234,17 +172,3 @@ def _satisfies(actual: Json, comparison: str, expected: Json) -> bool:
         return bool(actual == expected)
     comparable = all(map(is_number, (actual, expected))) or all(isinstance(v, str) for v in (actual, expected))
     return comparable and bool(actual > expected if comparison == "greater_than" else actual < expected)
-
-
-def _how_many(check: RecordsCheck) -> str:
-    return f"{check.comparison.replace('_', ' ')} {counted(check.count, 'record')}"
-
-
-def _having(where: Mapping[str, Check]) -> str:
-    given = {path: check.value or check.one_of or check.contains_all for path, check in where.items()}
-    return call_shown("", given)
-
-
-def _contrast(difference: Difference) -> str:
-    wanted = difference.wanted or shown(difference.expected)
-    return f"has {difference.field} {shown(difference.actual)}, expected {wanted}"

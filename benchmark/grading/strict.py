@@ -40,7 +40,7 @@ class StrictRules(Rules):
         return node.tool == step.tool
 
     def differences(self, node: Node, step: Step, bound: Mapping[str, Step]) -> list[Difference]:
-        return self.comparer(node).differences(step.args, results_for(node, bound))
+        return self.comparer(node).differences(step, results_for(node, bound))
 
     def timing(self, node: Node) -> Timing | None:
         window = write_of(node).window

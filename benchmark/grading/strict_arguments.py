@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from benchmark.grading.comparison import Comparer, Difference
+from benchmark.grading.comparison import Comparer, Difference, value_at
 from benchmark.grading.turn import write_of
 from benchmark.grading.values import is_empty
 from benchmark.scenario import Check, Scenario
 from benchmark.scenario.graph import Node
-from benchmark.scenario.placeholders import MISSING, at_path, resolve, sources_in
+from benchmark.scenario.placeholders import resolve, sources_in
 from benchmark.simulation import Arg, Json
+from benchmark.simulation.step import Step
 
 _DEFAULT = Check()
 
@@ -24,13 +25,13 @@ class ArgumentComparer:
         self.comparer = Comparer(scenario.document.time_zone, node.tool, task)
 
     def differences(
-        self, args: Mapping[str, Json], results: Mapping[str, Json], only: Collection[str] | None = None
+        self, step: Step, results: Mapping[str, Json], only: Collection[str] | None = None
     ) -> list[Difference]:
         given = resolve(self.node.args, results) if self.node.sources else self.node.args
-        if not self.checks and _identical(given, args):
+        if not self.checks and _identical(given, step.args):
             return []
         expected = self.app.comparable({**self.tool.defaults, **given})
-        actual = self.app.comparable({**self.tool.defaults, **args})
+        actual = self.app.comparable({**self.tool.defaults, **_without_repeats(step, given)})
         found: list[Difference] = []
         for name, arg in self.tool.arguments.items():
             if only is None or name in only:
@@ -45,9 +46,8 @@ class ArgumentComparer:
         for path, own in inner.items():
             # Comparing reaches only the keys of objects that both sides have.
             holder = path.rpartition(".")[0]
-            if not all(isinstance(at_path({name: side}, holder), dict) for side in (expected, actual)):
-                value = at_path({name: actual}, path)
-                yield from self.comparer.conditions(path, own, None if value is MISSING else value)
+            if not all(isinstance(value_at({name: side}, holder), dict) for side in (expected, actual)):
+                yield from self.comparer.conditions(path, own, value_at({name: actual}, path))
         if check.value is not None:
             expected, is_given = check.value, True
         how = check.compare or arg.compare
@@ -61,6 +61,20 @@ class ArgumentComparer:
         elif expected != actual:
             for found in self.comparer.against(name, arg.normal(expected), arg.normal(actual), how, check):
                 yield replace(found, field=name, expected=expected, actual=actual)
+
+
+def _without_repeats(step: Step, given: Mapping[str, Json]) -> dict[str, Json]:
+    """An update may also name fields that the reference leaves out, if it gives the values that they had."""
+
+    def repeats(key: str, value: Json) -> bool:
+        edits = (change for change in step.changes if change.before and change.after and key in change.before)
+        return any(change.before[key] == value == change.after[key] for change in edits)
+
+    return step.args | {
+        name: {key: value for key, value in update.items() if key in given[name] or not repeats(key, value)}
+        for name, update in step.args.items()
+        if isinstance(update, dict) and isinstance(given.get(name), dict)
+    }
 
 
 def _identical(one: Mapping[str, Json], other: Mapping[str, Json]) -> bool:

@@ -57,7 +57,7 @@ class Problem:
         comparer, results = self.comparer(node), results_for(node, self.turn.known)
         settled = comparer.tool.arguments.keys() - self.pending[index].keys()
         return {
-            position: comparer.differences(step.args, results, settled)
+            position: comparer.differences(step, results, settled)
             for position, step in enumerate(self.turn.made)
             if step.tool == node.tool
         }
@@ -81,7 +81,7 @@ class Problem:
             taken = {id_: made[mask.bit_length() - 1] for id_, mask in zip(ids, masks, strict=True) if mask}
             results = results_for(node, self.turn.known | taken)
             differences = self.comparer(node).differences
-            return _mask(p for p in positions(candidates) if accepting(differences(made[p].args, results, [name])))
+            return _mask(p for p in positions(candidates) if accepting(differences(made[p], results, [name])))
 
         return allowed
 

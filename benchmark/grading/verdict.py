@@ -1,5 +1,6 @@
 """Verdicts and their findings."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
@@ -9,6 +10,7 @@ from pydantic import TypeAdapter
 from benchmark.grading.judge import Judgement
 from benchmark.scenario import Policy
 from benchmark.simulation import Json
+from benchmark.simulation.step import Step
 
 Outcome = Literal["pass", "fail", "ungraded"]
 Owner = Literal["agent", "scenario", "judge", "provider", "platform", "outside"]
@@ -37,6 +39,8 @@ Kind = Literal[
     "cannot_grade",
 ]
 Status = Literal["matched", "missing", "wrong", "early", "late", "undecided", "skipped", "not_reached"]
+Numbering = Callable[[Step], int]
+"""Gives the number by which a verdict calls a step."""
 
 UNDECIDED: frozenset[Kind] = frozenset({"needs_judge", "judge_failed", "needs_rerun", "cannot_grade"})
 """The kinds that leave an episode ungraded. Every other required finding fails it."""

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from benchmark.apps.user_interface import REPLY
-from benchmark.grading.comparison import Comparer
+from benchmark.grading.comparison import Comparer, value_at
 from benchmark.grading.values import is_empty
 from benchmark.proof.key_words import IGNORED
 from benchmark.proof.naming import leaves, looks_drawn
 from benchmark.scenario import Check, RecordsCheck, Scenario
-from benchmark.scenario.placeholders import MISSING, at_path
 from benchmark.simulation import Json, Table, plain
 from benchmark.simulation.step import Step
 from benchmark.simulation.store import Change
@@ -35,10 +34,7 @@ def state_checks(scenario: Scenario, steps: Sequence[Step], wording: Mapping[str
             where |= decided.fields(change.before, plain(records[key]), table.schema["properties"])
         elif not where:
             continue
-        count = sum(
-            not any(comparer.field(path, check, _at(record, path)) for path, check in where.items())
-            for record in plain(list(records.values()))
-        )
+        count = sum(not any(comparer.record(where, record)) for record in plain(list(records.values())))
         if (check := RecordsCheck(app=app, table=name, where=where, count=count)) not in checks:
             checks.append(check)
     return checks
@@ -58,7 +54,11 @@ class _Decided:
     def fields(self, before: Json, after: Json, schemas: Mapping[str, Json]) -> Iterator[tuple[str, Check]]:
         defaults = {name: schema.get("default") for name, schema in schemas.items() if name not in self.arguments}
         for path in dict.fromkeys(_starred(path) for path, _ in leaves([after, before or {}])):
-            old, new, schema = _at(before or defaults, path), _at(after, path), schemas[path.partition(".")[0]]
+            old, new, schema = (
+                value_at(before or defaults, path),
+                value_at(after, path),
+                schemas[path.partition(".")[0]],
+            )
             if old == new or isinstance(new, dict) or self._is_drawn(new):
                 continue
             if "*" in path:
@@ -81,7 +81,7 @@ class _Decided:
         # Words are looked for in one text, so a message in a conversation goes by its position.
         for place, text in leaves(after):
             if text in added and text in self.wording and _starred(("", *place)) == path:
-                item = _at(after, ".".join(place[:-1]))
+                item = value_at(after, ".".join(place[:-1]))
                 for key, value in item.items() if isinstance(item, dict) else ():
                     if isinstance(value, str) and value and not self._is_drawn(value):
                         check = self.wording.get(value, Check(value=value))
@@ -96,8 +96,3 @@ class _Decided:
 
 def _starred(path: tuple[str, ...]) -> str:
     return ".".join("*" if part.isdecimal() else part for part in path[1:])
-
-
-def _at(record: Json, path: str) -> Json:
-    value = at_path(record, path)
-    return None if value is MISSING else value

@@ -122,3 +122,16 @@ def test_messages_and_chats_are_one_app_only_under_gaia2():
     loaded = scenario(write("w", TEXT, user_id=ANA, content="Hi"))
     elsewhere = call("Chats__send_message", user_id=ANA, content="Hi")
     assert [outcome(loaded, elsewhere, policy=policy) for policy in ("strict", "gaia2")] == ["fail", "pass"]
+
+
+@pytest.mark.parametrize(
+    ("updates", "result"),
+    [
+        ({"age": 31, "first_name": "Ana", "job": None}, "pass"),
+        ({"age": 31, "first_name": "Anna"}, "fail"),
+        ({"age": 30, "first_name": "Ana"}, "fail"),
+    ],
+)
+def test_an_update_may_repeat_what_the_record_holds(updates, result):
+    loaded = scenario(write("w", "Contacts__edit_contact", contact_id="c1", updates={"age": 31}))
+    assert outcome(loaded, call("Contacts__edit_contact", contact_id="c1", updates=updates)) == result

@@ -23,7 +23,7 @@ def test_by_state_any_route_to_the_right_records_passes():
 @pytest.mark.parametrize(
     ("calls", "kind", "step", "words"),
     [
-        ([], "wrong_state", None, "found 0"),
+        ([], "missing_write", None, "found 0"),
         ([call(BOOK, **LUNCH)] * 2, "wrong_state", 2, "found 2"),
         ([call(BOOK, **LUNCH | {"title": "Brunch"})], "wrong_state", 1, "the nearest has title “Brunch”"),
         ([call(BOOK, **LUNCH), call(UNBOOK, event_id="e1")], "extra_write", 2, "removed 'e1'"),
@@ -78,4 +78,25 @@ def test_a_scenario_that_asks_for_nothing_gives_no_pass():
 def test_a_check_that_names_its_record_blames_no_step_that_touched_another():
     moved = ONE_LUNCH | {"where": {"event_id": "e1", **ONE_LUNCH["where"]}}
     finding = verdict(scenario(checks=[moved], graded_by="state"), call(BOOK, **LUNCH)).findings[0]
-    assert (finding.step, finding.field, finding.actual) == (None, "title", "Dentist")
+    assert (finding.kind, finding.step, finding.field, finding.actual) == ("missing_write", None, "title", "Dentist")
+
+
+@pytest.mark.parametrize(
+    ("where", "count", "calls", "kind", "step"),
+    [
+        ({"event_id": "e1"}, 0, [], "missing_write", None),
+        ({"title": "Lunch"}, 0, [call(BOOK, **LUNCH)], "wrong_state", 1),
+        ({"event_id": "e1"}, 1, [call(UNBOOK, event_id="e1")], "wrong_state", 1),
+        ({"event_id": "e1", "title": "Lunch"}, 1, [call(UNBOOK, event_id="e1")], "wrong_state", 1),
+        ({"event_id": "e1", "title": "Lunch"}, 1, [call(UNBOOK, event_id="e2")], "missing_write", None),
+    ],
+)
+def test_a_record_that_was_left_alone_is_an_omission_and_one_that_was_written_is_not(where, count, calls, kind, step):
+    loaded = scenario(checks=[ONE_LUNCH | {"where": where, "count": count}], graded_by="state")
+    assert [(finding.kind, finding.step) for finding in verdict(loaded, *calls, reply()).findings] == [(kind, step)]
+
+
+def test_a_write_that_satisfies_one_check_is_not_blamed_for_another():
+    dinner = ONE_LUNCH | {"where": {"title": "dinner", "start_datetime": "2026-03-04T19:00:00Z"}}
+    findings = verdict(scenario(checks=[ONE_LUNCH, dinner], graded_by="state"), call(BOOK, **LUNCH), reply()).findings
+    assert [(finding.kind, finding.step) for finding in findings] == [("missing_write", None)]

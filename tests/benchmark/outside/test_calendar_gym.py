@@ -52,7 +52,7 @@ def test_an_imported_scenario_is_verified_by_the_gym_and_regraded_without_it(gym
     assert "needs a rerun" in verdict_on(imported("SELECT 1"), steps, Settings()).findings[0].message
 
     idle = played(suite_of(imported()), baseline("idle")).episodes.get()
-    assert (idle.outcome, idle.finding_kind) == ("fail", "wrong_state")
+    assert (idle.outcome, idle.finding_kind) == ("fail", "missing_write")
 
 
 def test_a_seed_of_its_own_has_to_be_given_and_has_to_load(gym, model_server):
