@@ -1,10 +1,14 @@
 """Agent2Agent: apps hidden behind agents of their own, which the main agent reaches only by message."""
 
+from collections.abc import Sequence
 from random import Random
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
+from benchmark.episode.timeline import Timeline
 from benchmark.scenario import Scenario
-from benchmark.simulation import App, Arg, tool
+from benchmark.simulation import App, Arg, Json, ToolError, tool
+from benchmark.simulation.simulator import Outcome
+from benchmark.simulation.step import Step
 
 FINAL_ANSWER = "final_answer"
 MAX_APP_AGENT_STEPS = 50
@@ -25,6 +29,40 @@ class _Channel(App):
 
 
 ASK_EXPERT, GIVE_ANSWER = _Channel.tools["expert_agent"], _Channel.tools[FINAL_ANSWER]
+
+
+class Delegation(NamedTuple):
+    """A task that an app's agent is working on. `step` is the main agent's message."""
+
+    step: Step
+    app: str
+    calls: int = 0
+
+    def after(self, call: Step, timeline: Timeline) -> "Delegation | None":
+        """None once the app agent has answered, or has run out of steps."""
+        if closes_delegation(call):
+            return None
+        if self.calls + 1 < MAX_APP_AGENT_STEPS:
+            return self._replace(calls=self.calls + 1)
+        answer = f"The app's agent stopped after {MAX_APP_AGENT_STEPS} steps, with no answer."
+        timeline.note("system", result=answer, parent=self.step.number)
+        return None
+
+
+def message_outcome(tool: str, args: dict[str, Json]) -> Outcome:
+    """Of a task for an app agent, or of its answer."""
+    try:
+        return Outcome((GIVE_ANSWER if tool == FINAL_ANSWER else ASK_EXPERT).validate(args, tool).get("answer"))
+    except ToolError as error:
+        return Outcome(error=error.to_dict())
+
+
+def closes_delegation(step: Step) -> bool:
+    return step.actor == "system" or (step.tool == FINAL_ANSWER and step.ok)
+
+
+def answer_to(task: Step, steps: Sequence[Step]) -> Json:
+    return next((s.result for s in steps[task.number :] if s.parent == task.number and closes_delegation(s)), None)
 
 
 def hidden_apps(scenario: Scenario, share: float, seed: int) -> list[str]:

@@ -11,7 +11,7 @@ from gymnasium.error import ResetNeeded
 
 from benchmark.episode import outside
 from benchmark.episode.episode import Episode
-from benchmark.episode.play import JudgeChoice, chosen_judge
+from benchmark.episode.play import JudgeChoice, chosen_judge, require_playable
 from benchmark.episode.settings import Settings
 from benchmark.episode.spaces import Action, Observations, ToolCalls
 from benchmark.episode.verdicts import verdict_of
@@ -24,7 +24,6 @@ from benchmark.simulation.step import Step
 Observation = dict[str, Json]
 
 _SEEDS = 2**31
-_NO_REAL_SYSTEM = "an Env reaches no real system"
 
 
 class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
@@ -44,9 +43,9 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
         judge: JudgeChoice = None,
         partial_credit: bool = False,
     ) -> None:
-        if isinstance(scenario, Scenario):
-            scenario.require_simulated(_NO_REAL_SYSTEM)
-        self._deal = (lambda seed: scenario) if isinstance(scenario, Scenario) else scenario
+        if not callable(scenario):
+            require_playable(scenario, "an Env")
+        self._deal = scenario if callable(scenario) else lambda seed: scenario
         self._settings, self._judge, self._partial_credit = settings or Settings(), chosen_judge(judge), partial_credit
         if self._settings.agent2agent:
             raise InputError((("agent2agent",), "app agents need a model, and an Env has none; use a run"))
@@ -67,9 +66,9 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
         super().reset(seed=seed)
         seed = int(self.np_random.integers(_SEEDS)) if seed is None else seed
         scenario = self._deal(seed)
-        scenario.require_simulated(_NO_REAL_SYSTEM)
+        require_playable(scenario, "an Env")
         self._episode, self._paid = Episode(scenario, self._settings, seed, self._judge), 0.0
-        self._episode.recognises_writes |= self._partial_credit
+        self._episode.turns.recognises_writes |= self._partial_credit
         self._marks = frozenset()
         document = scenario.document
         info = {"scenario": scenario.name, "seed": seed, "start": scenario.start, "time_zone": document.time_zone}

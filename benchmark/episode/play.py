@@ -1,6 +1,6 @@
 """Plays a list of calls against a scenario, with no model and no database."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
@@ -13,14 +13,14 @@ from benchmark.episode.episode import Episode
 from benchmark.episode.settings import Settings
 from benchmark.episode.toolbox import checked_arguments
 from benchmark.episode.verdicts import verdict_of
-from benchmark.grading import Judge, Verdict, exact_judge
+from benchmark.grading import Answer, Judge, Question, Verdict, exact_judge
 from benchmark.scenario import Policy, Scenario
 from benchmark.scenario.part import Part
 from benchmark.scenario.placeholders import resolve
 from benchmark.simulation import InputError, Json, ToolError
 from benchmark.simulation.step import Step
 
-JudgeChoice = Judge | Literal["exact"] | None
+JudgeChoice = Callable[[Question], bool | Answer | None] | Literal["exact"] | None
 
 
 class Call(Part):
@@ -70,7 +70,7 @@ def play(
     settings: Settings | None = None,
 ) -> Played:
     """Make the calls in order, let the rest of the time pass if they do not end the episode, and grade it."""
-    scenario.require_simulated("play reaches no real system")
+    require_playable(scenario, "play")
     settings = settings or Settings(max_steps=10_000)
     if policy is not None:
         settings = Settings.from_json({**settings.to_json(), "policy": policy})
@@ -83,10 +83,26 @@ def play(
     return Played(episode.steps, verdict_of(episode, lambda step: calls_before[step.number] + 1))
 
 
+def require_playable(scenario: object, player: str) -> None:
+    if not isinstance(scenario, Scenario):
+        raise InputError((("scenario",), f"give what benchmark.load returns, not a {type(scenario).__name__}"))
+    scenario.require_simulated(f"{player} reaches no real system")
+
+
 def chosen_judge(judge: JudgeChoice) -> Judge | None:
-    if isinstance(judge, str) and judge != "exact":
+    """A user's own judge says True or False, or None if it cannot tell."""
+    if judge is None or judge == "exact":
+        return judge and exact_judge
+    if not callable(judge):
         raise InputError((("judge",), f"{judge!r} is neither 'exact' nor a callable"))
-    return exact_judge if judge == "exact" else judge
+
+    def ask(question: Question) -> Answer:
+        said = judge(question)
+        if isinstance(said, Answer):
+            return said
+        return Answer(bool(said) if said in (True, False) else None, f"It returned {said!r}.")
+
+    return ask
 
 
 def read_calls(calls: object) -> list[Call]:

@@ -1,11 +1,12 @@
 """The settings that, with a scenario and a seed, make an episode."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from benchmark.scenario import Policy
 from benchmark.scenario.part import Part
+from benchmark.simulation import InputError
 from benchmark.simulation.tool import Level
 
 
@@ -37,5 +38,19 @@ class Settings(Part):
     max_tokens: int | None = Field(None, ge=1)
     """Input and output tokens of all model replies in the episode."""
 
+    if not TYPE_CHECKING:  # Type checkers keep the signature that the fields give.
+
+        def __init__(self, **fields: object) -> None:
+            try:
+                super().__init__(**fields)
+            except ValidationError as error:
+                raise InputError.from_validation(error) from None
+
+        # Or pydantic would call it when it reads stored settings too, and lose the fields' paths.
+        __init__.__pydantic_base_init__ = True
+
     def thinking_time(self, latency: float) -> float:
-        return {"measured": round(latency, 3), "fixed": self.thinking_seconds, "instant": 0.0}[self.thinking]
+        """The clock never goes back, whatever latency a plug-in reports."""
+        if self.thinking == "measured":
+            return round(max(0.0, latency), 3)
+        return self.thinking_seconds if self.thinking == "fixed" else 0.0

@@ -8,7 +8,8 @@ from benchmark.episode.episode import Episode
 from benchmark.episode.fold import repeat
 from benchmark.episode.settings import Settings
 from benchmark.grading import Finding, Grader, Judge, Verdict
-from benchmark.grading.grader import BY_TRAJECTORY, Numbering
+from benchmark.grading.grader import BY_TRAJECTORY
+from benchmark.grading.verdict import Numbering
 from benchmark.scenario import Scenario
 from benchmark.simulation.step import Step
 
@@ -39,17 +40,16 @@ def _with_hindsight(grader: Grader, steps: Sequence[Step], settings: Settings, s
 
 
 def _without_thinking(grader: Grader, steps: Sequence[Step], settings: Settings, seed: int) -> tuple[bool | None, str]:
-    episode = Episode(grader.scenario, settings, seed, grader.rules.rulings.judge)
-    episode.grader = grader
+    episode = Episode(grader.scenario, settings, seed)
+    episode.turns.grader = grader
     calls = [step for step in steps if step.is_call]
     for previous, step in zip([None, *calls], calls, strict=False):
         if previous is None or (previous.tool == REPLY and previous.ok):
             episode.sleep()
         # The agent answered what it had been told, and cannot have done so before being told.
         for told in steps[episode.seen : step.seen]:
-            while told.event in episode.scenario.graph.nodes and told.notification and told.event not in episode.bound:
-                if episode.is_over:
-                    break
+            is_event = told.event in episode.scenario.graph.nodes
+            while is_event and told.notification and told.event not in episode.bound and not episode.is_over:
                 episode.news()
                 episode.sleep()
         if episode.is_over:

@@ -1,5 +1,6 @@
 """An episode in which one app is a real system. All that the system answers goes into the steps."""
 
+from dataclasses import replace
 from typing import NoReturn
 
 import orjson
@@ -37,22 +38,14 @@ class LinkedEpisode(Episode):
         self._check_tools()
         if observation := link.reset(scenario, seed).result:
             told = f"{self._app} starts with this observation: {orjson.dumps(observation).decode()}"
-            self._log(Step(len(self.steps), self.now, "system", result=f"{self._app} is reset.", notification=told))
+            self.note("system", result=f"{self._app} is reset.", notification=told)
 
     def clone(self) -> NoReturn:
         raise InputError("a real system cannot be copied, so this episode cannot be cloned")
 
-    def _check_tools(self) -> None:
-        now = {tool.name: tool.input_schema for tool in self._link.listing().tools}
-        for tool in self._outside.tools:
-            if now.get(tool.name) != tool.input_schema:
-                how = "has other arguments for" if tool.name in now else "no longer has"
-                raise OutsideFault(
-                    f"The outside system {self._outside.system} {how} the tool {tool.name}. "
-                    "Test it again, and publish the scenario with its present tools."
-                )
-
-    def _call_outside(self, tool: str, args: dict[str, Json]) -> Outcome:
+    def run_tool(self, tool: str, args: dict[str, Json], caller: str | None) -> Outcome:
+        if tool not in self.scenario.outside_tools:
+            return super().run_tool(tool, args, caller)
         declared = self.scenario.world.tools[tool].tool
         try:
             # The gym judges arguments in its own way, which is part of what is being run.
@@ -72,15 +65,17 @@ class LinkedEpisode(Episode):
         error_type = _ERROR_TYPES.get(reply.status, "validation_error")
         return kept._replace(error=ToolError(error_type, reply.refusal, status=reply.status).to_dict())
 
-    def _follow_up(self, step: Step) -> None:
+    def after_call(self, step: Step) -> None:
         if self._fault:
             raise self._fault
-        super()._follow_up(step)
+        super().after_call(step)
         if self._is_done:
             self.ending = "finished"
 
-    def _log_end(self, **details: Json) -> Step:
+    def log(self, step: Step) -> Step:
         """The gym's database is gone afterwards, so the last step keeps its answers to the verifiers."""
+        if step.ending is None:
+            return super().log(step)
         checks = self.scenario.document.checks
         queries = [c.query for c in checks if isinstance(c, SqlCheck | AnswerCheck) and c.app == self._app and c.query]
 
@@ -88,7 +83,17 @@ class LinkedEpisode(Episode):
             for sql in dict.fromkeys(queries):
                 gym.answers.put(self._link.query(sql))
 
-        return super()._log_end(changes=self.simulator.run(self._app, ask, "verifiers", self.now).changes, **details)
+        return super().log(replace(step, changes=self.simulator.run(self._app, ask, "verifiers", self.now).changes))
+
+    def _check_tools(self) -> None:
+        now = {tool.name: tool.input_schema for tool in self._link.listing().tools}
+        for tool in self._outside.tools:
+            if now.get(tool.name) != tool.input_schema:
+                how = "has other arguments for" if tool.name in now else "no longer has"
+                raise OutsideFault(
+                    f"The outside system {self._outside.system} {how} the tool {tool.name}. "
+                    "Test it again, and publish the scenario with its present tools."
+                )
 
 
 def _keep(app: OutsideApp, tool: str, args: dict[str, Json], reply: Reply) -> None:

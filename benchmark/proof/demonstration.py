@@ -47,11 +47,7 @@ class Demonstration(Episode):
     @property
     def coming(self) -> list[tuple[float, Node]]:
         """The events that are on their way, each with its time."""
-        queue, found = self._script.queue.copy(), []
-        while queue.next_time < math.inf:
-            at, name = queue.pop()
-            found.append((at, self.scenario.graph.nodes[name]))
-        return found
+        return [(at, self.scenario.graph.nodes[name]) for at, name in self.script.queue.in_order()]
 
     @property
     def placeholders(self) -> dict[str, str]:
@@ -63,10 +59,10 @@ class Demonstration(Episode):
         step = self.call(move.tool, move.args) if move.kind == "call" else None
         if move.event is not None:
             self._stage(move.event)
-        elif move.kind == "skip" and self._script.queue.next_time < math.inf:
-            self.advance(self._script.queue.next_time)
-        while self.is_resting and self._script.queue.next_time < math.inf:
-            self.advance(self._script.queue.next_time)
+        elif move.kind == "skip" and self.script.queue.next_time < math.inf:
+            self.advance(self.script.queue.next_time)
+        while self.is_resting and self.script.queue.next_time < math.inf:
+            self.advance(self.script.queue.next_time)
         self.news()
         return step
 
@@ -86,23 +82,23 @@ class Demonstration(Episode):
         node = graph.nodes[event.id] = Node(
             event, (), event.tool or SAY, args, tuple(after), tuple(sources_in(args, done))
         )
-        self._script.queue.schedule(
+        self.script.queue.schedule(
             max(node.due_after(max((done[name].at for name in after), default=0.0)), self.now), node.id
         )
-        self._fire_due()
+        self.fire_due()
 
-    def _log(self, step: Step) -> Step:
-        name, nodes = self.naming.see(super()._log(step)), self.scenario.graph.nodes
+    def log(self, step: Step) -> Step:
+        name, nodes = self.naming.see(super().log(step)), self.scenario.graph.nodes
         if name in nodes:
-            self._script.happen(nodes[name], step, self.now)
+            self.script.happen(nodes[name], step, self.now)
         elif name is not None:
             self.bound[name] = step
         if step.event is not None and step.notification is not None:
             self.is_resting = False
         return step
 
-    def _follow_up(self, step: Step) -> None:
+    def after_call(self, step: Step) -> None:
         self.is_resting = step.ok and step.tool == REPLY
         if step.ok and step.tool == WAIT:
-            self._wait(min(max(step.args.get("timeout", 0), 0), MAX_SECONDS))
-        self._fire_due()
+            self.wait(min(step.args.get("timeout", 0), MAX_SECONDS))
+        self.fire_due()

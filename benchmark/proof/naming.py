@@ -45,7 +45,7 @@ class Naming:
             known, stem = graph.replies.get(self._turn), "reply"
             self._turn += 1
         else:
-            known = recognise(self.rules, step, [], self.steps, self._turn)
+            known = recognise(self.rules, step, (), self.steps, self._turn)
             stem = step.tool.rpartition("__")[2].replace("_", "-")
         return known.id if known else unused_id(stem, {*graph.nodes, *self.steps})
 

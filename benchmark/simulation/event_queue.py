@@ -20,6 +20,9 @@ class EventQueue:
     def pop(self) -> tuple[float, str]:
         return heapq.heappop(self._heap)
 
+    def in_order(self) -> list[tuple[float, str]]:
+        return sorted(self._heap)
+
     def copy(self) -> "EventQueue":
         twin = EventQueue()
         twin._heap = self._heap.copy()

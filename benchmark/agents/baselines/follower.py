@@ -44,7 +44,7 @@ class Follower:
 
     def next_request(self, app_agent_thinks: float = 0.0) -> Request:
         if (delegation := self.episode.delegation) is not None:
-            return _app_agent_request(delegation.task, self.episode.steps[delegation.step.number + 1 :])
+            return _app_agent_request(delegation.step.args["task"], self.episode.steps[delegation.step.number + 1 :])
         self._catch_up()
         if self._position == len(self.plan):
             return self._request(REPLY, {"content": "Done."})
@@ -85,7 +85,7 @@ class Follower:
         elif step.ok and step.writes:
             bound = self.episode.bound
             known = {name: bound[name] for name in bound if bound[name].event} | self._made
-            if node := recognise(self.episode.grader.rules, step, [], known, self._replies):
+            if node := recognise(self.episode.grader.rules, step, (), known, self._replies):
                 self._made[node.id] = step
                 self._pass(self._position - 1)
         self._replies += is_reply

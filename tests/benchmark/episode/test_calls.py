@@ -98,3 +98,8 @@ def test_a_bad_list_of_calls_names_the_call_and_the_field():
 def test_the_library_imports_neither_django_nor_an_sdk():
     code = "import sys, benchmark; print({'django', 'celery', 'openai', 'anthropic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("latency", [-5, float("nan")])
+def test_no_latency_turns_the_clock_back(latency):
+    assert Settings().thinking_time(latency) == 0
