@@ -1,19 +1,21 @@
 """Looks for the ids that the reference needs, using only what an agent is told and can read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from datetime import UTC, datetime, timedelta
-from itertools import islice, product
+from itertools import chain, islice, product
+from math import ceil
 from typing import NamedTuple
 
 from benchmark.apps.system import WAIT
 from benchmark.scenario import Scenario
-from benchmark.simulation import Json
+from benchmark.simulation import Json, World
 from benchmark.simulation.plain import strings
 from benchmark.simulation.simulator import Simulator
 from benchmark.simulation.step import Step
 from benchmark.simulation.world import AppTool
 
 _ROUNDS = 3
+_LATER_WORLDS = 6
 _CALLS_A_TOOL = 60
 _PAGES = 300
 _FAR = timedelta(days=3650)
@@ -39,38 +41,48 @@ def hidden_ids(scenario: Scenario, steps: Sequence[Step]) -> list[HiddenId]:
             for value in filter(known.__contains__, untold):
                 needed.setdefault(value, HiddenId(node.id, name, value))
                 labels.append(known[value])
-    reader = _Reader(scenario, steps, told, labels)
-    for _ in range(_ROUNDS):
-        for name, found in scenario.tools.items():
-            if reader.seen.issuperset(needed):
-                return []
-            if found.tool.listed and not found.tool.writes and name != WAIT:
-                reader.read_all(name, found)
+    reader = _Reader(scenario, told, labels)
+    for world in _worlds(scenario, steps):
+        if reader.finds(needed.keys(), world):
+            return []
     return [hidden for value, hidden in needed.items() if value not in reader.seen]
+
+
+def _worlds(scenario: Scenario, steps: Sequence[Step]) -> Iterator[World]:
+    """At the start and after some of the events, the last among them: an event may reveal an id, or take it away."""
+    events = [step.changes for step in steps if step.event and step.actor == "world" and step.changes]
+    for count in dict.fromkeys(ceil(len(events) * part / _LATER_WORLDS) for part in range(_LATER_WORLDS + 1)):
+        yield scenario.world.after(chain.from_iterable(events[:count]))
 
 
 class _Reader:
     """Calls read tools with ids that it has seen, the widest dates, and words from the names of what is sought."""
 
-    def __init__(self, scenario: Scenario, steps: Sequence[Step], told: str, labels: list[str]) -> None:
+    def __init__(self, scenario: Scenario, told: str, labels: list[str]) -> None:
         self.scenario, self.told = scenario, told
-        world = scenario.world.after(change for step in steps if step.event for change in step.changes)
-        self.simulator = Simulator(world, scenario.start, 0, scenario.document.time_zone)
         self.queries = list(dict.fromkeys([*labels, *(word for label in labels for word in label.split()[:2])]))
         self.seen: set[str] = set()
-        self._tried: set[str] = set()
 
-    def read_all(self, name: str, found: AppTool) -> None:
+    def finds(self, ids: Set[str], world: World) -> bool:
+        """What it saw in earlier worlds still counts."""
+        simulator = Simulator(world, self.scenario.start, 0, self.scenario.document.time_zone)
+        tried: set[str] = set()
+        for _, (name, found) in product(range(_ROUNDS), self.scenario.tools.items()):
+            if not ids <= self.seen and found.tool.listed and not found.tool.writes and name != WAIT:
+                untried = (args for args in self._calls(found) if f"{name}{args}" not in tried)
+                for args in islice(untried, _CALLS_A_TOOL):
+                    tried.add(f"{name}{args}")
+                    self._page_through(simulator, name, args, by_offset="offset" in found.tool.schema["properties"])
+        return ids <= self.seen
+
+    def _calls(self, found: AppTool) -> Iterator[dict[str, Json]]:
         schema = found.tool.schema
         options = {
             argument: values
             for argument, described in schema["properties"].items()
             if (values := self._values(found, argument, described, argument in schema.get("required", [])))
         }
-        calls = (dict(zip(options, values, strict=True)) for values in product(*options.values()))
-        for args in islice((args for args in calls if f"{name}{args}" not in self._tried), _CALLS_A_TOOL):
-            self._tried.add(f"{name}{args}")
-            self._page_through(name, args, by_offset="offset" in schema["properties"])
+        return (dict(zip(options, values, strict=True)) for values in product(*options.values()))
 
     def _values(self, found: AppTool, argument: str, schema: dict[str, Json], is_required: bool) -> list[Json]:
         default, tables = schema.get("default"), found.app_type.tables
@@ -86,9 +98,9 @@ class _Reader:
             return [(start + _FAR if argument.startswith(("end", "timeMax")) else start - _FAR).strftime(form)]
         return list(self.queries) if schema.get("type") == "string" else [schema.get("x-example")]
 
-    def _page_through(self, name: str, args: dict[str, Json], *, by_offset: bool) -> None:
+    def _page_through(self, simulator: Simulator, name: str, args: dict[str, Json], *, by_offset: bool) -> None:
         for _ in range(_PAGES):
-            result = self.simulator.call(name, args, caller=self.scenario.caller).result
+            result = simulator.call(name, args, caller=self.scenario.caller).result
             self.seen.update(_texts(result))
             listed = _longest_list(result)
             if isinstance(result, dict) and result.get("nextPageToken"):

@@ -1,5 +1,6 @@
 import pytest
 
+import benchmark
 from benchmark.proof import prove
 from tests.support.small_scenarios import (
     ANA,
@@ -118,3 +119,27 @@ def test_with_no_reference_the_proof_says_so_and_names_checks_that_already_pass(
         "The scenario has no reference, so nothing shows that it can be passed.",
         "The check “Dentist” passes before any action.",
     )
+
+
+@pytest.mark.parametrize("shared_at_first", [True, False])
+def test_an_id_that_could_be_read_until_a_share_was_revoked_gives_no_warning(shared_at_first):
+    bob = "bob@example.com"
+    share = {"calendarId": "choir", "grantee": "alice@example.com"}
+    rehearsal = {"id": "evening1", "calendar_id": "choir", "start": "2027-01-05", "end": "2027-01-06"}
+    rule = {"calendar_id": "choir", "type": "user", "grantee": "alice@example.com", "role": "writer"}
+    records = {
+        "calendars": [{"id": "choir", "owner": bob, "summary": "Choir"}],
+        "acl_rules": [rule] * shared_at_first,
+        "events": [rehearsal],
+    }
+    granted = [] if shared_at_first else [event("grant", "share_calendar", "task", 5, role="writer", **share)]
+    after = [granting["id"] for granting in granted]
+    document = benchmark.load("calendar-sandbox").to_json() | {
+        "task": "Clear the calendar choir.",
+        "graded_by": "writes",
+        "records": {"CalendarApi": records},
+        "events": [*granted, event("revoke", "revoke_share", "w", **share)],
+        "reference": [write("w", "delete_event", after, calendarId="choir", eventId="evening1")],
+    }
+    proof = prove(benchmark.load(document))
+    assert (proof.proved, proof.warnings) == (True, ())
