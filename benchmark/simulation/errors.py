@@ -4,6 +4,7 @@ from difflib import get_close_matches
 from typing import Literal
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from benchmark.simulation.plain import Json
 
@@ -18,6 +19,7 @@ _USUAL_STATUS: dict[ErrorType, int] = {
     "unavailable": 503,
 }
 _PROBLEMS_SHOWN = 5
+_MOST_FAULTS_LISTED = 10_000
 
 
 class ToolError(Exception):
@@ -62,7 +64,7 @@ class InputError(ValueError):
 
     @classmethod
     def from_validation(cls, error: ValidationError, *within: str | int) -> "InputError":
-        faults = error.errors(include_url=False, include_input=False)
+        faults = faults_in(error)
         return cls(*(((*within, *f["loc"]), f["msg"].removeprefix("Value error, ")) for f in faults))
 
     def within(self, *location: str | int) -> "InputError":
@@ -79,6 +81,13 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.source}: {self.reason}" if self.source else self.reason
+
+
+def faults_in(error: ValidationError) -> list[ErrorDetails]:
+    """Listing millions would take gigabytes, so those are one fault."""
+    if (count := error.error_count()) > _MOST_FAULTS_LISTED:
+        return [ErrorDetails(type="value_error", loc=(), msg=f"{count:,} values are wrong", input=None)]
+    return error.errors(include_url=False, include_input=False)
 
 
 def dotted(location: Location) -> str:

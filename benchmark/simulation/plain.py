@@ -8,6 +8,8 @@ import orjson
 
 Json: TypeAlias = Any
 
+_FLAT_RECORD_BYTES = 500
+
 
 class FlatRecords(list[Any]):
     """A long result made of dicts with no dict or list inside. They need only a shallow copy, which is much faster."""
@@ -15,9 +17,15 @@ class FlatRecords(list[Any]):
 
 def plain(value: object) -> Json:
     """A fresh copy made only of dicts, lists, strings, numbers, booleans and None."""
-    if type(value) is FlatRecords:
-        return list(map(dict.copy, value))
     return orjson.loads(orjson.dumps(value))
+
+
+def plain_with_size(value: object) -> tuple[Json, int]:
+    """With about as many bytes as the copy adds to memory."""
+    if type(value) is FlatRecords:
+        return list(map(dict.copy, value)), _FLAT_RECORD_BYTES * len(value)
+    encoded = orjson.dumps(value)
+    return orjson.loads(encoded), len(encoded)
 
 
 def digest(value: object) -> str:

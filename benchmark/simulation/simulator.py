@@ -5,11 +5,15 @@ from typing import Any, NamedTuple
 
 from benchmark.simulation.context import Caller, Context
 from benchmark.simulation.errors import ToolError
-from benchmark.simulation.plain import Json, plain
+from benchmark.simulation.plain import Json, plain, plain_with_size
 from benchmark.simulation.store import Change, Store
 from benchmark.simulation.world import World
 
+MAX_EPISODE_BYTES = 256 * 2**20
+"""Of results and changes. Each step holds whole records, so without it a few large calls could fill any memory."""
+
 _DEFAULT_CALLER = Caller()
+_TOO_LARGE = f"An episode's results and changes may hold at most {MAX_EPISODE_BYTES // 2**20} MB."
 
 
 class Outcome(NamedTuple):
@@ -26,6 +30,7 @@ class Simulator:
         self.world, self.start, self.seed, self.time_zone = world, start, seed, time_zone
         self.store = Store(world.tables)
         self._successes: dict[str, int] = {}
+        self._bytes = 0
 
     def call(
         self,
@@ -48,14 +53,18 @@ class Simulator:
         by_world = stream not in self.world.tools
         context = Context(self.world, self.store, self.start + at, self.time_zone, caller, by_world, key)
         try:
-            result = plain(work(self.world.apps[app].app_type(app, context)))
+            result, result_size = plain_with_size(work(self.world.apps[app].app_type(app, context)))
+            changes, changes_size = self.store.uncommitted()
+            if (total := self._bytes + result_size + changes_size) > MAX_EPISODE_BYTES:
+                raise ToolError("validation_error", _TOO_LARGE, status=413)
         except ToolError as error:
             self.store.roll_back()
             return Outcome(error=plain(error.to_dict()))
-        self._successes[stream] = self._successes.get(stream, 0) + 1
-        return Outcome(result, None, self.store.commit(), tuple(context.notifications))
+        self.store.commit()
+        self._successes[stream], self._bytes = self._successes.get(stream, 0) + 1, total
+        return Outcome(result, None, changes, tuple(context.notifications))
 
     def clone(self) -> "Simulator":
         twin = Simulator(self.world, self.start, self.seed, self.time_zone)
-        twin.store, twin._successes = Store(self.store.tables), self._successes.copy()
+        twin.store, twin._successes, twin._bytes = Store(self.store.tables), self._successes.copy(), self._bytes
         return twin

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from benchmark.simulation.errors import ToolError
-from benchmark.simulation.plain import Json, plain
+from benchmark.simulation.plain import Json, plain_with_size
 
 Record = TypeVar("Record")
 TableName = tuple[str, str]
@@ -41,18 +41,23 @@ class Store:
         self._touched[name, key] = None
         return self.tables[name]
 
-    def commit(self) -> tuple[Change, ...]:
-        changes = []
+    def uncommitted(self) -> tuple[tuple[Change, ...], int]:
+        """What has changed since the last commit, and its size in bytes."""
+        changes, size = [], 0
         for name, key in self._touched:
             before, after = self._committed[name].get(key), self.tables[name].get(key)
             if before != after:
-                changes.append(Change(*name, key, plain(before), plain(after)))
+                both, more = plain_with_size((before, after))
+                changes.append(Change(*name, key, *both))
+                size += more
+        return tuple(changes), size
+
+    def commit(self) -> None:
         self._committed, self._touched = {}, {}
-        return tuple(changes)
 
     def roll_back(self) -> None:
         self.tables.update(self._committed)
-        self._committed, self._touched = {}, {}
+        self.commit()
 
 
 class Rows(Mapping[str, Record], Generic[Record]):

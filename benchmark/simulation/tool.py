@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_confi
 from typing_extensions import TypedDict, get_type_hints
 
 from benchmark.simulation.argument import Arg
-from benchmark.simulation.errors import ToolError, dotted
+from benchmark.simulation.errors import ToolError, dotted, faults_in
 from benchmark.simulation.plain import Json, plain
 from benchmark.simulation.schema import example_of, schema_of
 
@@ -93,7 +93,7 @@ class Tool:
 
     def _refusal(self, error: ValidationError, called: str) -> ToolError:
         missing, invalid = [], {}
-        for fault in error.errors(include_url=False)[:_FAULTS_SHOWN]:
+        for fault in faults_in(error)[:_FAULTS_SHOWN]:
             # A union reports once for each member, with the member's type as the path's last part.
             path = fault["loc"][:-1] if fault["loc"][1:][-1:] in (("int",), ("float",), ("str",)) else fault["loc"]
             if fault["type"] == "missing":
@@ -118,16 +118,19 @@ class Tool:
         return dict(list(inspect.signature(self.function).parameters.items())[1:])
 
     @cached_property
+    def _declared(self) -> dict[str, Any]:
+        return get_type_hints(self.function, include_extras=True)
+
+    @cached_property
     def _hints(self) -> dict[str, Any]:
-        declared = get_type_hints(self.function, include_extras=True)
         hints: dict[str, Any] = {}
         for name, parameter in self._parameters.items():
-            hint = declared[name]
-            if _is(hint, Unpack):
-                hints |= _fields_of(get_args(hint)[0])
-            elif parameter.kind is parameter.VAR_KEYWORD:
+            if parameter.kind is parameter.VAR_KEYWORD:
+                hint = self._declared.get(name)
+                hints |= _fields_of(get_args(hint)[0]) if _is(hint, Unpack) else {}
                 continue
-            elif parameter.default is parameter.empty:
+            hint = self._declared[name]
+            if parameter.default is parameter.empty:
                 hints[name] = Required[hint]
             elif parameter.default in (OMITTED, None):
                 hints[name] = NotRequired[hint]
@@ -138,8 +141,8 @@ class Tool:
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
         takes_anything = any(
-            parameter.kind is parameter.VAR_KEYWORD and not _is(parameter.annotation, Unpack)
-            for parameter in self._parameters.values()
+            parameter.kind is parameter.VAR_KEYWORD and not _is(self._declared.get(name), Unpack)
+            for name, parameter in self._parameters.items()
         )
         arguments = TypedDict(self.name, self._hints)  # type: ignore[misc]
         config = ConfigDict(extra="ignore" if takes_anything else "forbid", allow_inf_nan=False)

@@ -104,7 +104,8 @@ class World:
     @cached_property
     def digest(self) -> str:
         apps, pools = ({name: data.digest for name, data in part.items()} for part in (self.apps, self.pools))
-        return digest([apps, pools, self.tool_names, self.tool_descriptions])
+        names, descriptions = (dict(sorted(part.items())) for part in (self.tool_names, self.tool_descriptions))
+        return digest([apps, pools, names, descriptions])
 
     @cached_property
     def tools(self) -> dict[str, AppTool]:

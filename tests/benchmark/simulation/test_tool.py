@@ -4,6 +4,7 @@ from typing import Annotated, Required, Unpack
 from typing_extensions import TypedDict
 
 from benchmark.simulation import OMITTED, App, AppData, Arg, Caller, Table, ToolError, World, tool
+from benchmark.simulation import simulator as simulating
 from benchmark.simulation.schema import for_models
 from benchmark.simulation.simulator import Simulator
 
@@ -74,3 +75,32 @@ def test_a_call_reports_each_record_before_and_after():
     removed, added = simulator().call("replace_note", {"old": "a", "text": "New"}).changes
     assert (removed.before, removed.after) == ({"note_id": "a", "text": ""}, None)
     assert (added.before, added.after["text"]) == (None, "New")
+
+
+def test_annotations_may_be_text():
+    class Later(App):
+        @tool("read")
+        def echo(self, **fields: "Unpack[Fields]") -> None:
+            """Take the fields."""
+
+        @tool("read")
+        def ignore(self, **anything) -> None:
+            """Take anything."""
+
+    running = Simulator(World({"Later": AppData.of(Later)}))
+    assert running.call("Later__echo", {"place": {"zipCode": "1"}, "colour": "red"}).error["status"] == 400
+    assert running.call("Later__ignore", {"colour": "red"}).error is None
+
+
+def test_a_call_that_would_make_the_episode_too_large_is_refused_and_undone(monkeypatch):
+    monkeypatch.setattr(simulating, "MAX_EPISODE_BYTES", 1500)
+    running = simulator()
+    assert running.call("replace_note", {"old": "a", "text": "x" * 1000}).error is None
+    running = running.clone()
+    assert running.call("replace_note", {"old": "b", "text": "x" * 1000}).error["status"] == 413
+    assert running.call("replace_note", {"old": "b", "text": "Short"}).error is None
+
+
+def test_a_flood_of_wrong_values_is_counted_and_not_listed():
+    error = simulator().call("echo", {f"key{number}": 0 for number in range(20_000)}).error
+    assert "20,001 values are wrong" in error["message"]
