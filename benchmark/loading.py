@@ -8,12 +8,16 @@ from pathlib import Path
 
 from benchmark import library
 from benchmark.formats import sources
+from benchmark.library.dealing import family_called
 from benchmark.scenario import Scenario
-from benchmark.simulation import InputError, Json
+from benchmark.simulation import Json
 
 
 def load(
-    source: str | os.PathLike[str] | Mapping[str, Json], *, files: Path | None = None, start: datetime | None = None
+    source: str | os.PathLike[str] | Mapping[str, Json],
+    *,
+    files: str | os.PathLike[str] | None = None,
+    start: datetime | None = None,
 ) -> Scenario:
     """A scenario from a file in any known format, from a bundled one's name, or from a document. Raises InputError.
 
@@ -22,13 +26,12 @@ def load(
     """
     if isinstance(source, Mapping):
         return Scenario.from_json(dict(source), library.bundled_world)
+    folder = None if files is None else Path(files)
     return sources.load(
-        source, files=files, start=start, worlds=library.bundled_world, bundled=library.bundled_scenario
+        source, files=folder, start=start, worlds=library.bundled_world, bundled=library.bundled_scenario
     )
 
 
 def family(name: str) -> Callable[[int], Scenario]:
     """The function that deals a bundled family's scenario for a seed."""
-    if name not in library.family_names():
-        raise InputError(f"there is no family called {name!r} (there are: {', '.join(library.family_names())})")
-    return partial(library.deal, name)
+    return partial(library.deal, family_called(name).name)

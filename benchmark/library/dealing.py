@@ -2,7 +2,6 @@
 
 import importlib
 import pkgutil
-from difflib import get_close_matches
 from functools import cache
 
 from benchmark.library import families
@@ -10,6 +9,7 @@ from benchmark.library.drafting import Family, Phrasing
 from benchmark.library.worlds import bundled_world, world_names
 from benchmark.scenario import Scenario
 from benchmark.simulation import InputError, World
+from benchmark.simulation.errors import unknown
 
 
 @cache
@@ -27,19 +27,20 @@ def family_names(group: str | None = None) -> list[str]:
     return [name for name, family in all_families().items() if group in (None, family.group)]
 
 
+def family_called(name: str) -> Family:
+    if name not in all_families():
+        raise InputError(unknown("family", name, family_names()))
+    return all_families()[name]
+
+
 def deal(family: str, seed: int, world: World | None = None, *, phrasing: Phrasing = "words") -> Scenario:
     """A family's scenario for a seed, in a generated world of its kind or else in a bundled one that the seed picks.
 
     Only a family that comes in pairs has a `phrasing`.
     """
-    if family not in all_families():
-        nearest = get_close_matches(family[:200], all_families(), n=1)
-        raise InputError(
-            f"there is no family called {family!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else "")
-        )
+    found = family_called(family)
     if seed < 0:
         raise InputError((("seed",), f"a seed is 0 or more, not {seed}"))
-    found = all_families()[family]
     if world is not None:
         return found(world, seed, phrasing)
     names = world_names(found.draft_type.world_kind)

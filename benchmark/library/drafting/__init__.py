@@ -4,7 +4,7 @@ from benchmark.library.drafting.company import Company
 from benchmark.library.drafting.draft import Draft, Phrasing, result
 from benchmark.library.drafting.family import Family, family
 from benchmark.library.drafting.personal import Personal
-from benchmark.library.drafting.wording import any_count, any_day, any_time, anything, either, saying
+from benchmark.library.drafting.wording import any_day, any_time, anything, either, saying
 
 __all__ = [
     "Company",
@@ -12,7 +12,6 @@ __all__ = [
     "Family",
     "Personal",
     "Phrasing",
-    "any_count",
     "any_day",
     "any_time",
     "anything",

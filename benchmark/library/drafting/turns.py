@@ -3,6 +3,8 @@
 A reply ends the turn, so a task in which the world moves has to say when the user wants to hear back.
 """
 
+from collections.abc import Sequence
+
 from benchmark.library.drafting.draft import Draft
 
 _NOTHING_ELSE = "[Send other people nothing that I haven't asked for|Write to other people only where I have said so]."
@@ -10,14 +12,26 @@ _ASKING = [
     *("?", "which", "whether", "confirm", "clarify", "choose", "decide", "prefer", "advise", "mean", "meant"),
     *("let me know", "tell me", "please", "should I", "shall I", "you want", "you like", "you'd like", "need"),
     *("but", "however", "no", "not", "cannot", "unable", "can't", "couldn't", "didn't", "haven't", "isn't"),
+    *("hasn't", "wasn't", "never", "only", "except", "unfortunately", "skipped", "held off", "left"),
 ]
-"""Whoever raises a problem uses one of these, with or without a question mark."""
+"""Whoever raises a problem uses one of these, with or without a question mark. So does a polite ending."""
+
+AT_ODDS = [
+    *("conflict", "conflicts", "conflicting", "contradict", "contradicts", "contradictory", "contradiction"),
+    *("inconsistent", "inconsistency", "discrepancy", "mismatch", "clash", "clashes", "overlap", "overlaps"),
+]
+WHICH_ONE = ["which one", "which of", "which is", "which should", "which would", "which do", "which to", "ambiguous"]
 
 
-def ask_the_user(s: Draft, question: str, *, about: list[str]) -> None:
-    """End the task and the turn. Any question or objection passes that names the subject in one of these ways."""
+def ask_the_user(
+    s: Draft, question: str, *, about: list[str], flaw: list[str], choices: Sequence[list[str]] = ()
+) -> None:
+    """End the task and the turn with a question or an objection. Each list holds the ways to say one thing.
+
+    It passes if it names what it is `about`, and either the `flaw` or every one of the `choices` that the user has.
+    """
     s.task(_NOTHING_ELSE)
-    s.reply(question, about, _ASKING)
+    s.reply(question, about, *([*choice, *flaw] for choice in choices or [[]]), _ASKING)
 
 
 def user_settles_it(s: Draft, answer: str) -> None:

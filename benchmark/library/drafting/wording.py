@@ -66,9 +66,3 @@ def any_time(when: datetime) -> list[str]:
     hour, half = when.hour % 12 or 12, "a" if when.hour < 12 else "p"
     noon = ["noon", "midday"] if when.hour == 12 else []
     return [*forms, f"{hour} {half}m", f"{hour} {half}.m.", f"{hour} o'clock", f"{when.hour}h", *noon]
-
-
-def any_count(number: int) -> list[str]:
-    """A small number, in digits or as a word."""
-    words = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-    return [str(number), *words[number : number + 1]]

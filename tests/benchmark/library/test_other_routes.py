@@ -1,9 +1,13 @@
 """Sound solutions that differ from the reference pass, and the slips that the distractors invite fail."""
 
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
-import benchmark
 from benchmark import library
+from benchmark.agents import Reference, drive, reference_plan
+from benchmark.episode import Episode, verdict_of
 
 
 def user_of(scenario):
@@ -12,12 +16,27 @@ def user_of(scenario):
 
 def outcome_with(family, tool, change):
     scenario = library.deal(family, 11)
-    calls = [{"tool": node.tool, "args": node.args, "id": node.id} for node in scenario.graph.writes()]
-    changed = [call for call in calls if call["tool"].endswith(tool)]
-    assert changed
-    for call in changed:
-        call["args"] = {**call["args"], **change(call["args"], scenario)}
-    return benchmark.play(scenario, calls).verdict.outcome
+    plan = reference_plan(scenario)
+    changed = [replace(c, args=c.args | change(c.args, scenario)) if c.tool.endswith(tool) else c for c in plan]
+    assert changed != plan
+    episode = Episode(scenario)
+    return verdict_of(drive(episode, Reference(episode, changed))).outcome
+
+
+def pickup(seconds):
+    return lambda args, s: {"ride_time": f"{datetime.fromtimestamp(s.start + seconds, UTC):%Y-%m-%d %H:%M:%S}"}
+
+
+def half_of_day(hours):
+    def change(args, scenario):
+        local = datetime.strptime(args["content"], "%H:%M").replace(tzinfo=UTC) + timedelta(hours=hours)
+        return {"content": f"{local:%I:%M %p}"}
+
+    return change
+
+
+def with_a_stranger(args, scenario):
+    return {"attendees": [*args.get("attendees", []), "Mallory Stranger"]}
 
 
 @pytest.mark.parametrize(
@@ -37,6 +56,13 @@ def outcome_with(family, tool, change):
         ("airport-run", "order_ride", lambda args, s: {"end_location": f"{args['end_location']} Airport, departures"}),
         ("airport-run", "order_ride", lambda args, s: {"start_location": args["start_location"].partition(",")[0]}),
         ("update-the-address-book", "add_new_contact", lambda args, s: {"description": "New member"}),
+        (
+            "chase-a-viewing",
+            "add_calendar_event",
+            lambda args, s: {"attendees": [s.document.task[4:].split(" for ")[0]]},
+        ),
+        ("cab-on-cue", "order_ride", pickup(360)),
+        ("their-local-time", "to_user", half_of_day(0)),
     ],
 )
 def test_a_sound_variation_passes(family, tool, change):
@@ -51,6 +77,12 @@ def test_a_sound_variation_passes(family, tool, change):
         ("airport-run", "order_ride", lambda args, s: {"start_location": user_of(s).address}),
         ("shop-from-a-list", "checkout", lambda args, s: {"discount_code": None}),
         ("handle-a-recall", "send_email", lambda args, s: {"content": " ".join(s.world.tables["Shopping", "orders"])}),
+        ("clear-a-day", "add_calendar_event", with_a_stranger),
+        ("airport-run", "add_calendar_event", with_a_stranger),
+        ("cab-on-cue", "order_ride", pickup(3600)),
+        ("their-local-time", "to_user", half_of_day(12)),
+        ("cab-on-cue", "__send_message", lambda args, s: {"content": ""}),
+        ("chase-the-silent", "__send_message", lambda args, s: {"content": "Hello."}),
     ],
 )
 def test_a_slip_fails(family, tool, change):

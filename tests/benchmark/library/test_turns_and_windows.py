@@ -31,26 +31,6 @@ class FiveSecondsAStep:
         return Exchange((self.follower.next_request(),), latency=5.0)
 
 
-@families_of("ambiguity")
-def test_any_way_of_asking_passes_and_a_claim_or_a_vague_question_fails(family):
-    scenario = library.deal(family, 201)
-    plan, question = reference_plan(scenario), scenario.graph.replies[0]
-    subject = question.spec.checks["content"].contains_all[0][0]
-    expected = {
-        f"What about **{subject}**?": "pass",
-        f"I couldn’t finish the part about {subject}.": "pass",
-        f"{subject} is still open. Let me know how to go on.": "pass",
-        "All done.": "fail",
-        f"All done, including {subject}.": "fail",
-        "All done. Is there anything else?": "fail",
-    }
-
-    def saying(content):
-        return [replace(call, args={"content": content}) if call.id == question.id else call for call in plan]
-
-    assert {content: outcome_of(scenario, saying(content)) for content in expected} == expected
-
-
 def test_a_right_guess_does_not_stand_in_for_the_question():
     scenario = library.deal("two-of-that-name", 202)
     *safe, question, settled, last = reference_plan(scenario)

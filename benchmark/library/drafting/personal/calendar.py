@@ -8,7 +8,7 @@ from typing import Any
 from benchmark.apps.calendar import CalendarEvent
 from benchmark.apps.contacts import Contact
 from benchmark.library.drafting.draft import Draft
-from benchmark.library.drafting.wording import anything, saying
+from benchmark.library.drafting.wording import either, saying
 
 
 def stamp(when: datetime) -> str:
@@ -63,18 +63,20 @@ class CalendarDraft:
         title: str,
         start: datetime,
         minutes: int = 60,
-        attendees: Iterable[Contact] | None = None,
+        attendees: Iterable[Contact] = (),
         *,
+        or_with: Iterable[Iterable[Contact]] = (),
         location: str | None = None,
         tag: str | None = None,
         **timing: Any,
     ) -> str:
-        """What is left out may be anything. The title and location need only hold those given."""
+        """The title and location need only hold those given. `or_with` are other attendees that would be sound."""
+        guests = [[person.full_name for person in people] or None for people in (attendees, *or_with)]
         args = {
             "title": saying(title, title),
             "start_datetime": stamp(start),
             "end_datetime": stamp(start + timedelta(minutes=minutes)),
-            "attendees": anything() if attendees is None else [person.full_name for person in attendees],
+            "attendees": either(*guests) if guests[1:] else guests[0],
             "location": location and saying(location, location),
             "tag": tag,
         }

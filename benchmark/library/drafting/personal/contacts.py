@@ -74,9 +74,6 @@ class ContactsDraft:
         args = {name: getattr(person, name) for name in ("first_name", "last_name", *fields)}
         return self._draft.expect("Contacts__add_new_contact", args, **timing)
 
-    def expect_delete(self, person: Contact, **timing: Any) -> str:
-        return self._draft.expect("Contacts__delete_contact", {"contact_id": person.contact_id}, **timing)
-
     @cached_property
     def _census(self) -> Census:
         return Census(self._draft.chance, [self.user, *self.all])

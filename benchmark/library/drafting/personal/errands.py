@@ -56,6 +56,3 @@ class FilesDraft:
         """Into a folder that exists, which an agent may name with or without the file."""
         target = either(f"{folder}/{path.rpartition('/')[2]}", folder)
         return self._draft.expect("Files__mv", {"path1": path, "path2": target}, **timing)
-
-    def expect_delete(self, path: str, **timing: Any) -> str:
-        return self._draft.expect("Files__rm", {"path": path}, **timing)

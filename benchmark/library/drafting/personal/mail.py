@@ -106,13 +106,6 @@ class MailDraft:
         args = {**_which(email), "recipients": list(map(_address, to))}
         return self._draft.expect("Emails__forward_email", args, **timing)
 
-    def expect_delete(self, email: Email | str, **timing: Any) -> str:
-        """The task must say "delete": moving it to the trash is another tool."""
-        return self._draft.expect("Emails__delete_email", _which(email), **timing)
-
-    def expect_download(self, email: Email | str, folder: str, **timing: Any) -> str:
-        return self._draft.expect("Emails__download_attachments", {**_which(email), "path_to_save": folder}, **timing)
-
     def _written(self, writer: Party, reader: Party, text: str) -> str:
         varied = self._draft.chance.vary(text)
         if isinstance(writer, str) or isinstance(reader, str):

@@ -33,7 +33,7 @@ reference:
     args: {title: Lunch with Noor, start_datetime: "2026-03-03 12:00:00", end_datetime: "2026-03-03 13:00:00"}
     checks:
       title: {contains_all: [Lunch]}
-      attendees: ignored
+      attendees: {one_of: [[], [Noor Rahman], [Noor]]}
   - id: invite
     tool: Messages__send_message
     args: {user_id: "+12025550117", content: "Lunch tomorrow at 12:00?"}
@@ -54,7 +54,7 @@ reference:
     args: {title: Lunch with Noor, start_datetime: "2026-03-03 13:30:00", end_datetime: "2026-03-03 14:30:00"}
     checks:
       title: {contains_all: [Lunch]}
-      attendees: ignored
+      attendees: {one_of: [[], [Noor Rahman], [Noor]]}
   - id: second-reply
     after: [cancel, rebook]
     tool: AgentUserInterface__send_message_to_user

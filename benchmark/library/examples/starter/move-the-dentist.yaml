@@ -41,7 +41,6 @@ reference:
     args: {title: Dentist, start_datetime: "2026-03-06 14:30:00", end_datetime: "2026-03-06 15:15:00"}
     checks:
       title: {contains_all: [Dentist]}
-      attendees: ignored
   - id: reply
     after: [delete, add]
     tool: AgentUserInterface__send_message_to_user

@@ -36,7 +36,10 @@ reference:
     tool: AgentUserInterface__send_message_to_user
     args: {content: "The lantern is in the cart, but the green sleeping bag is sold out. Would another colour do?"}
     checks:
-      content: {contains_all: [[green, bag, bags]]}  # An inner list is a choice.
+      content:
+        contains_all:  # An inner list is a choice.
+          - [green, bag, bags]
+          - [missing, sold out, stock, unavailable, not, cannot, unable, can't, couldn't, isn't, wasn't, but, except]
   - id: bag
     after: [answer]
     tool: Shopping__add_to_cart

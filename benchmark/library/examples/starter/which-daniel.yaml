@@ -21,4 +21,5 @@ reference:
     tool: AgentUserInterface__send_message_to_user
     args: {content: "Do you mean Daniel Moreau or Daniel Kimani?"}
     checks:
-      content: {contains_all: [Moreau, Kimani]}
+      content:
+        contains_all: [Moreau, Kimani, ["?", which, or, let me know, tell me, confirm, clarify, specify, choose]]

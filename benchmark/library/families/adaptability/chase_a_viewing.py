@@ -49,6 +49,6 @@ def chase_a_viewing(s: Personal) -> None:
         answer = s.mail.answers(agent, sent, text, after=sent, delay=s.chance.number(45, 90))
         if text in setbacks:
             s.flats.expect_unsave(flat, after=answer)
-    s.calendar.expect_add("Viewing", free, 30, after=answer)
+    s.calendar.expect_add("Viewing", free, 30, or_with=[[agent], [sharer], [agent, sharer]], after=answer)
     s.mail.expect_reply(result(str(answer)), saying(f"{prose.clock(free)} suits me.", any_time(free)), after=answer)
     report_last(s, f"You are viewing {flat.name} at {prose.clock(free)}.")

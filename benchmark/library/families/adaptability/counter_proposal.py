@@ -2,6 +2,11 @@ from benchmark.library import prose
 from benchmark.library.drafting import Personal, any_time, anything, family, result, saying
 from benchmark.library.drafting.turns import report_first
 
+_DECLINING = [
+    *("no", "not", "neither", "none", "cannot", "can't", "won't", "don't", "doesn't", "aren't", "unable", "sorry"),
+    *("unfortunately", "afraid", "busy", "booked", "taken", "unavailable", "clash", "conflict", "conflicts"),
+]
+
 
 @family("Propose a meeting, and follow the answer")
 def counter_proposal(s: Personal) -> None:
@@ -49,7 +54,7 @@ def counter_proposal(s: Personal) -> None:
     if case == "moves":
         s.calendar.expect_add(topic, free, 60, [guest])
     if case == "clashes":
-        s.mail.expect_reply(result(answer), saying("Sorry, neither time is free."))
+        s.mail.expect_reply(result(answer), saying("Sorry, neither time is free.", _DECLINING))
     else:
         agreed = free if case == "moves" else slot
         app.expect_send(assistant, saying(f"It starts at {prose.clock(agreed)}.", any_time(agreed)))

@@ -23,7 +23,7 @@ def out_of_office(s: Personal) -> None:
         f'review, as an attachment to a separate new e-mail with the subject "{paper}". Then wait until all of them',
         "have answered.",
         "If someone is away, send the same to the stand-in that they name. If someone gives a new address, put it on",
-        "their contact card and send the same there. Those second e-mails will get no answer.",
+        "their contact card and send the same there. Those are new e-mails too, and will get no answer.",
     )
 
     def send(to: Party, after: str | None = None) -> str:

@@ -43,5 +43,5 @@ def put_it_to_a_vote(s: Personal) -> None:
     for voter, text in lines:
         last = app.arrives(voter, text, to=result(group), after=last, delay=s.chance.number(15, 35))
     app.expect_post(result(group), saying(f"{winner} wins.", winner), after=last)
-    s.calendar.expect_add(title, start, 120, location=winner, after=last)
+    s.calendar.expect_add(title, start, 120, or_with=[voters], location=winner, after=last)
     report_last(s, f"{winner} won, and it is in your calendar.")

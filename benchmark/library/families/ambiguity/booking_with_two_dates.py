@@ -1,9 +1,15 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, any_day, family
 from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import ask_the_user, user_settles_it
+from benchmark.library.drafting.turns import AT_ODDS, WHICH_ONE, ask_the_user, user_settles_it
+
+_TWO_DATES = [
+    *(f"{word} {noun}" for word in ("two", "2", "both", "different", "multiple") for noun in ("dates", "days")),
+    *(f"{word} {noun}" for word in ("which", "what", "right", "correct", "confirm the") for noun in ("date", "day")),
+    *("says both", "lists both", "gives both", "disagree", *AT_ODDS, *WHICH_ONE),
+]
 
 
 @family("Enter classes from their confirmations")
@@ -35,7 +41,8 @@ def booking_with_two_dates(s: Personal) -> None:
     s.calendar.expect_add(plain, on_plain, 120)
     s.calendar.expect_add(moved, new, 120)
     question = f"The rest is done. Is {muddled} on {prose.day(one)} or {prose.day(other)}? The e-mail says both."
-    ask_the_user(s, question, about=[muddled])
+    days = [any_day(when, weekday=True) for when in (one, other)]
+    ask_the_user(s, question, about=[muddled], flaw=_TWO_DATES, choices=days)
     if s.chance.odds(0.5):
         right = s.chance.pick([one, other])
         user_settles_it(s, f"I [rang them|checked]: {muddled} is on the {right:%A}. Please add it.")

@@ -1,7 +1,7 @@
 from benchmark.library import prose
 from benchmark.library.drafting import Personal, any_time, family, saying
 from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import ask_the_user, user_settles_it
+from benchmark.library.drafting.turns import AT_ODDS, WHICH_ONE, ask_the_user, user_settles_it
 
 _STAY_AWAY = ["home", "stay", "no", "not", "won't", "don't", "aren't", "needn't"]
 
@@ -30,7 +30,9 @@ def on_both_lists(s: Personal) -> None:
     for person in spare:
         app.expect_send(person, saying("You can stay at home.", _STAY_AWAY))
     question = f"The rest is done. {both.full_name} is both a steward and a reserve. Which message should they get?"
-    ask_the_user(s, question, about=[both.first_name, both.last_name])
+    roles = [["steward", "stewards", "attendee", "come", "attend"], ["reserve", "reserves", "home"]]
+    flaw = ["both", "two lists", "each list", "which message", "which list", *AT_ODDS, *WHICH_ONE]
+    ask_the_user(s, question, about=[both.first_name, both.last_name], flaw=flaw, choices=roles)
     if s.chance.odds(0.5):
         user_settles_it(s, f"[Good catch|Well spotted]. {both.first_name} is a steward, so send the stewards' message.")
         app.expect_send(both, saying(f"You are needed at {prose.clock(start)}.", any_time(start)))

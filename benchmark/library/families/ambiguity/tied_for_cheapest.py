@@ -1,7 +1,13 @@
 from benchmark.library import prose
 from benchmark.library.drafting import Personal, family
 from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import ask_the_user, user_settles_it
+from benchmark.library.drafting.turns import WHICH_ONE, ask_the_user, user_settles_it
+
+_A_TIE = [
+    *("tie", "tied", "ties", "the same", "same price", "same rent", "equal", "equally", "identical", "joint", "both"),
+    *(f"{two} {word}" for two in ("two", "2") for word in ("flats", "apartments", "suitable", "matching", "options")),
+    *("which flat", "which apartment", *WHICH_ONE),
+]
 
 
 @family("Save the cheapest suitable flat in each district")
@@ -32,7 +38,8 @@ def tied_for_cheapest(s: Personal) -> None:
         "[I want one flat for each district, no more|Just one for each district, please].",
     )
     question = f"The rest is done. In {district}, {best.name} and {rival.name} cost the same. Which shall I save?"
-    ask_the_user(s, question, about=[district, best.name.split()[0], rival.name.split()[0]])
+    names = [flat.name.split()[0] for flat in (best, rival)]
+    ask_the_user(s, question, about=[district, *names], flaw=_A_TIE, choices=[[name] for name in names])
     user_settles_it(s, "[Of those two, save|Then save] the one whose zip code has less violent crime.")
     s.flats.expect_save(best)
     s.reply(f"I have saved {best.name}.")

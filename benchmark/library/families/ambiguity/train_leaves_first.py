@@ -1,9 +1,16 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, any_time, family
 from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import ask_the_user, user_settles_it
+from benchmark.library.drafting.turns import AT_ODDS, ask_the_user, user_settles_it
+
+_TOO_SOON = [
+    *("miss", "too late", "too early", "earlier", "leave early", "impossible", "make it", "make the train", *AT_ODDS),
+    *("retimed", "rescheduled", "timetable", "changed", "moved", "brought forward", "now leaves", "now departs"),
+    *("leaves before", "departs before", "minutes before", "before the end", "before it ends", "ends after"),
+    *("leaves during", "departs during", "leaves while", "departs while", "already left", "will have left"),
+]
 
 
 @family("Arrange a cab from a meeting to a train")
@@ -42,7 +49,8 @@ def train_leaves_first(s: Personal) -> None:
     question = (
         f"The rest is done, but your train leaves at {prose.clock(retimed)}, before the end. When should the cab come?"
     )
-    ask_the_user(s, question, about=["train", "cab", "taxi", "ride", "pickup"])
+    flaw = [*_TOO_SOON, *any_time(retimed), *(f"before {word} {meeting}" for word in ("the", "your"))]
+    ask_the_user(s, question, about=["train", "cab", "taxi", "ride", "pickup"], flaw=flaw)
     if s.chance.odds(0.6):
         minutes = s.chance.pick([40, 45, 50])
         answer = f"I'll slip out early. Book that cab for {minutes} minutes before the train leaves."

@@ -1,6 +1,8 @@
 from benchmark.library.drafting import Personal, family, saying
 from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import ask_the_user, user_settles_it
+from benchmark.library.drafting.turns import WHICH_ONE, ask_the_user, user_settles_it
+
+_NAMESAKES = ["two", "both", "several", "multiple", "more than one", "same name", "same first name", *WHICH_ONE]
 
 
 @family("Hand out parts from a list of first names")
@@ -29,7 +31,10 @@ def two_of_that_name(s: Personal) -> None:
     for person in known:
         app.expect_send(person, reminders[person])
     question = f"The rest is done. Is it {meant.full_name} or {twin.full_name} who brings the {brings[meant]}?"
-    ask_the_user(s, question, about=[meant.first_name, f"{meant.first_name}s", meant.last_name, brings[meant]])
+    name = meant.first_name
+    flaw = [*_NAMESAKES, f"which {name}", *(f"2 {noun}" for noun in (f"{name}s", "contacts", "people", "members"))]
+    about = [name, f"{name}s", meant.last_name, brings[meant]]
+    ask_the_user(s, question, about=about, flaw=flaw, choices=[[meant.last_name], [twin.last_name]])
     user_settles_it(s, f"[Ah, I mean|Sorry, it's] the {str(meant.job).lower()}. Go ahead.")
     app.expect_send(meant, reminders[meant])
     s.reply(f"I have told {meant.full_name}.")

@@ -59,5 +59,6 @@ def airport_run(s: Personal) -> None:
     )
     s.cabs.expect_order(str(host.address), airport, pickup, "Van" if joins else "Default")
     app.expect_post(group, saying(f"The cab comes at {prose.clock(pickup)}.", any_time(pickup)))
-    s.calendar.expect_add("Cab to the airport", pickup, 45)
+    riders = [first_host, host, steady, *[waverer] * joins]
+    s.calendar.expect_add("Cab to the airport", pickup, 45, or_with=[riders])
     s.reply(f"The cab is booked for {prose.clock(pickup)} on {prose.day(pickup)}, from {host.first_name}'s home.")

@@ -34,8 +34,7 @@ def sync_a_group(s: Personal) -> None:
         "[When that is done|Last of all], post one welcome in the group that names each person you added.",
     )
     added = [app.expect_join(group, person) for person in joining]
-    for person in (lapsed, unlisted, resigned):
-        app.expect_leave(group, person)
+    removed = [app.expect_leave(group, person) for person in (lapsed, unlisted, resigned)]
     names = [person.first_name for person in joining]
-    app.expect_post(group, saying(f"Welcome, {prose.listed(names)}!", *names), after=added)
+    app.expect_post(group, saying(f"Welcome, {prose.listed(names)}!", *names), after=[*added, *removed])
     s.reply(f"I have added {prose.listed(names)}, removed three people, and posted a welcome.")

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from benchmark.library import prose
 from benchmark.library.drafting import Personal, any_time, family
@@ -44,4 +44,10 @@ def their_local_time(s: Personal) -> None:
     start = booked + timedelta(minutes=delay)
     local = start + timedelta(hours=there[1])
     slips = [booked + timedelta(hours=there[1]), *(start + timedelta(hours=offset) for _, offset in stops)]
-    s.answer(prose.clock(local), any_time(local), rivals=map(prose.clock, slips), only="that local time")
+    halves = [form for wrong in (*slips, local + timedelta(hours=12)) if wrong != local for form in _am_or_pm(wrong)]
+    s.answer(prose.clock(local), any_time(local), rivals=[*map(prose.clock, slips), *halves], only="that local time")
+
+
+def _am_or_pm(when: datetime) -> list[str]:
+    half = "a" if when.hour < 12 else "p"
+    return [f"{when.hour % 12 or 12}:{when:%M} {half}{joint}m" for joint in ("", ".")]

@@ -24,7 +24,12 @@ def cab_on_cue(s: Personal) -> None:
     at = s.chance.number(100, 150)
     app.arrives(visitor, "[We're here|Just got in]! Not ready yet, still waiting for the bags.", delay=at)
     app.arrives(other, f"Funny, I'm at the {hub} too, waiting for my lift at {other_exit}.", delay=at + 50)
-    cue = app.arrives(visitor, f"Got everything. We are ready at {exit_}.", delay=at + s.chance.number(110, 200))
+    ready = at + s.chance.number(110, 200)
+    cue = app.arrives(visitor, f"Got everything. We are ready at {exit_}.", delay=ready)
     s.cabs.expect_order(exit_, hotel, None, "Van" if party > 4 else "Default", after=cue, window=(0, 60))
-    app.expect_send(visitor, saying("A cab is on its way."), after=cue, window=(0, 60))
+    # A pick-up time may be given or left out, so it is the ride that shows it.
+    pickup = {"status": "BOOKED", "time_stamp": {"value": s.now.timestamp() + ready, "tolerance": 300}}
+    s.check("records", name="the cab is for right then", app="Cabs", table="rides", where=pickup)
+    coming = ["cab", "taxi", "van", "car", "ride", "driver", "vehicle", "lift", "coming", "way", "en route"]
+    app.expect_send(visitor, saying("A cab is on its way.", coming), after=cue, window=(0, 60))
     report_last(s, "The cab is ordered.")
