@@ -8,19 +8,19 @@ from benchmark.simulation.plain import digest
 from runs.models import Agent, JudgeAnswer
 from runs.working.database import persistently
 from runs.working.limits import Errand
-from runs.working.metering import MeteredModel
+from runs.working.metering import MeteredModel, OnCost
 
 
-def judge_of(agent: Agent | None, errand: Errand | None = None) -> Judge | None:
+def judge_of(agent: Agent | None, errand: Errand | None = None, *, on_cost: OnCost | None = None) -> Judge | None:
     """Its calls keep to its endpoint's limits, in a worker or anywhere else."""
     if agent is None:
         return None
-    return exact_judge if agent.kind == Agent.Kind.EXACT_JUDGE else CachedJudge(agent, errand)
+    return exact_judge if agent.kind == Agent.Kind.EXACT_JUDGE else CachedJudge(agent, errand, on_cost)
 
 
 class CachedJudge:
-    def __init__(self, agent: Agent, errand: Errand | None) -> None:
-        model = MeteredModel(agent, errand, heeds_pause=False)
+    def __init__(self, agent: Agent, errand: Errand | None, on_cost: OnCost | None) -> None:
+        model = MeteredModel(agent, errand, heeds_pause=False, on_cost=on_cost)
         self._judge = ModelJudge(model)
         config, options = model.config, sorted(agent.options.items())
         self._configuration = digest([ModelJudge.version, config.protocol, config.url, config.model, options])

@@ -85,6 +85,8 @@ class StoredEpisode(models.Model):
     """What a fork changed, which trial of a proof this is, or the file that it was imported from."""
     can_continue = models.BooleanField(default=True)
     """False if its steps cannot be run again, so that it can be neither resumed nor forked."""
+    cost_cap = models.FloatField(null=True, blank=True)
+    """The dollars that an episode outside any run may spend on its own steps."""
     author = models.ForeignKey(site_settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
 
     # How far it is

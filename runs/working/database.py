@@ -20,6 +20,12 @@ SECONDS_BETWEEN_TRIES = 0.5
 
 # SQLite lets its waiting writers sleep and poll, which wastes most of the time of a few dozen threads.
 _sqlite_writer = threading.Lock()
+# Enough to hide the network's delay. More would only wait for the same rows, each on a connection of its own.
+_postgresql_writers = threading.Semaphore(3)
+
+arrivals = threading.Lock()
+"""New episodes and replies queue here, so that those ahead get on to their next call. If all shared the core evenly, a
+burst of replies would end in a burst of calls, again and again, and the worker would stand idle in between."""
 
 
 def persistently(work: Callable[[], Result], *, writes: bool = True) -> Result:
@@ -47,7 +53,7 @@ def short_transaction() -> Iterator[None]:
         with _sqlite_writer, transaction.atomic():
             yield
         return
-    with transaction.atomic():
+    with _postgresql_writers, transaction.atomic():
         # A worker that froze in here would keep its locks, and with them a whole endpoint, from all the others.
         limit = str(round(settings.LEASE_SECONDS * 1000 / 2))
         execute("SELECT set_config('idle_in_transaction_session_timeout', %s, true)", limit)

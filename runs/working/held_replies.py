@@ -5,7 +5,6 @@ step yet, and the judge can take minutes, or pause the run.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
@@ -30,9 +29,6 @@ class HeldReplies:
         is_next = stored is not None and stored["number"] == self._replies + 1
         self._recovered = _EXCHANGE.validate_python(stored["exchange"]) if is_next else None
 
-    def model(self, model: Model) -> Model:
-        return _Asking(lambda prompt: self._reply(model, prompt))
-
     def judge(self, judge: Judge) -> Judge:
         def ask(question: Question) -> Answer:
             if self._latest is not None:
@@ -42,15 +38,7 @@ class HeldReplies:
 
         return ask
 
-    def _reply(self, model: Model, prompt: Prompt) -> Exchange:
+    def reply(self, model: Model, prompt: Prompt) -> Exchange:
         exchange = self._latest = self._recovered or model.reply(prompt)
         self._replies, self._recovered = self._replies + 1, None
         return exchange
-
-
-@dataclass
-class _Asking:
-    ask: Callable[[Prompt], Exchange]
-
-    def reply(self, prompt: Prompt) -> Exchange:
-        return self.ask(prompt)

@@ -1,6 +1,6 @@
 """A saved agent's model, called under its endpoint's limits and charged to a run."""
 
-import threading
+from collections.abc import Callable
 from functools import cache
 
 from accounts.encryption import KeyUnavailable
@@ -10,26 +10,27 @@ from benchmark.agents.providers.prices import cost_of
 from runs.controls import pause
 from runs.model_config import config_of
 from runs.models import Agent
-from runs.working.database import persistently
+from runs.working.database import arrivals, persistently
 from runs.working.interruptions import Interrupted
 from runs.working.limits import Errand, SharedGate
 from runs.working.spending import charge
 
 CHARACTERS_A_TOKEN = 4
-
-# Replies queue here, so that the episodes ahead of them get on to their next call. If all shared the core evenly, a
-# burst of replies would end in a burst of calls, again and again, and the worker would stand idle in between.
-_arrivals = threading.Lock()
+OnCost = Callable[[float | None], object]
+"""Is told what each reply cost, within a transaction."""
 
 
 class MeteredModel(EndpointModel):
     """Each reply gets a gate of its own. A bad key pauses the errand's run; with no run, it is raised."""
 
-    def __init__(self, agent: Agent, errand: Errand | None = None, *, heeds_pause: bool = True) -> None:
+    def __init__(
+        self, agent: Agent, errand: Errand | None = None, *, heeds_pause: bool = True, on_cost: OnCost | None = None
+    ) -> None:
         assert agent.endpoint is not None
         self.config: ModelConfig = config_of(agent)
         self._endpoint, self._errand, self._heeds_pause = agent.endpoint, errand, heeds_pause
         self._run_id = errand.run_id if errand else None
+        self._on_cost = on_cost
 
     def reply(self, prompt: Prompt) -> Exchange:
         @cache
@@ -47,7 +48,7 @@ class MeteredModel(EndpointModel):
             reason = f"{self._endpoint} has no usable key. {str(error).rstrip('.')}. Mend the key, then resume the run."
             persistently(lambda: pause(run_id, reason))
             raise Interrupted from None
-        with _arrivals:
+        with arrivals:
             persistently(lambda: self._settle(gate, exchange))
         return exchange
 
@@ -61,3 +62,5 @@ class MeteredModel(EndpointModel):
         gate.release()
         if self._run_id is not None:
             charge(self._run_id, exchange.cost)
+        if self._on_cost:
+            self._on_cost(exchange.cost)

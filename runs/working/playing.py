@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import IntegrityError
 
-from benchmark.agents import BASELINES, Model, ModelError, drive
+from benchmark.agents import BASELINES, Exchange, Model, ModelError, Prompt, drive
 from benchmark.episode import Episode, Mismatch, fold, verdict_of
 from benchmark.grading import Verdict
 from benchmark.grading.verdict import Owner
@@ -19,13 +20,14 @@ from runs.models import Agent, StoredEpisode, StoredStep
 from runs.recording import error_episode, finish_episode, store_steps
 from runs.statements import update
 from runs.working.claimed import load_claimed
-from runs.working.database import persistently
+from runs.working.database import arrivals, persistently
 from runs.working.held_replies import HeldReplies
 from runs.working.interruptions import LeaseLost, wait
 from runs.working.leases import fence
 from runs.working.limits import Errand
 from runs.working.metering import MeteredModel
 from runs.working.plug_in_model import PlugInModel
+from runs.working.spending import keep_within
 from runs.working.systems import linked
 from scenarios.loading import load_scenario
 
@@ -34,10 +36,21 @@ logger = logging.getLogger(__name__)
 
 def play_episodes(episode_ids: list[int], lease: UUID) -> None:
     """Raises Interrupted, and leaves the rest unfinished."""
-    for stored, steps in persistently(lambda: load_claimed(episode_ids), writes=False):
+    with arrivals:
+        claimed = persistently(lambda: load_claimed(episode_ids), writes=False)
+    for stored, steps in claimed:
         wait(0)
         with suppress(LeaseLost):
             _Attempt(stored, steps, lease).play()
+
+
+@dataclass
+class _Through:
+    ask: Callable[[Model, Prompt], Exchange]
+    model: Model
+
+    def reply(self, prompt: Prompt) -> Exchange:
+        return self.ask(self.model, prompt)
 
 
 class _Attempt:
@@ -82,8 +95,14 @@ class _Attempt:
 
     def _finish(self, episode: Episode, held: HeldReplies) -> Verdict:
         stored = self._stored
-        model = held.model(self._model(episode))
-        app_model = held.model(MeteredModel(stored.app_agent, self._errand)) if stored.app_agent else None
+
+        def ask(model: Model, prompt: Prompt) -> Exchange:
+            if stored.cost_cap is not None:
+                keep_within(stored.cost_cap, episode.steps[stored.fork_step :])
+            return held.reply(model, prompt)
+
+        model = _Through(ask, self._model(episode))
+        app_model = _Through(ask, MeteredModel(stored.app_agent, self._errand)) if stored.app_agent else None
         drive(episode, model, app_model=app_model, on_steps=self._take, saved=len(self._steps))
         return verdict_of(episode)
 

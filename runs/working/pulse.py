@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models.functions import Now
 
-from runs.leaderboard.remembering import store_tallies, untallied_runs
+from runs.leaderboard.keeping import TallyKeeper
 from runs.models import Worker
 from runs.queueing import wake_workers
 from runs.working import claims, leases
@@ -34,7 +34,6 @@ class Pulse:
         self._period = settings.LEASE_SECONDS / BEATS_PER_LEASE
         self._last_beat = time.time()
         self._patient_until = 0.0
-        self._untallied: set[tuple[int, int]] = set()
         self._threads: list[threading.Thread] = []
 
     def start(self) -> None:
@@ -43,7 +42,7 @@ class Pulse:
         leases.is_renewing.set()
         connection.close()
         # A thread each, so that neither a broker that does not answer nor a large run can hold up the heartbeat.
-        slower = [(settings.SWEEP_SECONDS, step) for step in (self._sweep, self._tally)]
+        slower = [(settings.SWEEP_SECONDS, step) for step in (self._sweep, TallyKeeper().keep_up)]
         for period, step in [(self._period, self._beat), *slower]:
             self._threads.append(threading.Thread(target=_every, args=(period, step), daemon=True))
             self._threads[-1].start()
@@ -79,13 +78,6 @@ class Pulse:
                 Worker.objects.filter(alive_until__lt=Now()).delete()
         if not dispatcher.is_working and (claims.waiting_lines() or claims.waiting_checks()):
             wake_workers()
-
-    def _tally(self) -> None:
-        """Only runs that have stood still since the last look, so not one that is being regraded."""
-        earlier, self._untallied = self._untallied, untallied_runs()
-        for run_id, changes in earlier & self._untallied:
-            if not stopping.is_set():
-                store_tallies(run_id, changes)
 
 
 def _every(seconds: float, step: Callable[[], None]) -> None:

@@ -1,7 +1,9 @@
-"""What a run has spent, and whether its cap allows another call."""
+"""What a run or a single episode has spent, and whether its cap allows another call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+from benchmark.simulation import InputError
+from benchmark.simulation.step import Step
 from benchmark.site.templatetags.figures import money
 from runs.controls import pause
 from runs.models import Run
@@ -39,3 +41,10 @@ def cap_allows(run_id: int, likely_cost: Callable[[], float]) -> bool | None:
         f"to be expected to cost {money(each)}. Raise the cap to go on.",
     )
     return False
+
+
+def keep_within(cap: float, steps: Iterable[Step]) -> None:
+    """Raises InputError if one more reply, as dear as the dearest in these steps, would pass the cap."""
+    costs = [step.exchange.cost or 0 for step in steps if step.exchange]
+    if sum(costs) + max(costs, default=0) > cap:
+        raise InputError(f"The next call could pass the cost cap of {money(cap)}: {money(sum(costs))} is spent.")

@@ -3,7 +3,7 @@
 from django.db import connection, transaction
 from django.db.models import Max
 
-from runs.leaderboard.remembering import store_tallies, untallied_runs
+from runs.leaderboard.keeping import store_tallies
 from runs.models import Run, StoredEpisode, StoredStep, StoredVerdict
 
 
@@ -12,8 +12,7 @@ def grow_to(episodes):
     original = Run.objects.earliest("pk")
     while StoredEpisode.objects.count() < episodes:
         _copy_run(original)
-    for run in untallied_runs():  # As a worker does once a run has finished.
-        store_tallies(*run)
+    store_tallies()  # As a worker does once a run has finished.
     return StoredEpisode.objects.count()
 
 

@@ -211,7 +211,7 @@ def test_messages_that_redis_lost_are_sent_again(lab, redis, model, undisturbed)
 
 @team
 def test_calls_in_flight_on_two_workers_do_not_pass_the_cap(lab, model):
-    model.latency = 0.1
+    model.latency = 0.75  # Longer than a call waits near the cap before it asks again, so that some overlap.
     lab.run = lab.installation.python(f"""
         from runs.finding import agent_for_model
         from runs.launching import Plan, launch

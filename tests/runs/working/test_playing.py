@@ -130,6 +130,15 @@ def test_with_a_limit_on_a_replys_length_no_call_starts_that_could_pass_the_cap(
     assert (run.state, run.spent) == ("paused", 1)
 
 
+def test_an_episode_outside_any_run_keeps_to_its_own_cap(suite, model_server):
+    version, agent = suite.splits.get().entries.get().version, saved_model(model_server, **PRICED)
+    episode = queue_episode(version, agent, Settings(), origin="draft", cost_cap=2.5)
+    play_queued()
+    episode.refresh_from_db()
+    assert (episode.status, episode.cost, len(model_server.requests)) == ("errored", 2, 2)
+    assert "cost cap of $2.50" in episode.error
+
+
 def test_a_retry_keeps_the_errored_attempt_and_leaves_failures_alone(suite, model_server):
     model_server.fail("400", "overflow")
     run = played(suite, saved_model(model_server), repeats=3)
