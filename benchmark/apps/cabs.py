@@ -87,7 +87,7 @@ class Cabs(App):
             for quote in self.quotations.values()
             if quote.start_location == start_location and quote.end_location == end_location
         ]
-        distance = (earlier[0].distance_km if earlier else None) or chance.uniform(5, 20)
+        distance = (earlier[0].distance_km if earlier else None) or round(chance.uniform(5, 20), 2)
         if distance > service.max_distance_km:
             raise ToolError(
                 "validation_error",
@@ -95,13 +95,14 @@ class Cabs(App):
                 remediation="Choose another service or a nearer destination.",
             )
         first_price = next((quote.price for quote in earlier if quote.service_type == service_type), None)
+        price = first_price * chance.uniform(0.5, 1.5) if first_price else distance * service.price_per_km
         quotation = Ride(
             ride_id=self.new_id(),
             service_type=service_type,
             start_location=start_location,
             end_location=end_location,
-            price=first_price * chance.uniform(0.5, 1.5) if first_price else distance * service.price_per_km,
-            duration=distance / _KM_PER_MINUTE + chance.uniform(0, 10),
+            price=round(price, 2),
+            duration=round(distance / _KM_PER_MINUTE + chance.uniform(0, 10), 1),
             time_stamp=pickup,
             distance_km=distance,
             delay=float(service.base_delay_min + chance.randint(1, 5)),

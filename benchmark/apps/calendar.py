@@ -22,7 +22,8 @@ Tag = Annotated[str | None, Arg("A label to file it under.", normal=case_blind, 
 Description = Annotated[str | None, Arg("Notes on the event.", compare="judged", widget="long_text")]
 Location = Annotated[str | None, Arg("Where it takes place.", compare="judged")]
 Attendees = Annotated[
-    list[str] | None, Arg("Full names of those who attend.", "any_order", case_blind, example=["Ana Silva"])
+    list[str] | None,
+    Arg("Full names of those who attend.", compare="any_order", normal=case_blind, example=["Ana Silva"]),
 ]
 
 

@@ -63,7 +63,7 @@ class RentAFlat(App):
         floor_level: Annotated[str | None, Arg("The floor, spelled exactly as in listings.")] = None,
         pet_policy: Annotated[str | None, Arg("Such as Pets allowed, Cats allowed or No pets.")] = None,
         lease_term: Annotated[str | None, Arg("Such as 6 months or 1 year.")] = None,
-        amenities: Annotated[list[str] | None, Arg("Amenities that must all be there.", "any_order")] = None,
+        amenities: Annotated[list[str] | None, Arg("Amenities that must all be there.", compare="any_order")] = None,
         saved_only: Annotated[bool, Arg("Look only among the saved flats.")] = False,
     ) -> dict[str, Apartment]:
         """Find the flats that meet every filter given, by id. A filter that is zero or empty is not applied."""
@@ -126,7 +126,7 @@ class RentAFlat(App):
         floor_level: Annotated[str, Arg("The floor that it is on.")] = "",
         pet_policy: Annotated[str, Arg("Such as Pets allowed or No pets.")] = "",
         lease_term: Annotated[str, Arg("Such as 6 months or 1 year.")] = "",
-        amenities: Annotated[list[str] | None, Arg("What comes with it.", "any_order")] = None,
+        amenities: Annotated[list[str] | None, Arg("What comes with it.", compare="any_order")] = None,
     ) -> str:
         """A flat comes on the market. Returns its id."""
         flat = Apartment(

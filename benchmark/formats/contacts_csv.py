@@ -41,6 +41,7 @@ _NAMES = {*_COLUMNS["first_name"], *_COLUMNS["last_name"], *_COLUMNS["name"]}
 _GENDERS = {"female": "Female", "f": "Female", "male": "Male", "m": "Male", "other": "Other"}
 _SEVERAL = ":::"  # Google puts this between the values of one cell.
 _LINES_BEFORE_HEADER = 20
+MAX_COLUMNS = 1_000
 
 
 def read_contacts(content: bytes, encoding: Encoding = "utf-8-sig") -> list[Row[Contact]]:
@@ -84,7 +85,9 @@ def _lines(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, li
     line = 1
     try:
         for cells in reader:
-            yield line, [cell.strip() for cell in cells]
+            if strict and len(cells) > MAX_COLUMNS:
+                raise InputError(f"line {line} has more than {MAX_COLUMNS:,} columns")
+            yield line, [cell.strip() for cell in cells[:MAX_COLUMNS]]
             line = reader.line_num + 1
     except csv.Error as error:
         if strict:

@@ -23,8 +23,8 @@ MAX_DOCUMENTS = 50_000
 MAX_UNPACKED_BYTES = 20 * 2**30
 MAX_PACKED_PARQUET_BYTES = 2**30
 MAX_ROW_GROUP_BYTES = 4 * 2**30
-MAX_ZIP_RATIO = 300
-"""Holds for a zip file that unpacks to more than one document may have."""
+MAX_RATIO = 300
+"""Of unpacked to packed size. It holds for a file that unpacks to more than one document may have."""
 
 _COLUMNS = ("data", "scenario")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
@@ -124,12 +124,7 @@ def _in_zip(file: IO[bytes], source: str) -> Iterator[Found]:
         raise InputError(f"it is not a readable zip file: {error}") from None
     members = [m for m in archive.infolist() if _is_wanted(PurePosixPath(m.filename)) and not m.is_dir()]
     _check_count(len(members))
-    unpacked = sum(member.file_size for member in members)
-    if unpacked > min(MAX_UNPACKED_BYTES, max(MAX_JSON_BYTES, MAX_ZIP_RATIO * file.seek(0, os.SEEK_END))):
-        raise InputError(
-            f"it unpacks to {unpacked // 2**20} MB, and the limit is {MAX_ZIP_RATIO} times its size "
-            f"or {MAX_UNPACKED_BYTES // 2**30} GB"
-        )
+    check_unpacked(sum(member.file_size for member in members), file.seek(0, os.SEEK_END))
     for member in sorted(members, key=lambda member: member.filename):
         named = f"{source}/{member.filename}"
         try:
@@ -161,17 +156,23 @@ def _in_parquet(file: IO[bytes], source: str) -> Iterator[Found]:
     except ImportError:
         raise InputError("reading Parquet needs pyarrow: pip install 'rehearsal[datasets]'") from None
     try:
+        packed, unpacked = file.seek(0, os.SEEK_END), 0
         table = parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
         names, metadata = table.schema_arrow.names, table.metadata
         if (column := next((name for name in _COLUMNS if name in names), None)) is None:
             raise InputError(f"it has no column called data or scenario (it has: {', '.join(names)})")
+        if table.schema_arrow.types[names.index(column)].num_fields:
+            raise InputError(f"its column {column} holds lists or objects, and not the text of scenarios")
         _check_count(metadata.num_rows)
         sizes = [metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)]
-        if max(sizes, default=0) > MAX_ROW_GROUP_BYTES or sum(sizes) > MAX_UNPACKED_BYTES:
+        check_unpacked(sum(sizes), packed)
+        if max(sizes, default=0) > MAX_ROW_GROUP_BYTES:
             raise InputError(f"a row group may unpack to {MAX_ROW_GROUP_BYTES // 2**30} GB at most; split the file")
         for number, batch in enumerate(table.iter_batches(1, columns=[column], use_threads=False), 1):
             cell, named = batch[0][0].as_py(), f"{source}, row {number}"
             if isinstance(cell, str | bytes):
+                # A value that is stored once for many rows counts only once in the sizes above.
+                check_unpacked(unpacked := unpacked + len(cell), packed)
                 yield Found(named, cell.encode() if isinstance(cell, str) else cell)
             else:
                 yield Found(named, fault=f"its {column} is not the text of a scenario")
@@ -179,6 +180,14 @@ def _in_parquet(file: IO[bytes], source: str) -> Iterator[Found]:
         raise InputError(f"it is not a readable Parquet file: {error}") from None
 
 
+def check_unpacked(unpacked: int, packed: int) -> None:
+    if unpacked > min(MAX_UNPACKED_BYTES, max(MAX_JSON_BYTES, MAX_RATIO * packed)):
+        raise InputError(
+            f"it unpacks to {unpacked // 2**20:,} MB or more, and the limit is {MAX_RATIO} times its size "
+            f"or {MAX_UNPACKED_BYTES // 2**30} GB"
+        )
+
+
 def _check_count(documents: int) -> None:
     if documents > MAX_DOCUMENTS:
-        raise InputError(f"it holds {documents} documents, and the limit is {MAX_DOCUMENTS}")
+        raise InputError(f"it holds {documents:,} documents, and the limit is {MAX_DOCUMENTS:,}")

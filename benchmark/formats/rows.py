@@ -15,6 +15,7 @@ Encoding = Literal["utf-8-sig", "cp1252", "utf-16"]
 ENCODINGS: dict[Encoding, str] = {"utf-8-sig": "UTF-8", "cp1252": "Windows-1252", "utf-16": "UTF-16"}
 MAX_BYTES = 20 * 2**20
 MAX_ROWS = 50_000
+MAX_LINES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ def text_of(content: bytes, encoding: Encoding) -> str:
         raise InputError(f"byte {error.start} is not {ENCODINGS[encoding]}; {advice}") from None
     if "\x00" in text:
         raise InputError(f"this is not {ENCODINGS[encoding]} text; {advice}")
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise InputError(f"the file may have at most {MAX_LINES:,} lines")
     if not text.strip():
         raise InputError("the file is empty")
     return unicodedata.normalize("NFC", text)  # So that a search finds an accent however it was typed.

@@ -7,7 +7,18 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from benchmark.simulation import InputError, Json
 
 
-class Part(BaseModel):
+class Input(BaseModel):
+    """Read from what a user gives, so that its faults are an InputError."""
+
+    @classmethod
+    def from_json(cls, given: Json) -> Self:
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise InputError.from_validation(error) from None
+
+
+class Part(Input):
     """Immutable, with no unknown keys, and written without its defaults."""
 
     model_config = ConfigDict(
@@ -19,13 +30,6 @@ class Part(BaseModel):
         serialize_by_alias=True,
         use_attribute_docstrings=True,
     )
-
-    @classmethod
-    def from_json(cls, given: Json) -> Self:
-        try:
-            return cls.model_validate(given)
-        except ValidationError as error:
-            raise InputError.from_validation(error) from None
 
     def to_json(self) -> dict[str, Json]:
         return self.model_dump(mode="json", exclude_defaults=True)

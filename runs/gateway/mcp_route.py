@@ -34,11 +34,11 @@ def post(visit: Visit) -> Response:
         message = parse(visit.body)
     except NotJson as refusal:
         return json_response(rpc.failure(None, refusal.rpc_code, str(refusal)), 400 if speaks_mcp else 200)
-    method, params = str(_member(message, "method") or ""), _member(message, "params")
+    method, params = _text(message, "method"), _member(message, "params")
     if method and "id" not in message and (speaks_mcp or method.startswith("notifications/")):
         return Response(status_code=202)
     is_openenv = not method or method.startswith("openenv/") or _member(params, "session_id") is not None
-    version = _member(_member(params, "_meta"), VERSION_KEY) or headers.get("mcp-protocol-version")
+    version = _text(_member(params, "_meta"), VERSION_KEY) or headers.get("mcp-protocol-version")
     if is_openenv or not (speaks_mcp or version or method in _MCP_ONLY):
         return json_response(rpc.answer(message, partial(_openenv, visit)))
     if version not in (None, *VERSIONS) and method != "initialize":
@@ -95,6 +95,10 @@ def _status(reply: dict[str, Json], *, is_stateless: bool) -> int:
     if error["message"] == str(UnknownSession()) or (is_stateless and error["code"] == UnknownMethod.rpc_code):
         return 404
     return 400 if error["code"] == rpc.INVALID_REQUEST else 200
+
+
+def _text(given: Json, key: str) -> str:
+    return found if isinstance(found := _member(given, key), str) else ""
 
 
 def _member(given: Json, key: str) -> Json:

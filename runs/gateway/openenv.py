@@ -57,7 +57,7 @@ def _error(report: Report) -> dict[str, str] | None:
     error = report.error
     if not isinstance(error, dict):
         return None if error is None else {"error_type": "execution_error", "message": error}
-    is_unknown_tool = error["message"].startswith("There is no tool called")
+    is_unknown_tool = error["error_type"] == "not_found" and "similar" in error["details"]
     kind = "tool_not_found" if is_unknown_tool else _ERROR_TYPES.get(error["error_type"], "execution_error")
     return {"error_type": kind, "message": error["message"]}
 

@@ -23,7 +23,7 @@ DEFAULTS: Fields = {
     "reminders": {"useDefault": True},
 }
 _TEXTS = ("summary", "description", "location")
-_PLAIN = {
+PLAIN_FIELDS = {
     "status": "status",
     "visibility": "visibility",
     "transparency": "transparency",
@@ -31,7 +31,7 @@ _PLAIN = {
     "guestsCanModify": "guests_can_modify",
     "guestsCanSeeOtherGuests": "guests_can_see_other_guests",
 }
-_GUEST_FIELDS = {
+GUEST_FIELDS = {
     "displayName": "name",
     "optional": "optional",
     "resource": "resource",
@@ -63,7 +63,7 @@ def replaced(event: Event, fields: Fields, new_id: Callable[[], str]) -> Event:
 def patched(event: Event, fields: Fields, new_id: Callable[[], str]) -> Event:
     """Objects are merged, lists are replaced, and null clears."""
     changes: dict[str, Json] = {name: fields[name] or "" for name in _TEXTS if name in fields}
-    changes |= {stored: fields[name] for name, stored in _PLAIN.items() if name in fields}
+    changes |= {stored: fields[name] for name, stored in PLAIN_FIELDS.items() if name in fields}
     if fields.get("eventType", event.event_type) != event.event_type:
         raise invalid("eventType", f"it is {event.event_type} and cannot change", "eventTypeRestriction")
     if fields.get("sequence", event.sequence) < event.sequence:
@@ -126,7 +126,7 @@ def without_repeats(guest: Json, event: Event) -> Json:
     known = event.attendee(str(guest.get("email")).strip().lower()) if isinstance(guest, dict) else None
     if known is None:
         return guest
-    return {k: v for k, v in guest.items() if k not in _GUEST_FIELDS or getattr(known, _GUEST_FIELDS[k]) != v}
+    return {k: v for k, v in guest.items() if k not in GUEST_FIELDS or getattr(known, GUEST_FIELDS[k]) != v}
 
 
 def _time(name: str, given: Time | None, moment: str, zone: str | None) -> tuple[str, str | None]:
@@ -165,7 +165,7 @@ def _attendees(event: Event, guests: list[Guest]) -> tuple[Attendee, ...]:
     listed = {}
     for position, guest in enumerate(guests):
         email = read_email(f"attendees.{position}.email", guest["email"])
-        given: dict[str, Json] = {_GUEST_FIELDS[name]: value for name, value in guest.items() if name in _GUEST_FIELDS}
+        given: dict[str, Json] = {GUEST_FIELDS[name]: value for name, value in guest.items() if name in GUEST_FIELDS}
         listed[email] = replace(known.get(email) or Attendee(email=email), **given)
     return tuple(listed.values())
 

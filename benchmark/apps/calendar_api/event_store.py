@@ -1,8 +1,10 @@
 """Finds and saves events, and keeps a series, its changed occurrences and its guests in step."""
 
 import re
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import fields, replace
+from functools import cached_property
 
 from benchmark.apps.calendar_api.channels import Channels
 from benchmark.apps.calendar_api.errors import gone, not_found
@@ -18,6 +20,10 @@ _DECLINES_NEW = (_DECLINES_ALL, "declineOnlyNewConflictingInvitations")
 
 
 class EventStore(Channels):
+    """One call may save every event of a calendar, so what needs a pass over them all is looked up once a call."""
+
+    _last_saved: Event | None = None
+
     def find_event(self, event_id: str, calendar: Calendar | None = None) -> Event:
         """A stored event or an occurrence of a stored series, on `calendar` if one is given."""
         event = self.events.get(event_id) or self._occurrence(event_id)
@@ -32,12 +38,12 @@ class EventStore(Channels):
     def save_event(self, old: Event | None, new: Event) -> Event:
         if new == old:
             return new
-        updated = self.next_stamp(self.events.values())
+        updated = self.next_stamp([self._last_saved] if self._last_saved else self.events.values())
         if old is None:
             new = replace(new, created=updated)
         elif _schedule(old) != _schedule(new) and new.sequence == old.sequence:
             new = replace(new, sequence=old.sequence + 1)
-        new = self._put(old, self._with_automatic_answers(old, new), updated)
+        new = self._last_saved = self._put(old, self._with_automatic_answers(old, new), updated)
         if old and old.recurrence:
             self._carry_over(old, new)
         if _absence(new).get("autoDeclineMode") == _DECLINES_ALL:
@@ -62,6 +68,17 @@ class EventStore(Channels):
             if (calendar := self.calendars.get(calendar_id)) and Event.held_by(calendar, [event]):
                 self.calendar_changed("events", calendar, event.event_type)
 
+    @cached_property
+    def _changed_occurrences(self) -> defaultdict[str | None, list[str]]:
+        by_series = defaultdict[str | None, list[str]](list)
+        for key, event in self.events.items():
+            by_series[event.recurring_event_id].append(key)
+        return by_series
+
+    @cached_property
+    def _absences(self) -> list[str]:
+        return [key for key, event in self.events.items() if event.extras and _absence(event)]
+
     def _occurrence(self, event_id: str) -> Event | None:
         match = _OCCURRENCE_ID.fullmatch(event_id)
         if match and (series := self.events.get(match[1])) and series.recurrence:
@@ -83,7 +100,7 @@ class EventStore(Channels):
     def _carry_over(self, old: Event, new: Event) -> None:
         """A changed occurrence follows its series in whatever it had not changed, or goes if its date is no more."""
         zone = self.zone_of(new)
-        for changed in [event for event in self.events.values() if event.recurring_event_id == old.id]:
+        for changed in [self.events[key] for key in self._changed_occurrences[old.id] if key in self.events]:
             original = changed.original_start or changed.start
             start = instant(original, zone)
             kept = new.recurrence and new.series(zone).includes(start)
@@ -108,8 +125,7 @@ class EventStore(Channels):
         ]
         if not asked or new.recurrence or new.private_copy:
             return new
-        absences = [event for event in self.events.values() if event.extras and event.event_type != "default"]
-        for absence in absences:
+        for absence in filter(None, map(self.events.get, self._absences)):
             home = self.calendars.get(absence.calendar_id)
             guest = home and guest_of(new, home)
             if guest and guest in asked and _absence(absence).get("autoDeclineMode") in _DECLINES_NEW:

@@ -2,10 +2,12 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from itertools import islice
 from typing import TypeVar
+
+import orjson
 
 from benchmark.apps.calendar_api.errors import gone, invalid
 from benchmark.simulation import Json
@@ -13,6 +15,11 @@ from benchmark.simulation import Json
 Item = TypeVar("Item")
 Position = tuple[int, int, str]
 """Where an item sorts: its last change in milliseconds or 0, its start or 0, and its id."""
+MOST_PAGE_BYTES = 4 * 2**20
+"""As with Google, a page may hold fewer items than were asked for."""
+
+# The seal catches a slip. It has no key, so what it seals may still be anything.
+_FORMS = {"page": re.compile(r"(\d{1,20}) (-?\d{1,20}) (.*)", re.DOTALL), "sync": re.compile(r"\d+(\.\d+)?(e-\d+)?")}
 
 
 class Pager:
@@ -25,13 +32,12 @@ class Pager:
         if page_token:
             if (position := self._opened("page", page_token)) is None:
                 raise invalid("pageToken", "it is not a nextPageToken of this listing")
-            updated, start, key = position.split(" ", 2)
-            self.after = int(updated), int(start), key
+            self.after = int(position[1]), int(position[2]), position[3]
         if sync_token:
             if (since := self._opened("sync", sync_token)) is None:
                 advice = "List again without syncToken, and keep the nextSyncToken of the last page."
                 raise gone("fullSyncRequired", "The sync token is not valid for this listing.", advice)
-            self.changed_after = float(since)
+            self.changed_after = float(since[0])
 
     def refuse_with_sync(self, **filters: Json) -> None:
         for name, value in filters.items():
@@ -46,21 +52,22 @@ class Pager:
     ) -> dict[str, Json]:
         """`items` and one token: for the next page, or on the last page for changes after `latest`."""
         rest = (pair for pair in ordered if self.after is None or pair[0] > self.after)
-        found = list(islice(rest, size + 1))
-        answer: dict[str, Json] = {"items": [show(item) for _, item in found[:size]]}
-        if len(found) > size:
-            answer["nextPageToken"] = self._sealed("page", " ".join(map(str, found[size - 1][0])))
-        elif latest is not None:
-            answer["nextSyncToken"] = self._sealed("sync", str(latest))
-        return answer
+        items: list[Json] = []
+        last, room = self.after or (), MOST_PAGE_BYTES
+        for position, item in rest:
+            if len(items) == size or room <= 0:
+                return {"items": items, "nextPageToken": self._sealed("page", " ".join(map(str, last)))}
+            items.append(show(item))
+            last, room = position, room - len(orjson.dumps(items[-1]))
+        return {"items": items} | ({} if latest is None else {"nextSyncToken": self._sealed("sync", str(latest))})
 
     def _sealed(self, kind: str, text: str) -> str:
         seal = hashlib.blake2b(f"{kind}/{self._listing}/{text}".encode(), digest_size=6).digest()
         return base64.urlsafe_b64encode(seal + text.encode()).decode().rstrip("=")
 
-    def _opened(self, kind: str, token: str) -> str | None:
+    def _opened(self, kind: str, token: str) -> re.Match[str] | None:
         with suppress(ValueError):
             text = base64.urlsafe_b64decode(token + "==")[6:].decode()
             if self._sealed(kind, text) == token:
-                return text
+                return _FORMS[kind].fullmatch(text)
         return None

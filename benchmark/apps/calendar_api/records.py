@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, model_validator
+from typing_extensions import TypedDict
 
+from benchmark.apps.calendar_api.event_extras import Extras
 from benchmark.apps.calendar_api.recurrence import Series, series_of
 from benchmark.apps.calendar_api.times import LATEST, instant, is_date, read_date, read_time, read_zone
 from benchmark.simulation import Arg, Json, ToolError
@@ -28,6 +30,18 @@ def _checked(read: Callable[[str], str]) -> AfterValidator:
             return read(text)
         except ToolError as error:
             raise ValueError(f"{error.message} {error.remediation}") from None
+
+    return AfterValidator(check)
+
+
+def _shaped_like(shape: type) -> AfterValidator:
+    """For free-form fields whose known parts the tools rely on. The value is kept as it was given."""
+    adapter = cache(lambda: TypeAdapter[Json](shape))
+
+    def check(given: Json) -> Json:
+        if given:
+            adapter().validate_python(given)
+        return given
 
     return AfterValidator(check)
 
@@ -134,6 +148,14 @@ class AclRule:
         return "default" if self.type == "default" else f"{self.type}:{self.grantee}"
 
 
+class _OwnFields(TypedDict, total=False):
+    reminders: list[Reminder] | None
+    color_id: str
+    private_properties: dict[str, str]
+    transparency: Transparency
+    visibility: Visibility
+
+
 @dataclass(frozen=True, kw_only=True)
 class Attendee:
     """`removed` guests deleted their copy. `own` holds the event's fields that they set for their copy alone."""
@@ -146,7 +168,7 @@ class Attendee:
     comment: str = ""
     additional_guests: int = 0
     removed: bool = False
-    own: dict[str, Json] = field(default_factory=dict)
+    own: Annotated[dict[str, Json], _shaped_like(_OwnFields)] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,7 +204,9 @@ class Event:
     private_properties: dict[str, str] = field(default_factory=dict)
     shared_properties: dict[str, str] = field(default_factory=dict)
     extras: Annotated[
-        dict[str, dict[str, Json]], Arg("conferenceData, source and the like, as the API shows them.")
+        dict[str, dict[str, Json]],
+        _shaped_like(Extras),
+        Arg("conferenceData, source and the like, as the API shows them."),
     ] = field(default_factory=dict)
     creator: Annotated[_Email, Arg("The calendar's owner, if empty.")] = ""
     ical_uid: str = ""

@@ -86,7 +86,7 @@ class Series:
 
     def _ruled_out(self, start: int) -> bool:
         wall = self._wall(start)
-        return any(next(rule.since(wall, wall), None) for rule in self._excluding_rules)
+        return any(rule.includes(wall) for rule in self._excluding_rules)
 
     def _read(self, line: str) -> None:
         head, _, body = line.partition(":")

@@ -22,6 +22,7 @@ from benchmark.apps.calendar_api.times import DAY
 from benchmark.simulation import Json
 
 HORIZON_YEARS = 200
+_STRETCH = 366
 
 _SECONDS_IN = {"HOURLY": 3600, "MINUTELY": 60, "SECONDLY": 1}
 _FREQUENCIES = ("YEARLY", "MONTHLY", "WEEKLY", "DAILY", *_SECONDS_IN)
@@ -74,6 +75,7 @@ class Rule:
         left = self._by["COUNT"][0] - counts_start if "COUNT" in self._by else None
         self._last = start if left == 0 else min(horizon, horizon if until is None else until)
         self._counted = start // DAY - 1, left or None
+        self._stretch: tuple[int, dict[int, Sequence[int]]] = -1, {}
 
     @property
     def many_a_day(self) -> bool:
@@ -92,6 +94,19 @@ class Rule:
         # A rule that has been seen to match nothing more is not searched again.
         if high >= self._last:
             self._last = min(self._last, latest)
+
+    def includes(self, wall: int) -> bool:
+        """For asking day after day, which `since` would each time start afresh."""
+        day, second = divmod(wall, DAY)
+        first, days = self._stretch
+        if not first <= day < first + _STRETCH:
+            if not self._start <= wall <= self._last:
+                return False
+            self._count_through(day + _STRETCH)
+            self._stretch = first, days = day, dict(self._days(day, day + _STRETCH))
+        times = days.get(day, ())
+        position = bisect_left(times, second)
+        return self._start <= wall <= self._last and position < len(times) and times[position] == second
 
     def _count_through(self, last_day: int) -> None:
         """Bring `_last` forward if COUNT runs out by that day. Each day is counted once, and as a whole."""
@@ -233,9 +248,14 @@ def _days_of_year(day_filter: tuple[tuple[str, Json], ...], year: int) -> Sequen
     chosen = dict(day_filter)
     new_year = datetime(year, 1, 1)  # noqa: DTZ001
     days: set[int] = set()
-    # dateutil intersects plain and numbered weekdays where the RFC joins them, so each is asked for alone.
-    weekdays = chosen.pop("byweekday", None)
-    for weekday in [rrule.weekday(*day) for day in weekdays] if isinstance(weekdays, tuple) else [weekdays]:
+    groups = [chosen.pop("byweekday", None)]
+    if isinstance(weekdays := groups[0], tuple):
+        # dateutil intersects plain and numbered weekdays where the RFC joins them, so they are asked for apart.
+        plain = [day for day, nth in weekdays if nth is None]
+        usual = [rrule.weekday(day, nth) for day, nth in weekdays if nth and nth not in (5, 53)]
+        rare = [[rrule.weekday(day, nth)] for day, nth in weekdays if nth in (5, 53)]
+        groups = [group for group in (plain, usual, *rare) if group]
+    for weekday in groups:
         # The interval ends the walk after one year. A 53rd weekday can lie outside dateutil's tables.
         with suppress(IndexError):
             found = rrule.rrule(rrule.YEARLY, new_year, interval=10_000, byweekday=weekday, **chosen)

@@ -35,7 +35,8 @@ Recipients = Annotated[list[str] | None, _addresses("The addresses to send it to
 Subject = Annotated[str, Arg("The subject line.", compare="judged")]
 Body = Annotated[str, Arg("The text of the e-mail.", compare="judged", widget="long_text")]
 Attachments = Annotated[
-    list[str] | None, Arg("Paths of files to attach.", "any_order", normal_path, example=["/Documents/notes.txt"])
+    list[str] | None,
+    Arg("Paths of files to attach.", compare="any_order", normal=normal_path, example=["/Documents/notes.txt"]),
 ]
 
 
@@ -247,6 +248,7 @@ class Emails(App):
                     f"{address!r} is not an e-mail address.",
                     remediation="Give an address such as ana@example.com; a person's is on their contact card.",
                 )
+        paths = {normal_path(path): path for path in attachment_paths or ()}
         return Email(
             sender=sender,
             recipients=tuple(recipients),
@@ -254,7 +256,7 @@ class Emails(App):
             content=content,
             email_id=self.new_id(),
             cc=tuple(cc),
-            attachments=dict(files_of(self).attach(path) for path in attachment_paths or ()),
+            attachments=dict(files_of(self).attach(path) for path in paths.values()),
             timestamp=self.now,
         )
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic.json_schema import SkipJsonSchema
 
 from benchmark.apps.files.documents import text_of
-from benchmark.apps.files.drive import Drive
+from benchmark.apps.files.drive import Drive, Tree
 from benchmark.apps.files.paths import ROOT, key_of, name_of, normal_path
 from benchmark.apps.files.records import File
 from benchmark.simulation import OMITTED, App, Arg, Json, Table, ToolError, tool
@@ -64,12 +64,15 @@ class Files(App):
         **kwargs: Any,
     ) -> list[Json]:
         """List what is directly inside a folder."""
-        return [self._details(key) if detail else f"/{key}" for key in self._listing(path)]
+        self._drive.need(key := key_of(path))
+        listed = [key] if self._drive.is_file(key) else self._drive.children(key)
+        return [self._details(key) if detail else f"/{key}" for key in listed]
 
     @tool("read")
     def tree(self, path: FolderPath = ".") -> str:
         """Draw everything inside a folder, at every depth, as an indented tree."""
-        return f"{posixpath.basename(path) or '/'}\n" + "".join(self._branches(self._listing(path), ""))
+        self._drive.need(key := key_of(path))
+        return f"{posixpath.basename(path) or '/'}\n" + "".join(_branches(self._drive.tree(key), ""))
 
     @tool("read")
     def info(self, path: AnyPath, **kwargs: Any) -> dict[str, Json]:
@@ -197,17 +200,6 @@ class Files(App):
             raise ToolError("conflict", f"/{key} is not an empty folder.", remediation="Delete it with rm.")
         self._drive.remove(key)
 
-    def _listing(self, path: str) -> list[str]:
-        self._drive.need(key := key_of(path))
-        return [key] if self._drive.is_file(key) else self._drive.children(key)
-
-    def _branches(self, keys: list[str], indent: str) -> Iterator[str]:
-        drive = self._drive
-        for key in keys:
-            yield f"{indent}{'└──' if key == keys[-1] else '├──'} {name_of(key)}\n"
-            if not drive.is_file(key):
-                yield from self._branches(drive.children(key), indent + "    ")
-
     def _details(self, key: str) -> dict[str, Json]:
         is_file = key != ROOT and self._drive.is_file(key)
         return {
@@ -221,6 +213,12 @@ class Files(App):
             **dict.fromkeys(("uid", "gid", "ino"), 0),
             "nlink": 1,
         }
+
+
+def _branches(tree: Tree, indent: str) -> Iterator[str]:
+    for number, name in enumerate(sorted(tree), 1):
+        yield f"{indent}{'└──' if number == len(tree) else '├──'} {name}\n"
+        yield from _branches(tree[name], indent + "    ")
 
 
 def files_of(app: App) -> Files:

@@ -7,6 +7,8 @@ from benchmark.apps.files.records import File
 from benchmark.simulation import ToolError
 from benchmark.simulation.store import Rows
 
+Tree = dict[str, "Tree"]
+
 
 class Drive:
     """Every method takes keys, as `key_of` makes them."""
@@ -48,6 +50,17 @@ class Drive:
     def children(self, folder: str) -> list[str]:
         prefix = inside(folder)
         return sorted({prefix + key.removeprefix(prefix).partition("/")[0] for key in self.below(folder)})
+
+    def tree(self, key: str) -> Tree:
+        """The names in a folder, each with those inside it. A file's tree is its own name."""
+        if self.is_file(key):
+            return {name_of(key): {}}
+        tree: Tree = {}
+        for path in self.below(key):
+            branch = tree
+            for name in path.removeprefix(inside(key)).split("/"):
+                branch = branch.setdefault(name, {})
+        return tree
 
     def write(self, key: str, content: bytes) -> None:
         self._refuse_folder(key)

@@ -53,7 +53,7 @@ class Messages(_Reading):
     def create_group_conversation(
         self,
         user_ids: UserIds,
-        title: Annotated[str | None, Arg("The group's name; its members' names if left out.", "judged")] = None,
+        title: Annotated[str | None, Arg("The group's name; its members' names if left out.", compare="judged")] = None,
     ) -> str:
         """Start a group of the user and at least two other people. Returns the conversation's id."""
         if len(user_ids) < 2:

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
 from benchmark.scenario.document import MAX_NODES
-from benchmark.scenario.part import ANY_CASE
+from benchmark.scenario.part import ANY_CASE, Input
 from benchmark.simulation import Json
 
 
@@ -13,7 +13,7 @@ def is_calendar_gym(document: Json) -> bool:
     return isinstance(document, dict) and bool(document.keys() & {"user_prompt", "verifiers", "gym_servers_config"})
 
 
-class _Section(BaseModel):
+class _Section(Input):
     @model_validator(mode="before")
     @classmethod
     def _null_is_omitted(cls, given: Json) -> Json:

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import cast
 
-from pydantic import ValidationError
-
 from benchmark.apps.calendar_api import CalendarApi, User
 from benchmark.formats.calendar_gym.config import Config, DatabaseVerifier, ResponseVerifier, Server, Verifier
 from benchmark.formats.calendar_gym.seed import APP, DEFAULT_START, Seed, default_seed, read_seed
@@ -25,10 +23,7 @@ def read_scenario(
 
     A `start` with no offset is in the acting user's time zone.
     """
-    try:
-        config = Config.model_validate(document)
-    except ValidationError as error:
-        raise InputError.from_validation(error) from None
+    config = Config.from_json(document)
     server = _calendar_server(config)
     began = start or DEFAULT_START
     seed = _seed(server.seed_database_file.strip(), began, beside)

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from benchmark.apps.calendar_api.access import RANK
 from benchmark.apps.calendar_api.arguments import present
+from benchmark.apps.calendar_api.event_fields import GUEST_FIELDS, PLAIN_FIELDS
 from benchmark.apps.calendar_api.recurrence import series_of
 from benchmark.apps.calendar_api.sql_sandbox import Row
 from benchmark.apps.calendar_api.times import read_zone
@@ -16,19 +17,11 @@ from benchmark.simulation import InputError, Json, ToolError
 
 _SAME_NAME = ("summary", "description", "location")
 _EVENT_FIELDS = {
-    **{name: name for name in (*_SAME_NAME, "status", "visibility", "transparency", "color_id", "sequence")},
+    **{name: name for name in (*_SAME_NAME, "color_id", "sequence")},
     "eventType": "event_type",
     "iCalUID": "ical_uid",
     "privateCopy": "private_copy",
-    "guestsCanInviteOthers": "guests_can_invite_others",
-    "guestsCanModify": "guests_can_modify",
-    "guestsCanSeeOtherGuests": "guests_can_see_other_guests",
-}
-_GUEST_FIELDS = {
-    **{name: name for name in ("optional", "resource", "comment")},
-    "displayName": "name",
-    "responseStatus": "response",
-    "additionalGuests": "additional_guests",
+    **PLAIN_FIELDS,
 }
 _ENTRY_FIELDS = (
     "summary_override",
@@ -118,7 +111,7 @@ class SeedRecords:
             start, end = start[:10], end[:10]
         reminders = [_picked(part, "method", "minutes") for part in self._parts["reminders", event_id]]
         guests = {
-            self._emails[part["user_id"]]: _renamed(part, _GUEST_FIELDS)
+            self._emails[part["user_id"]]: _renamed(part, GUEST_FIELDS)
             for part in self._parts["attendees", event_id]
             if part.get("user_id") in self._emails
         }

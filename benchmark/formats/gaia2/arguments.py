@@ -8,6 +8,7 @@ import orjson
 
 from benchmark.formats.gaia2.document import Argument
 from benchmark.scenario.placeholders import placeholder_in
+from benchmark.scenario.text import parse_json
 from benchmark.simulation import Json
 
 _TYPE = re.compile(r"\s*(?:Optional\[)?(\w*)")
@@ -17,8 +18,8 @@ _READERS: dict[str, Callable[[str], Json]] = {
     "int": int,
     "float": float,
     "bool": lambda text: text.lower() in ("true", "1", "t", "y", "yes"),
-    "list": orjson.loads,
-    "dict": orjson.loads,
+    "list": parse_json,
+    "dict": parse_json,
 }
 
 

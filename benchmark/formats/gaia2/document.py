@@ -2,12 +2,16 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
 from benchmark.scenario.document import MAX_NODES
+from benchmark.scenario.part import Input
+from benchmark.scenario.world_document import MAX_APPS
+
+MAX_ARGUMENTS = 100
 
 
-class Gaia2Part(BaseModel):
+class Gaia2Part(Input):
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
@@ -21,7 +25,11 @@ class Action(Gaia2Part):
     app: str | None = None
     function: str | None = None
     operation_type: str | None = None
-    args: list[Argument] | None = None
+    args: list[Argument] | None = Field(None, max_length=MAX_ARGUMENTS)
+
+
+def tool_of(action: Action | None) -> str:
+    return f"{action.app}__{action.function}" if action else ""
 
 
 class ScriptedEvent(Gaia2Part):
@@ -50,7 +58,7 @@ class AppState(Gaia2Part):
 
 
 class Augmentation(Gaia2Part):
-    apps: list[AppState] | None = Field(None, max_length=100)
+    apps: list[AppState] | None = Field(None, max_length=MAX_APPS)
     tool_names_mapping: dict[str, str] | None = None
     tool_descriptions_mapping: dict[str, str] | None = None
 
@@ -68,7 +76,7 @@ class Metadata(Gaia2Part):
 class Gaia2Document(Gaia2Part):
     version: Literal["are_simulation_v1"]
     metadata: Metadata
-    apps: list[AppState] | None = Field(None, max_length=100)
+    apps: list[AppState] | None = Field(None, max_length=MAX_APPS)
     events: list[ScriptedEvent] | None = Field(None, max_length=MAX_NODES)
     completed_events: list[CompletedEvent] | None = None
     augmentation: Augmentation | None = None

@@ -13,7 +13,6 @@ MAX_FILE_BYTES = 100 * 2**20
 MAX_TOTAL_BYTES = 2**30
 
 _DATASET_FOLDER = "demo_filesystem"
-_DEEPEST = 100
 
 
 class Entry(NamedTuple):
@@ -54,8 +53,6 @@ def _file(entry: Entry) -> File:
 
 
 def _walk(folder: State, names: tuple[str, ...]) -> Iterator[Entry]:
-    if len(names) >= _DEEPEST:
-        raise InputError((("files",), f"folders may be nested at most {_DEEPEST} deep"))
     for node in listed(folder, "children"):
         name = node.get("name")
         if not isinstance(name, str) or name in ("", ".", "..") or "/" in name or "\0" in name:

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from benchmark.apps.user_interface import SAY
 from benchmark.formats.gaia2.arguments import decode
 from benchmark.formats.gaia2.document import Gaia2Document
@@ -37,10 +35,7 @@ def is_gaia2(document: Json) -> bool:
 
 def read_scenario(document: dict[str, Json], *, files: Path | None = None) -> Scenario:
     """`files` is the folder that holds the contents of the world's files; without it they are empty."""
-    try:
-        parsed = Gaia2Document.model_validate(document)
-    except ValidationError as error:
-        raise InputError.from_validation(error) from None
+    parsed = Gaia2Document.from_json(document)
     definition, world = parsed.metadata.definition, read_world(parsed, files)
     tags = definition.tags or []
     restore_placeholders(parsed)

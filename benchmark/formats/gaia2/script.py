@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from benchmark.apps.user_interface import REPLY, SAY
-from benchmark.formats.gaia2.document import ScriptedEvent
+from benchmark.formats.gaia2.document import ScriptedEvent, tool_of
+from benchmark.scenario.document import MAX_LINKS
 from benchmark.simulation import InputError
 
 COMPARATORS = ("EQUAL", "LESS_THAN", "GREATER_THAN")
@@ -31,8 +32,7 @@ class Scripted:
 
     @property
     def tool(self) -> str:
-        action = self.event.action
-        return f"{action.app}__{action.function}" if action else ""
+        return tool_of(self.event.action)
 
     @property
     def is_oracle(self) -> bool:
@@ -51,6 +51,8 @@ def read_script(events: list[ScriptedEvent], start: float) -> list[Scripted]:
     if not any(event.event_type == "AGENT" for event in events):
         fault = "there are no oracle events, so nothing says what a correct agent does; use a file that has its oracle"
         raise InputError((("events",), fault))
+    if sum(len(event.dependencies) for event in events) > MAX_LINKS:
+        raise InputError((("events",), f"they may have at most {MAX_LINKS:,} dependencies in all"))
     script = _ordered(_without_triggers(events), start)
     turns: dict[int, list[Scripted]] = defaultdict(list)
     for scripted in script:

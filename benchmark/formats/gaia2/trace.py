@@ -22,21 +22,20 @@ def restore_placeholders(document: Gaia2Document) -> None:
         result = completed.metadata.return_value if completed.metadata else None
         if isinstance(result, str) and _MADE_UP_ID.fullmatch(result):
             placeholders.setdefault(result, "{{" + event.event_id + "}}")
-    if document.completed_events:
-        for event in events.values():
-            if event.event_type != "AGENT" and event.action:
-                _restore_unfired(document, event, event.action)
+    unfired = [(event, event.action) for event in events.values() if event.event_type != "AGENT" and event.action]
+    if document.completed_events and unfired:
+        in_world = set(_MADE_UP_ID.findall(orjson.dumps([app.app_state for app in document.apps or ()]).decode()))
+        for event, action in unfired:
+            _restore_unfired(document, event, action, in_world)
 
 
-def _restore_unfired(document: Gaia2Document, event: ScriptedEvent, action: Action) -> None:
+def _restore_unfired(document: Gaia2Document, event: ScriptedEvent, action: Action, in_world: set[str]) -> None:
     """An event that never fired keeps an id from the oracle's run, which the trace does not have.
 
     It is restored if only one event can have made it.
     """
     for argument in action.args or ():
-        if not _MADE_UP_ID.fullmatch(made_up := argument.value or ""):
-            continue
-        if any(made_up.encode() in orjson.dumps(app.app_state) for app in document.apps or ()):
+        if not _MADE_UP_ID.fullmatch(argument.value or "") or argument.value in in_world:
             continue
         others = (other for other in document.events or () if other is not event)
         makers = [other for other in others if other.action and _can_make(other.action, action.app, argument.name)]

@@ -2,10 +2,10 @@
 
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from benchmark.formats.gaia2.arguments import decode
-from benchmark.formats.gaia2.document import Action, Definition, Gaia2Part, ScriptedEvent
+from benchmark.formats.gaia2.document import Action, Definition, Gaia2Part, ScriptedEvent, tool_of
 from benchmark.formats.gaia2.trace_writing import DECISIONS
 from benchmark.scenario import Scenario
 from benchmark.scenario.document import MAX_NODES
@@ -116,17 +116,10 @@ class Trace(Gaia2Part):
 
 
 def read_trace(document: Json) -> Trace:
-    try:
-        trace = Trace.model_validate(document)
-    except ValidationError as error:
-        raise InputError.from_validation(error) from None
+    trace = Trace.from_json(document)
     if not trace.completed_events and not trace.crash:
         raise InputError((("completed_events",), "there are none, so this is a scenario and not a trace"))
     return trace
-
-
-def tool_of(action: Action | None) -> str:
-    return f"{action.app}__{action.function}" if action else ""
 
 
 def arguments_of(action: Action | None) -> dict[str, Json]:

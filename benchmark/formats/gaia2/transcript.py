@@ -20,6 +20,7 @@ from benchmark.simulation.plain import strings
 from benchmark.simulation.simulator import Outcome
 from benchmark.simulation.step import Ending, Step
 
+MAX_STEPS = 10_000
 _SAME_CALL_SECONDS = 0.1
 
 
@@ -34,7 +35,10 @@ class Transcript:
         self._replies, self._now = 0, 0.0
         happenings = sorted(trace.completed_events or (), key=lambda happening: happening.event_time)
         start = trace.metadata.definition.start_time or (happenings[0].event_time if happenings else 0.0)
-        for happening in _without_inner_calls([h for h in happenings if h.event_type in ("USER", "ENV", "AGENT")]):
+        happenings = [happening for happening in happenings if happening.event_type in ("USER", "ENV", "AGENT")]
+        if len(happenings) > MAX_STEPS:
+            raise InputError((("completed_events",), f"a trace may have at most {MAX_STEPS:,} calls and events"))
+        for happening in _without_inner_calls(happenings):
             if self._replies == scenario.graph.turns:
                 break
             self._now = max(round(happening.event_time - start, 6), 0.0)

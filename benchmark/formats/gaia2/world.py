@@ -3,8 +3,6 @@
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-import orjson
-
 from benchmark.apps.files import Files
 from benchmark.apps.messages import Chats, Messages
 from benchmark.formats.gaia2 import file_tree
@@ -78,10 +76,7 @@ def _read_apps(apps: list[AppState], files: Path | None, *location: str) -> dict
 def _read_app(kind: type[App], app: AppState, files: Path | None) -> AppData:
     state = app.app_state or {}
     entries = file_tree.entries_of(state, files) if kind is Files else None
-    try:
-        key = digest([kind.__name__, state if entries is None else [tuple(entry) for entry in entries]])
-    except orjson.JSONEncodeError as error:
-        raise InputError(f"its state cannot be stored: {error}") from None
+    key = digest([kind.__name__, state if entries is None else ascii(entries)])
     if (data := _converted.get(key)) is None:
         tables = TABLES_OF[kind](state) if entries is None else file_tree.tables_of(entries)
         data = _converted[key] = AppData.of(kind).with_records({name: rows for name, rows in tables.items() if rows})

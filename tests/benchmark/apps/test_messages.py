@@ -67,5 +67,5 @@ def test_searches_keep_to_their_dates_and_listings_to_their_limits(bench):
     "query", ["(", "^(a{1,2}){1,60}$", "(?x)a{9 999 999}", "((a{1000}){1000}){1000}", "(" * 900 + ")" * 900, "a" * 5000]
 )
 def test_a_broken_or_runaway_pattern_is_refused(bench, monkeypatch, query):
-    monkeypatch.setattr(patterns, "_SECONDS", 0.05)
+    monkeypatch.setattr(patterns, "CPU_SECONDS", 0.05)
     assert bench.refused("Chats__regex_search", query=query)["details"] == {"field": "query"}

@@ -50,9 +50,9 @@ def test_now_is_the_scenarios_clock():
         ("SELECT 1; DROP TABLE events", "one statement"),
         ("SELECT nothing_here FROM events", "no such column"),
         ("", "not a SELECT"),
-        ("SELECT zeroblob(1000000000)", "more than 100000 bytes"),
+        ("SELECT zeroblob(1000000000)", "more than 100,000 bytes"),
         (ENDLESS + "SELECT count(*) FROM n", "ran for more than"),
-        (ENDLESS + "SELECT i FROM n", "more than 1000 rows"),
+        (ENDLESS + "SELECT i FROM n", "more than 1,000 rows"),
     ],
 )
 def test_sql_that_writes_or_passes_a_limit_is_refused(sql, reason, tmp_path, monkeypatch):
