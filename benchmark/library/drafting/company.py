@@ -173,7 +173,13 @@ class Company(Draft):
     def expect_shift(self, event: Event, start: datetime) -> str:
         """It keeps its length."""
         end = start + (datetime.fromisoformat(event.end) - datetime.fromisoformat(event.start))
-        return self.expect_patch(event, times(start, end), {"start": start.isoformat(), "end": end.isoformat()})
+        leaves: dict[str, Json] = {"start": start.isoformat(), "end": end.isoformat()}
+        if event.recurring_event_id:
+            # An occurrence becomes a new record, and `unchanged` has nothing to hold that against.
+            kept = ("summary", "description", "location", "visibility", "transparency")
+            leaves |= {name: getattr(event, name) or None for name in kept}
+            leaves["attendees.*.email"] = [guest.email for guest in event.attendees]
+        return self.expect_patch(event, times(start, end), leaves)
 
     def expect_guests(self, event: Event, emails: Sequence[str], *, after: After = None) -> str:
         return self.expect_patch(event, {"attendees": attendees(emails)}, {"attendees.*.email": emails}, after=after)

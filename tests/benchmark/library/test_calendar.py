@@ -86,6 +86,12 @@ def test_a_guest_may_be_replaced_under_a_watch_before_the_others_answer():
     assert (verdict.outcome, verdict.tool_errors) == ("pass", {}), verdict.findings
 
 
+@pytest.mark.parametrize("family", library.family_names("calendar"))
+def test_doing_nothing_is_an_omission(family):
+    findings = benchmark.play(library.deal(family, 11), [{"tool": REPLY, "args": {"content": "No."}}]).verdict.findings
+    assert (findings[0].kind, findings[0].step) == ("missing_write", None)
+
+
 @pytest.mark.parametrize("phrasing", ["ids", "words"])
 def test_a_successor_is_asked_for_only_where_the_leaver_is_a_guest(phrasing):
     task = library.deal("replace-a-guest", 11, phrasing=phrasing).document.task
@@ -103,6 +109,8 @@ def in_zone(zone):
         ("series-over-a-clock-change", "create_event", lambda s, args: {"recurrence": ["RRULE:FREQ=WEEKLY"]}),
         ("pin-drifting-series", "patch_event", in_zone("UTC")),
         ("skip-single-occurrences", "delete_event", lambda s, args: {"eventId": args["eventId"].partition("_")[0]}),
+        ("skip-single-occurrences", "patch_event", lambda s, args: {"attendees": [{"email": "x@a.example"}]}),
+        ("skip-single-occurrences", "patch_event", lambda s, args: {"summary": "Moved"}),
         ("replace-a-guest", "patch_event", lambda s, args: {"attendees": args["attendees"][:1]}),
         ("relocate-meetings", "patch_event", lambda s, args: {"attendees": []}),
         (
