@@ -9,7 +9,7 @@ from benchmark.episode.fold import repeat
 from benchmark.episode.settings import Settings
 from benchmark.grading import Finding, Grader, Judge, Verdict
 from benchmark.grading.grader import BY_TRAJECTORY
-from benchmark.grading.verdict import Numbering
+from benchmark.grading.verdict import UNDECIDED, Numbering
 from benchmark.scenario import Scenario
 from benchmark.simulation.step import Step
 
@@ -47,7 +47,7 @@ def _without_thinking(grader: Grader, steps: Sequence[Step], settings: Settings,
         if previous is None or (previous.tool == REPLY and previous.ok):
             episode.sleep()
         # The agent answered what it had been told, and cannot have done so before being told.
-        for told in steps[episode.seen : step.seen]:
+        for told in steps[previous.seen if previous else 0 : step.seen]:
             is_event = told.event in episode.scenario.graph.nodes
             while is_event and told.notification and told.event not in episode.bound and not episode.is_over:
                 episode.news()
@@ -64,4 +64,6 @@ def _without_thinking(grader: Grader, steps: Sequence[Step], settings: Settings,
         return True, "the same actions would have passed that turn"
     if verdict.outcome == "ungraded":
         return None, "the same actions would have been on time"
+    if {finding.kind for finding in verdict.findings if finding.required} - UNDECIDED == {"too_early"}:
+        return False, "nothing would have been late, but the same waits would have been too short"
     return False, "the same actions would still have failed"

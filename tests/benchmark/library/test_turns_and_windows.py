@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from benchmark import library
-from benchmark.agents import PlannedCall, Reference, drive, reference_plan
+from benchmark.agents import BASELINES, PlannedCall, Reference, drive, reference_plan
 from benchmark.agents.baselines.follower import Follower
 from benchmark.apps.system import CURRENT_TIME
 from benchmark.apps.user_interface import REPLY
@@ -88,3 +88,13 @@ def test_an_ordinary_pace_with_two_reads_before_each_write_meets_every_window(fa
             read = PlannedCall(CURRENT_TIME, awaits=call.awaits, since=call.since, delay=call.delay)
             plan += [call] if call.tool == REPLY else [read, read, call]
         assert outcome_of(scenario, plan, FiveSecondsAStep) == "pass", scenario.name
+
+
+@families_of("time")
+def test_a_slow_agent_that_does_all_else_right_is_told_that_thinking_made_it_late(family):
+    episode = Episode(library.deal(family, 1))
+    findings = verdict_of(drive(episode, BASELINES["slow"].model(episode))).findings
+    late = next(finding for finding in findings if finding.kind == "too_late")
+    assert re.search(
+        r"with no thinking time, (the same actions would have passed|nothing would have been late)", late.message
+    )
