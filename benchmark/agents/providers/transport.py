@@ -4,6 +4,7 @@ Bodies stay plain JSON. That keeps the fields that a server adds of its own, and
 """
 
 import importlib
+import json
 import os
 import threading
 import time
@@ -54,8 +55,8 @@ class Transport:
         else:
             pieces = [line[5:] for line in content.splitlines() if line.startswith(b"data:")]
         try:
-            documents = [orjson.loads(piece) for piece in pieces if piece.strip() not in (b"", b"[DONE]")]
-        except orjson.JSONDecodeError:
+            documents = [_parsed(piece) for piece in pieces if piece.strip() not in (b"", b"[DONE]")]
+        except (ValueError, RecursionError):
             documents = []
         if not documents:
             raise TransportFault(f"The reply is not JSON: {self._hidden(content.decode(errors='replace'))[:80]!r}")
@@ -103,6 +104,14 @@ def _read(response: Any, deadline: float) -> bytes:
     finally:
         response.close()
     return bytes(content)
+
+
+def _parsed(piece: bytes) -> Json:
+    try:
+        return orjson.loads(piece)
+    except orjson.JSONDecodeError:
+        # A reply that is cut in the middle of an emoji ends in half a surrogate pair, which only `json` reads.
+        return orjson.loads(json.dumps(json.loads(piece), ensure_ascii=False).encode(errors="replace"))
 
 
 def _status_of(error: Json) -> int:

@@ -51,6 +51,14 @@ def test_each_transport_fault_is_retried_by_us_alone(model_server, protocol, str
 
 
 @each_protocol
+@pytest.mark.parametrize("stream", [False, True])
+def test_half_an_emoji_is_no_reason_to_pay_for_a_reply_again(model_server, protocol, stream):
+    model_server.script(Reply("Done \ud83d"))
+    exchange = EndpointModel(model_server.config(protocol, stream=stream, attempts=1)).reply(HELLO)
+    assert exchange.text == "Done ?"
+
+
+@each_protocol
 def test_concurrent_episodes_are_undisturbed_by_a_server_that_fails_a_third_of_its_calls(model_server, protocol):
     model_server.solve(made := two_turns())
     model = EndpointModel(model_server.config(protocol, attempts=30), gate=Impatient())
