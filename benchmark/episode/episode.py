@@ -63,7 +63,8 @@ class Episode(Timeline):
         if self.is_over:
             raise EpisodeOver
         began, thinking = self.now, round(float(thinking), 6)
-        self.run_clock(began + thinking)
+        if thinking:
+            self.run_clock(began + thinking)
         if self.ending:
             return self.note("system", ending=self.ending, thinking=self.now - began, seen=self.seen, exchange=exchange)
         tool, args, fault = self._admit(tool, args, fault)

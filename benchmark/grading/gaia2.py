@@ -14,6 +14,7 @@ from benchmark.grading.judge import Question, Topic
 from benchmark.grading.nearest import nearest_assignment
 from benchmark.grading.rules import Match, Rules, Timing
 from benchmark.grading.turn import Assignment, Turn, write_of
+from benchmark.grading.values import identical
 from benchmark.grading.verdict import Finding
 from benchmark.scenario.graph import Node
 from benchmark.scenario.placeholders import placeholder_in
@@ -47,6 +48,8 @@ class Gaia2Rules(Rules):
         return node.tool == step.tool or self._identity(node.tool) == self._identity(step.tool)
 
     def differences(self, node: Node, step: Step, bound: Mapping[str, Step]) -> list[Difference]:
+        if node.tool == step.tool and not node.sources and identical(node.args, step.args):
+            return []
         checks = self._checks(node) or Checks({})
         tools = self.scenario.world.tools
         filled = {

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from benchmark.grading.comparison import Comparer, Difference, value_at
 from benchmark.grading.turn import write_of
-from benchmark.grading.values import is_empty
+from benchmark.grading.values import identical, is_empty
 from benchmark.scenario import Check, Scenario
 from benchmark.scenario.graph import Node
 from benchmark.scenario.placeholders import resolve, sources_in
@@ -28,7 +28,7 @@ class ArgumentComparer:
         self, step: Step, results: Mapping[str, Json], only: Collection[str] | None = None
     ) -> list[Difference]:
         given = resolve(self.node.args, results) if self.node.sources else self.node.args
-        if not self.checks and _identical(given, step.args):
+        if not self.checks and identical(given, step.args):
             return []
         expected = self.app.comparable({**self.tool.defaults, **given})
         actual = self.app.comparable({**self.tool.defaults, **_without_repeats(step, given)})
@@ -75,8 +75,3 @@ def _without_repeats(step: Step, given: Mapping[str, Json]) -> dict[str, Json]:
         for name, update in step.args.items()
         if isinstance(update, dict) and isinstance(given.get(name), dict)
     }
-
-
-def _identical(one: Mapping[str, Json], other: Mapping[str, Json]) -> bool:
-    """Python's own equality would take 1 for true."""
-    return one == other and repr(one) == repr(other)

@@ -47,6 +47,11 @@ def is_number(value: Json) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
+def identical(one: Json, other: Json) -> bool:
+    """Python's own equality would take 1 for true."""
+    return bool(one == other) and repr(one) == repr(other)
+
+
 def folded(text: str) -> str:
     """Without case, accents or differences of spacing."""
     plain = text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).replace("−", "-")

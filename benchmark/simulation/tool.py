@@ -50,7 +50,7 @@ class Tool:
     sentence: str
     example: Mapping[str, Json] | None
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.function.__name__
 
