@@ -79,7 +79,8 @@ class Conversation:
         request, shown = self.pending.popleft(), self.episode.shown(step)
         self.resting |= step.ok and step.tool == REPLY
         if self._move.exchange.requests:
-            self._move.calls.append(Call(self._id_for(request, step), request.tool, step.args, shown, not step.ok))
+            call_id = self._id_for(request, step)
+            self._move.calls.append(Call(call_id, request.tool, step.args, shown, failed=not step.ok))
         elif not step.ok:
             self.messages.append(News(as_text(shown)))
 

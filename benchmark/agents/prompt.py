@@ -1,7 +1,7 @@
 """What a model is given, in no protocol's words, and what counts as a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Protocol
 
@@ -27,6 +27,7 @@ class Call:
     tool: str
     args: dict[str, Json]
     result: Json
+    _: KW_ONLY
     failed: bool = False
 
     @cached_property

@@ -1,6 +1,6 @@
 """Steps: what happened in an episode, one immutable entry at a time."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from typing import Literal
 
@@ -19,6 +19,7 @@ class Usage:
 
     input: int
     output: int
+    _: KW_ONLY
     cached: int = 0
     cache_writes: int = 0
     reasoning: int = 0
@@ -33,6 +34,7 @@ class Request:
 
     tool: str
     args: dict[str, Json] = field(default_factory=dict)
+    _: KW_ONLY
     id: str = ""
     raw: str | None = None
     fault: str | None = None
@@ -47,6 +49,7 @@ class Exchange:
     """
 
     requests: tuple[Request, ...] = ()
+    _: KW_ONLY
     text: str = ""
     reasoning: str = ""
     protocol: str = ""
@@ -104,7 +107,9 @@ class Step:
         return self.actor == "world" and self.event is None
 
     def to_dict(self) -> dict[str, Json]:
-        return dict(plain(self))
+        """`args`, `result` and `error` are plain JSON already, and are shared: copying a long result is slow."""
+        written = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return written | {"changes": plain(self.changes), "exchange": plain(self.exchange)}
 
     @staticmethod
     def from_dict(stored: dict[str, Json]) -> "Step":

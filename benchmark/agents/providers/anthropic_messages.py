@@ -59,7 +59,9 @@ def read(documents: list[Json], config: ModelConfig) -> Exchange:
         block["input"] = asked.args
     text, reasoning = ("\n".join(b.get(kind, "") for b in blocks if b["type"] == kind) for kind in ("text", "thinking"))
     native, usage = as_native(config, blocks, stop), _usage(message.get("usage") or {})
-    return Exchange(tuple(requests), text.strip(), reasoning, config.protocol, native, usage)
+    return Exchange(
+        tuple(requests), text=text.strip(), reasoning=reasoning, protocol=config.protocol, native=native, usage=usage
+    )
 
 
 def _text(text: str) -> Json:
@@ -89,7 +91,8 @@ def _usage(given: Json) -> Usage | None:
     if given.get("input_tokens") is None or given.get("output_tokens") is None:
         return None
     cached, written = (int(given.get(f"cache_{kind}_input_tokens") or 0) for kind in ("read", "creation"))
-    return Usage(int(given["input_tokens"]) + cached + written, int(given["output_tokens"]), cached, written)
+    read = int(given["input_tokens"]) + cached + written
+    return Usage(read, int(given["output_tokens"]), cached=cached, cache_writes=written)
 
 
 def _joined(events: list[Json]) -> Json:

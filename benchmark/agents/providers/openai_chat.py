@@ -49,8 +49,8 @@ def read(documents: list[Json], config: ModelConfig) -> Exchange:
         read_request(call["function"].get("name"), call["function"].get("arguments"), call.get("id"))
         for call in message.get("tool_calls") or ()
     )
-    native = as_native(config, message, choice.get("finish_reason"))
-    return Exchange(requests, text, reasoning, config.protocol, native, _usage(completion.get("usage") or {}))
+    native, usage = as_native(config, message, choice.get("finish_reason")), _usage(completion.get("usage") or {})
+    return Exchange(requests, text=text, reasoning=reasoning, protocol=config.protocol, native=native, usage=usage)
 
 
 def _assistant(move: Move, config: ModelConfig) -> Json:
@@ -92,7 +92,7 @@ def _usage(given: Json) -> Usage | None:
     written = max(int(given["completion_tokens"]), int(given.get("total_tokens") or 0) - read)
     reasoning = (given.get("completion_tokens_details") or {}).get("reasoning_tokens")
     cached, cache_writes = (int(inputs.get(name) or 0) for name in ("cached_tokens", "cache_write_tokens"))
-    return Usage(read, written, cached, cache_writes, int(reasoning or 0))
+    return Usage(read, written, cached=cached, cache_writes=cache_writes, reasoning=int(reasoning or 0))
 
 
 def _joined(chunks: list[Json]) -> Json:

@@ -21,12 +21,14 @@ def read_request(tool: Json, arguments: Json, call_id: Json = None) -> Request:
         args = orjson.loads(raw.strip() or "{}")
         orjson.dumps([[[[[args]]]]])  # It has to be storable inside a step.
     except orjson.JSONDecodeError as error:
-        return Request(tool, {}, call_id, raw, f"The arguments are not valid JSON: {error.msg}, at {error.pos}.")
+        fault = f"The arguments are not valid JSON: {error.msg}, at {error.pos}."
     except TypeError:
-        return Request(tool, {}, call_id, raw, "The arguments are nested too deep.")
-    if not isinstance(args, dict):
-        return Request(tool, {}, call_id, raw, "The arguments must be a JSON object.")
-    return Request(tool, args, call_id)
+        fault = "The arguments are nested too deep."
+    else:
+        if isinstance(args, dict):
+            return Request(tool, args, id=call_id)
+        fault = "The arguments must be a JSON object."
+    return Request(tool, id=call_id, raw=raw, fault=fault)
 
 
 def well_formed(name: str) -> str:

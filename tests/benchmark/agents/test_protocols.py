@@ -99,7 +99,7 @@ def test_anthropic_counts_cached_input_and_refuses_a_call_that_was_cut_off():
     usage = {"input_tokens": 5, "output_tokens": 7, "cache_read_input_tokens": 100, "cache_creation_input_tokens": 10}
     blocks = [{"type": "tool_use", "id": "a", "name": ADD, "input": {"first_name": "Ana"}}]
     exchange = anthropic_messages.read([{"content": blocks, "stop_reason": "max_tokens", "usage": usage}], ANTHROPIC)
-    assert exchange.usage == Usage(115, 7, 100, 10)
+    assert exchange.usage == Usage(115, 7, cached=100, cache_writes=10)
     assert "token limit" in exchange.requests[0].fault
 
 
