@@ -3,9 +3,10 @@ const docs = document.getElementById("api-docs");
 SwaggerUIBundle({
   domNode: docs,
   url: docs.dataset.schema,
-  deepLinking: true,
   defaultModelsExpandDepth: -1,
   validatorUrl: null,
+  // The page has a main landmark already.
+  onComplete: () => (docs.querySelector("main").role = "none"),
   requestInterceptor(request) {
     request.headers["X-CSRFToken"] = docs.dataset.csrf;
     return request;

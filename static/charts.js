@@ -23,7 +23,7 @@
       plot_bgcolor: token("--surface"),
       margin: { t: 8, r: 8, b: 8, l: 8 },
       showlegend: true,
-      legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", maxheight: 0.3, font: { color: token("--text") } },
+      legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", maxheight: 0.45, font: { color: token("--text") } },
       hovermode: "closest",
       hoverlabel: { bgcolor: token("--surface"), bordercolor: token("--line-strong"), font: { color: token("--text") } },
     };

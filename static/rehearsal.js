@@ -22,6 +22,7 @@ document.addEventListener("submit", (event) => {
   const form = event.target;
   const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
   if (form.ariaBusy || (question && !confirm(question))) event.preventDefault();
+  if (form.matches("[data-submit-on-change]")) sessionStorage.filtered = document.activeElement.id;
   if (event.defaultPrevented || form.method !== "post") return;
   // A double click would launch a run twice. The timer is for a visitor who stops the browser from loading.
   form.ariaBusy = "true";
@@ -29,15 +30,13 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (!target.matches("form[data-submit-on-change] :is(select, [type=checkbox], [type=radio])")) return;
-  sessionStorage.changed = target.id;
-  target.form.requestSubmit();
+  if (target.matches("[data-submit-on-change] :is(select, [type=checkbox], [type=radio])")) target.form.requestSubmit();
 });
 
 // A filter loads a new page, where the keyboard goes on from the same control.
 addEventListener("pageshow", () => {
-  document.getElementById(sessionStorage.changed)?.focus();
-  delete sessionStorage.changed;
+  document.getElementById(sessionStorage.filtered)?.focus();
+  delete sessionStorage.filtered;
   for (const form of document.forms) form.ariaBusy = null;
 });
 

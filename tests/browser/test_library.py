@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -14,10 +15,10 @@ def test_a_world_is_generated_filled_from_a_file_and_edited(page):
     page.get_by_label("Kind").select_option("personal")
     page.get_by_role("button", name="Generate").click()
 
-    page.get_by_role("link", name="Load contacts from CSV").click()
+    page.get_by_role("link", name="contacts from CSV").click()
     page.get_by_label("File").set_input_files(EXPORTS / "outlook-contacts.csv")
     expect(page.get_by_role("rowheader", name="Zoë Müller")).to_be_visible()
-    page.get_by_role("button", name="Load 2").click()
+    page.get_by_role("button", name="Import 2").click()
 
     page.get_by_label("Search the records").fill("köln chemist")
     page.keyboard.press("Enter")
@@ -47,7 +48,7 @@ def test_a_worker_generates_a_suite_that_gains_a_split(page):
     page.get_by_role("link", name="New split").click()
     page.get_by_label("Name", exact=True).fill("quick")
     page.get_by_role("checkbox").first.check()
-    page.get_by_label("Thinking", exact=True).select_option("instant")
+    page.get_by_role("combobox", name=re.compile("^Thinking")).select_option("instant")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("row", name="quick").first).to_contain_text("thinking: instant")
     assert_accessible(page)
