@@ -23,6 +23,11 @@ IN_NO_SUITE = ["calendar-sandbox"]
 PROVED_ON_LOADING = ["starter"]
 """The others would hold up a first start for a minute, so they are left to `prove_library`."""
 SECONDS_BETWEEN_LOOKS = 10
+_WORLD_DESCRIPTIONS = {
+    "personal": "One person's life in all of Gaia2's apps.",
+    "company": "A company's people, rooms and meetings in the calendar API.",
+    "calendar": "The people and calendars that Calendar Gym files start from.",
+}
 _SHAPING_FOLDERS = ("library", "formats", "scenario", "apps", "simulation")
 
 
@@ -82,7 +87,7 @@ def load_bundled_scenario(name: str) -> ScenarioVersion:
 
 
 def load_bundled_world(name: str) -> None:
-    _name_world(name, bundled_world(name), "")
+    _name_world(name, bundled_world(name), _WORLD_DESCRIPTIONS.get(name.partition("-")[0], ""))
 
 
 def _store(scenario: Scenario) -> ScenarioVersion:

@@ -7,13 +7,15 @@ from typing import Any
 from django.conf import settings
 from filelock import FileLock
 from kombu.transport import sqlalchemy
-from sqlalchemy import event
+from sqlalchemy import URL, create_engine, event
 from sqlalchemy.engine import Engine
 
 
 class Channel(sqlalchemy.Channel):
     def _engine_from_config(self) -> Engine:
-        engine: Engine = super()._engine_from_config()
+        # Not from the broker's URL, in which a "?" or "%" in the folder's name would mean something else.
+        file = URL.create("sqlite", database=str(settings.HOME / "broker.sqlite3"))
+        engine = create_engine(file, connect_args={"timeout": 60}, max_overflow=-1)
         event.listen(engine, "connect", _skip_waiting_for_the_disk)
         return engine
 

@@ -4,6 +4,7 @@ import math
 import os
 import re
 from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -14,6 +15,13 @@ Number = TypeVar("Number", int, float)
 
 def text(name: str) -> str:
     return os.environ.get(name, "").strip()
+
+
+def folder(name: str, default: Path) -> Path:
+    try:
+        return Path(text(name) or default).expanduser().resolve()
+    except RuntimeError as error:
+        raise ImproperlyConfigured(f"{name} must name a folder. {error}") from None
 
 
 def number(name: str, default: Number) -> Number:

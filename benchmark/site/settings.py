@@ -31,7 +31,7 @@ ASGI_LIFESPANS: list[str] = ["runs.gateway.asgi.lifespan"]
 
 # The installation
 
-HOME = Path(environment.text("REHEARSAL_HOME") or user_data_path("rehearsal", appauthor=False)).expanduser().resolve()
+HOME = environment.folder("REHEARSAL_HOME", user_data_path("rehearsal", appauthor=False))
 DATABASE_URL = environment.url(
     "DATABASE_URL", r"postgres(ql)?://[^/?#]*/[^@?#]+(\?[^#]*)?", "postgresql://user:password@host:5432/database"
 )
@@ -85,14 +85,12 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Celery. The database owns job state, so messages are acknowledged early and results are not kept.
 
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_keepalive": True}
 else:
-    CELERY_BROKER_URL = f"sqlite:///{HOME / 'broker.sqlite3'}"
+    CELERY_BROKER_URL = "sqlite:///embedded"
     CELERY_BROKER_TRANSPORT = "benchmark.site.embedded_broker:Transport"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"connect_args": {"timeout": 60}, "max_overflow": -1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True

@@ -44,7 +44,7 @@ class RecordFileForm(forms.Form):
 
 
 class ContactsForm(RecordFileForm):
-    heading = "Load contacts from CSV"
+    heading = "Import contacts from CSV"
     advice = "Export them from Google Contacts or Outlook, or save a sheet that has a Name column."
 
     def read(self, content: bytes) -> list[Row[Any]]:
@@ -52,7 +52,7 @@ class ContactsForm(RecordFileForm):
 
 
 class _EventsForm(RecordFileForm):
-    heading = "Load events from iCalendar"
+    heading = "Import events from iCalendar"
     advice = "Export an .ics file from Google Calendar or Outlook."
 
     time_zone = forms.ChoiceField(

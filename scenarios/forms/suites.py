@@ -12,6 +12,15 @@ from scenarios.forms.fields import DescriptionField, NameField, NewSuiteNameFiel
 from scenarios.models import ScenarioVersion, SplitContents
 from scenarios.schema_forms import SchemaForm
 
+_AS_ON_LAUNCH = {
+    "thinking": "Thinking time",
+    "thinking_seconds": "Seconds per reply, if fixed",
+    "errors": "Tool errors",
+    "agent2agent": "Agent2Agent",
+    "max_steps": "Step limit",
+    "max_tokens": "Token limit",
+}
+
 
 class AddToSuiteForm(forms.Form):
     version = forms.ModelMultipleChoiceField(ScenarioVersion.objects.published(), required=False)
@@ -76,6 +85,6 @@ class SplitForm(forms.Form):
 def _overrides_schema() -> dict[str, Json]:
     """Here a setting that is left blank is the run's, whatever its default."""
     schema = schema_of(TypeAdapter(Settings))
-    for setting in schema["properties"].values():
-        setting |= {"default": None, "x-blank": "As in the run"}
+    for name, setting in schema["properties"].items():
+        setting |= {"title": _AS_ON_LAUNCH.get(name), "default": None, "x-blank": "As in the run"}
     return schema

@@ -74,7 +74,7 @@ def load_records(request: HttpRequest, pk: int) -> HttpResponse:
         faults = [row for row in form.rows if row.fault]
         if records and not is_preview:
             put_records(named, table.app, {table.name: plain(list(records.values()))})
-            messages.success(request, f"Loaded {len(records):,}." + f" Left out {len(faults):,}." * bool(faults))
+            messages.success(request, f"Imported {len(records):,}." + f" Left out {len(faults):,}." * bool(faults))
             return _back_to(named, table)
         columns, rows = replace(table, records=records).rows(list(records)[:ROWS_PREVIEWED])
         context |= {"columns": columns, "rows": rows, "count": len(records), "faults": faults[:FAULTS_LISTED]}

@@ -38,14 +38,17 @@ def _described(world: World, change: Change) -> ChangedRecord:
         if old != new and not is_bookkeeping and not (is_empty(new) and change.before is None):
             if isinstance(old, list) and isinstance(new, list):
                 old, new = [item for item in old if item not in new], [item for item in new if item not in old]
-            before = "" if change.before is None or old == [] else text_of(old, schema)
-            fields.append((label_for(name), before, text_of(new, schema)))
+            is_blank = change.before is None or old == [] or (old == 0 and schema.get("x-widget") == "timestamp")
+            before = "" if is_blank else _text_of(old, schema)
+            fields.append((label_for(name), before, _text_of(new, schema)))
     return ChangedRecord(f"{verb} the {getattr(table, 'noun', 'setting')} {shown(label)} in {change.app}", fields)
 
 
-def text_of(value: Json, schema: dict[str, Json]) -> str:
+def _text_of(value: Json, schema: dict[str, Json]) -> str:
     if schema.get("x-widget") == "timestamp" and (typed := to_text("timestamp", value, ZoneInfo("UTC"))):
         return f"{typed[0].replace('T', ' ')} UTC"
+    if isinstance(value, list) and value and all(isinstance(item, dict) and item.get("content") for item in value):
+        return ", ".join(shown(message["content"], _LONGEST_VALUE) for message in value)
     return shown(_without_blanks(value), _LONGEST_VALUE)
 
 

@@ -23,6 +23,7 @@ from scenarios.wording.sketches import Sketch, part, seconds_in, sketches_of
 
 _SUBJECTS = {"agent": "the agent", "app_agent": "an app agent", "user": "the user", "world": "the world"}
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
+_CAUSED = re.compile(r"has (\{\w+\}) (\w+)(.*)")
 _LONGEST_VALUE = 80
 _ITEMS_SHOWN = 4
 _COMPARISONS = {"exact": "exactly", "any_order": "in any order", "judged": "as a judge sees it", "ignored": "ignored"}
@@ -42,7 +43,7 @@ class Sentences:
         return cls(scenario.world, scenario.document.model_dump(mode="json", include=script, exclude_defaults=True))
 
     def sentence(self, sketch: Sketch) -> str:
-        """Such as "2 minutes after the agent e-mails Priya, the world has Priya answer the e-mail from step 2"."""
+        """Such as "2 minutes after the agent e-mails Priya, Priya answers the e-mail from step 2"."""
         action = self.action(sketch)
         return capfirst(action if sketch.is_write or sketch.id == TASK else f"{self.when(sketch)}, {action}")
 
@@ -75,12 +76,12 @@ class Sentences:
             listed = [f"{name} {self.value(args[name], schemas.get(name, {}), app)}" for name in args]
             return f"{subject} calls {declared.name}" + (f" with {', '.join(listed[:_ITEMS_SHOWN])}" if listed else "")
         words = ""
-        for literal, name, _, _ in Formatter().parse(declared.sentence):
+        for literal, name, _, _ in Formatter().parse(_with_subject(subject, declared.sentence)):
             words += literal
             if name:
                 is_named = re.search(r"\bthe [\w -]+ $", literal) is not None and not is_empty(given.get(name))
                 words += self.value(given.get(name), schemas.get(name, {}), app, after_noun=is_named)
-        return f"{subject} {words}"
+        return words
 
     def when(self, event: Sketch) -> str:
         causes = _joined(self._mention(name) for name in event.after)
@@ -177,6 +178,15 @@ def span(seconds: float) -> str:
         if seconds and seconds % length == 0:
             return counted(int(seconds // length), unit)
     return "1 second" if seconds == 1 else f"{seconds:,.10g} seconds"
+
+
+def _with_subject(subject: str, sentence: str) -> str:
+    """What the world has somebody do is told of that person: "has {sender} write" becomes "{sender} writes"."""
+    if not (caused := _CAUSED.fullmatch(sentence)):
+        return f"{subject} {sentence}"
+    person, verb, rest = caused.groups()
+    stem = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|sh|ch|o)$", r"\1e", verb))
+    return f"{person} {stem}s{rest}"
 
 
 def _moment(text: str) -> str:

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 
@@ -52,3 +53,11 @@ def test_a_worker_does_not_wait_for_a_redis_that_never_answered(installation):
     installation.env["REDIS_URL"] = f"redis://127.0.0.1:{free_port()}/0"
     done = installation.manage("up", "--port", 0, check=False)
     assert (done.returncode, "Cannot reach Redis at REDIS_URL" in done.stderr) == (1, True)
+
+
+def test_evaluate_keeps_to_a_relative_data_folder_of_any_name_and_its_worker_is_silent(installation):
+    installation.env["REHEARSAL_HOME"] = name = "why? 100%41 #é"
+    installation.home.rename(installation.folder / name)
+    done = installation.manage("evaluate", "--suite", "starter", "--agent", "idle")
+    assert [path.name for path in installation.folder.iterdir()] == [name]
+    assert [line for line in done.stderr.splitlines() if not re.match(r"Run 1: |\d+ of 10: ", line)] == []

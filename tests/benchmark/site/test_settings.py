@@ -29,6 +29,7 @@ def settings_with(monkeypatch):
         ("REDIS_URL", "redis://127.0.0.1/queue"),
         ("REHEARSAL_URL", "rehearsal.example.org"),
         ("REHEARSAL_URL", "https://example.org/rehearsal"),
+        ("REHEARSAL_HOME", "~no-such-user/data"),
         ("REHEARSAL_WORKER_THREADS", "many"),
         ("REHEARSAL_WORKER_THREADS", "0"),
         ("REHEARSAL_LEASE_SECONDS", "nan"),

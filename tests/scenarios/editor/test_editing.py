@@ -161,7 +161,7 @@ def test_an_event_is_built_in_forms_and_reads_as_a_sentence(researcher_client):
     page = Page(researcher_client, draft()).send(do="new event")
     page.send({"item.tool": "Calendar__add_calendar_event_by_attendee", "item.after": "delete"})
     page.send({"item.args.who_add": "Bo", "item.args.title": "Tea", "item.delay": "2", "item.delay:unit": "60"})
-    assert "2 minutes after the agent deletes the contact “Ana Araújo”, the world has Bo book “Tea”" in page.text
+    assert "2 minutes after the agent deletes the contact “Ana Araújo”, Bo books “Tea”" in page.text
 
 
 def test_a_scenario_stores_only_what_it_changes_in_its_world(researcher_client):
