@@ -1,35 +1,132 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import json
 import re
+import shlex
 import socket
+import subprocess
+import sys
+import zipfile
+from datetime import datetime
 from pathlib import Path
 
 import pytest
+from django.core.management import get_commands, load_command_class
 
 import benchmark
 from benchmark.proof import prove
 from benchmark.scenario.text import parse_yaml
+from tests.support import gaia2
+from tests.support.model_server import ModelServer
+from tests.support.programs import needs
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Their commands are only parsed. They need a team's servers or a plug-in, and have tests of their own.
+PARSED_ONLY = {"deployment.md", "plug-ins.md"}
+NOT_RUN = re.compile(r"make |source |.* hf:")
 
 
-def blocks(language, start):
-    found = ((page, re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)) for page in PAGES)
-    return [pytest.param(code, id=page.name) for page, codes in found for code in codes if code.startswith(start)]
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
 
 
-@pytest.mark.parametrize("code", blocks("python", "import benchmark"))
-def test_a_python_example_runs(code, monkeypatch):
+def every(language):
+    return [pytest.param(code, id=page.name) for page in PAGES for code in blocks(page, language)]
+
+
+def write_the_readers_files(folder):
+    """Those that the examples take the reader to have."""
+    document = json.dumps(gaia2.sample("search", scale=0.05))
+    (folder / "path/to/gaia2").mkdir(parents=True)
+    (folder / "gaia2_filesystem").mkdir()
+    for name in ("scenario.json", "path/to/gaia2/scenario.json"):
+        (folder / name).write_text(document)
+    with zipfile.ZipFile(folder / "scenarios.zip", "w") as archive:
+        archive.writestr("scenario.json", document)
+    counted = {"query": "SELECT COUNT(*) FROM calendars WHERE summary = 'Choir'", "expected_value": 1}
+    verifier = {"verifier_type": "database_state", "name": "It exists", "validation_config": counted}
+    (folder / "scenario_config.json").write_text(json.dumps({"user_prompt": "Make Choir.", "verifiers": [verifier]}))
+
+
+@pytest.mark.parametrize("code", every("python"))
+def test_a_python_example_runs(code, monkeypatch, tmp_path):
     # An example that needs a server must not reach whatever happens to listen on this machine.
     monkeypatch.setattr(socket.socket, "connect", lambda self, address: pytest.fail(f"It connects to {address}."))
-    exec(code, {})
+    monkeypatch.chdir(tmp_path)
+    write_the_readers_files(tmp_path)
+    exec(code, {"benchmark": benchmark, "datetime": datetime, "Path": Path})
 
 
-@pytest.mark.parametrize("text", blocks("yaml", "format: 1"))
-def test_a_scenario_example_is_proved(text):
-    proof = prove(benchmark.load(parse_yaml(text)))
-    assert (proof.proved, proof.warnings) == (True, ())
+@pytest.mark.parametrize("text", every("yaml"))
+def test_a_yaml_example_loads_and_a_whole_scenario_is_proved(text):
+    given = parse_yaml(text)
+    if "format" in given:
+        proof = prove(benchmark.load(given))
+        assert (proof.proved, proof.warnings) == (True, ())
+    elif "apps" in given:
+        scenario = benchmark.load({"name": "example", "start": "2026-03-02 09:00", "task": "Look.", "world": given})
+        assert scenario.world.apps.keys() >= given["apps"].keys()
+    else:
+        around = {} if "outside" in given else benchmark.load("calendar-sandbox").to_json()
+        document = {"name": "example", "start": "2026-03-02 09:00", "task": "Look.", **around, **given}
+        assert benchmark.load(document).to_json().keys() >= given.keys()
+
+
+@pytest.mark.parametrize("code", every("sh"))
+def test_a_command_and_its_options_exist(code):
+    for line in re.findall(r"(?:^|[ /])rehearsal (.*)", code, re.M):
+        name, *arguments = shlex.split(line, comments=True)
+        load_command_class(get_commands()[name], name).create_parser("rehearsal", name).parse_args(arguments)
+
+
+@pytest.fixture
+def shell(new_installation):
+    """Runs a script as a reader would, beside a running site. A scripted server stands in for every model."""
+    bash, model = needs("bash"), ModelServer()
+    needs("curl")
+    with new_installation(OPENAI_BASE_URL=model.url, ANTHROPIC_BASE_URL=model.url, no_proxy="*") as installation:
+        site = installation.up()
+        write_the_readers_files(installation.folder)
+        installation.env["TOKEN"] = installation.python(f"""
+            from accounts.models import ApiToken, User
+            from runs.finding import agent_for_model
+            judge = agent_for_model("openai:judge", "{model.url}", "tools")
+            judge.name = "my-judge"
+            judge.save()
+            priced = agent_for_model("openai:gpt-5-mini", "{model.url}", "tools")
+            priced.input_price, priced.output_price = 1, 1  # The price table holds only at the vendor's address.
+            priced.save()
+            print(ApiToken.objects.issue(User.objects.get(), "docs"))
+        """)
+        installation.manage("import_scenarios", "scenario.json", "--suite=traced")
+        run = installation.json("evaluate", "--suite=traced", "--agent=idle")["run"]
+        installation.manage("export", "run", run, "--format=gaia2", "-o", "results.zip")
+        zipfile.ZipFile(installation.folder / "results.zip").extractall(installation.folder / "results")
+
+        def run_script(script):
+            for theirs, ours in {"http://127.0.0.1:8080/v1": model.url, "http://127.0.0.1:8000": site.url}.items():
+                script = script.replace(theirs, ours)
+            assert all(url.startswith((model.url, site.url)) for url in re.findall(r"\w+://\S+", script))
+            prelude = f'rehearsal() {{ {shlex.join([sys.executable, str(ROOT / "manage.py")])} "$@"; }}\n'
+            prelude += 'curl() { command curl --fail-with-body "$@"; }\n'
+            command = [bash, "-exc", prelude + script]
+            return subprocess.run(
+                command, cwd=installation.folder, env=installation.env, capture_output=True, text=True
+            )
+
+        yield run_script
+    model.stop()
+
+
+def test_the_commands_run_in_order(shell):
+    """The README comes first, because other pages take its run for granted."""
+    failures = []
+    for page in (page for page in PAGES if page.name not in PARSED_ONLY):
+        done = shell("\n".join(line for line in "".join(blocks(page, "sh")).splitlines() if not NOT_RUN.match(line)))
+        if done.returncode:
+            failures.append(f"{page.name}:\n{done.stdout[-1000:]}{done.stderr[-1000:]}")
+    assert not failures, "\n".join(failures)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
