@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, QuerySet
 
 from runs.models import Agent, Run, StoredEpisode
+from runs.paging import IdsFirst
 from scenarios.models import ScenarioVersion, Split
 
 MARKS_PER_PAGE = 600
+MOST_MARKS = 1000
 MOST_ROWS = 50
 
 
@@ -37,7 +39,9 @@ def rows(episodes: QuerySet[StoredEpisode], shown: Sequence[tuple[int, int]], ag
     versions = ScenarioVersion.objects.select_related("scenario").in_bulk({version for _, version in shown})
     needed = ("run", "split", "version", "agent", "repeat", "attempt", "state", "outcome", "finding_message", "error")
     cells = defaultdict(list)
-    for episode in episodes.filter(split__in=splits, version__in=versions).only(*needed).order_by("repeat", "attempt"):
+    # Rows are paged to hold fewer, so only a single row of very many repeats is cut short.
+    wanted = episodes.filter(split__in=splits, version__in=versions).only(*needed).order_by("repeat", "attempt")
+    for episode in IdsFirst(wanted)[:MOST_MARKS]:
         cells[episode.split_id, episode.version_id, episode.agent_id].append(episode)
     return [
         Row(splits[split], versions[version], [cells[split, version, agent.pk] for agent in agents])

@@ -63,11 +63,12 @@ def counts_in(runs: Sequence[Run]) -> dict[tuple[int, int], Counts]:
         if count == changes[run]
         for agent, counts in statuses
     }
-    others = StoredEpisode.objects.counted().filter(run__in={run.pk for run in runs} - {run for run, _ in found})
-    for run, agent, state, outcome, count in others.values_list("run", "agent", "state", "outcome").annotate(
-        Count("pk")
-    ):
-        found.setdefault((run, agent), Counts(Counter())).counts[STATUS_OF_OUTCOME.get(outcome, state)] += count
+    others = StoredEpisode.objects.filter(run__in={run.pk for run in runs} - {run for run, _ in found})
+    # Grouped by all of the index's columns, or SQLite would sort the episodes first.
+    groups = others.values_list("run", "counted", "agent", "state", "outcome").annotate(Count("pk"))
+    for run, is_counted, agent, state, outcome, count in groups:
+        if is_counted:
+            found.setdefault((run, agent), Counts(Counter())).counts[STATUS_OF_OUTCOME.get(outcome, state)] += count
     return found
 
 
@@ -86,14 +87,17 @@ class Progress:
 
     @property
     def spent(self) -> float | None:
-        return self.run.known_spent
+        """Unknown if no call had a price, or if the agents paid for their own."""
+        are_metered = all(agent.kind in (Agent.Kind.MODEL, Agent.Kind.BASELINE) for agent, _ in self.by_agent)
+        return self.run.known_spent if are_metered or self.run.spent else None
 
     @cached_property
     def seconds_left(self) -> float | None:
         """For its slowest agent, at the pace of the last few minutes."""
         if self.run.state != Run.State.RUNNING or not self.total.left:
             return None
-        now, times = timezone.now(), []
+        now = timezone.now()
+        times: list[timedelta] = []
         for agent, left in ((agent, counts.left) for agent, counts in self.by_agent if counts.left):
             ended = self.run.episodes.filter(agent=agent, state=StoredEpisode.State.FINISHED).order_by("-pk")
             recent = StoredEpisode.objects.filter(pk__in=ended[:PACE_EPISODES], finished_at__gt=now - PACE_WINDOW)

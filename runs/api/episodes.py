@@ -11,7 +11,8 @@ from runs.api.base import explained, name_of
 from runs.forms.filters import StatusFilter
 from runs.models import StoredEpisode, StoredStep, StoredVerdict
 from runs.models.episodes import STATUSES
-from scenarios.api.base import MAX_ID, AuthorField, ObjectField, Routes
+from runs.paging import IdsFirst
+from scenarios.api.base import MAX_ID, AuthorField, ObjectField, Routes, Row
 
 
 class WholeNumberFilter(filters.NumberFilter):  # type: ignore[misc]
@@ -19,6 +20,11 @@ class WholeNumberFilter(filters.NumberFilter):  # type: ignore[misc]
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, min_value=0, max_value=MAX_ID, **options)
+
+
+class ManyRoutes(Routes[Row]):
+    def paginate_queryset(self, queryset: Any) -> Any:
+        return super().paginate_queryset(IdsFirst(queryset))  # type: ignore[arg-type]
 
 
 class EpisodeSerializer(serializers.ModelSerializer[StoredEpisode]):
@@ -70,7 +76,7 @@ class EpisodeFilter(filters.FilterSet):  # type: ignore[misc]
     counted = filters.BooleanFilter(help_text="True leaves out forks, trials and attempts that were retried.")
 
 
-class EpisodeViewSet(Routes[StoredEpisode]):
+class EpisodeViewSet(ManyRoutes[StoredEpisode]):
     """Episodes, oldest first, each with a summary of its current verdict. Null is unknown, never zero."""
 
     queryset = StoredEpisode.objects.with_names().select_related("judge").order_by("pk")
@@ -148,7 +154,7 @@ class VerdictFilter(filters.FilterSet):  # type: ignore[misc]
     source = filters.ChoiceFilter(choices=StoredVerdict.Source.choices)
 
 
-class VerdictViewSet(Routes[StoredVerdict]):
+class VerdictViewSet(ManyRoutes[StoredVerdict]):
     """Every verdict that episodes have had, newest first. A regrade or an override adds one."""
 
     queryset = StoredVerdict.objects.select_related("author", "judge")

@@ -71,9 +71,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
     agent_ids = serializers.PrimaryKeyRelatedField[Agent](source="agents", many=True, read_only=True)
     judge, app_agent = name_of("judge"), name_of("app_agent")
     settings = ObjectField()
-    spent = serializers.FloatField(
-        source="known_spent", allow_null=True, help_text="Dollars. Null if no call had a price."
-    )
+    spent = serializers.SerializerMethodField(help_text="Dollars. Null if that is unknown.")
     counts = serializers.SerializerMethodField()
     author = AuthorField()
 
@@ -90,6 +88,9 @@ class RunSerializer(serializers.ModelSerializer[Run]):
             unpriced_calls="Calls whose cost is unknown, and so is not in `spent`.",
             product_version="The release of Rehearsal that launched it.",
         )
+
+    def get_spent(self, run: Run) -> float | None:
+        return Progress(run, {}).spent
 
     @extend_schema_field(_COUNTS)
     def get_counts(self, run: Run) -> dict[str, Json]:

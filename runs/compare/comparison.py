@@ -32,7 +32,7 @@ def compare(a: str, b: str, suite: str = "", suite_version: int | None = None) -
         "shared": len(shared),
         "left_out": len(first.pool.layout.entries.keys() | second.pool.layout.entries.keys()) - len(shared),
         "difference": difference,
-        "conclusion": _conclusion(difference, *names),
+        "conclusion": _conclusion(difference, *names, len({place.scenario for place in shared})),
         "splits": [{"name": name, **_part(*both)} for name, both in splits.items() if both[0]],
         "agents": [
             {"name": one.agent.name, "sides": [one.side, other.side], **_part(one.pool.scores, other.pool.scores)}
@@ -82,13 +82,14 @@ def _part(first: Json, second: Json) -> dict[str, Json]:
     return {"a": a, "b": b, "difference": as_data(paired_difference(second, first))}
 
 
-def _conclusion(difference: Json, first: str, second: str) -> str:
+def _conclusion(difference: Json, first: str, second: str, shared: int) -> str:
     if difference is None:
         return "These have no scored scenario in common, so they cannot be compared."
     size, p = f"{abs(difference['value']) * 100:.1f}", p_value(difference["p"])
     if difference["significant"]:
         return f"{second} is {'better' if difference['value'] > 0 else 'worse'} than {first}, by {size} points ({p})."
     scenarios = f"{difference['scenarios']:,} scenario{'s' * (difference['scenarios'] != 1)}"
+    scenarios += ", counting the phrasings of a task as one" * (shared > difference["scenarios"])
     return (
         f"Cannot tell these apart on {scenarios} ({p}). It would take about {difference['scenarios_needed']:,} "
         f"to show a true gap of {difference['gap_sought'] * 100:.0f} points, four times in five."

@@ -91,15 +91,16 @@ class EpisodeFilter(_Shared, FigureFilter):
 
 class FailureFilter(_Shared):
     split = filters.ModelChoiceFilter("split", label="Split", to_field_name="name", empty_label="Any")
-    tool = filters.ChoiceFilter("finding_tool", label="Tool", empty_label="Any")
+    tool = filters.CharFilter("finding_tool", label="Tool")
     reviewed = _flag("reviewed", "Reviewed")
     owner = _one_of("owner", "Owner", OWNERS, widget=forms.HiddenInput)
     kind = _one_of("kind", "Finding", KINDS, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, run: Run) -> None:
-        failures = failures_of(run.pk)
-        super().__init__(data, failures)
+        super().__init__(data, failures_of(run.pk))
         self.filters["agent"].queryset = run.agents.all()
         self.filters["split"].queryset = run.suite_version.splits.all()
-        tools = failures.exclude(finding_tool="").values_list("finding_tool", flat=True).distinct()
-        self.filters["tool"].extra["choices"] = [(tool, tool) for tool in tools.order_by("finding_tool")]
+
+    def offer(self, tools: list[str]) -> None:
+        listed = dict.fromkeys(filter(None, [*tools, self.data.get("tool")]))
+        self.form.fields["tool"].widget = forms.Select(choices=[("", "Any"), *zip(listed, listed, strict=True)])

@@ -12,8 +12,10 @@ from benchmark.simulation import InputError
 from benchmark.site.paging import page_of
 from runs.failures import reviewing
 from runs.failures.filters import EpisodeFilter, FailureFilter
-from runs.failures.grouping import failure_after, groups_in, in_order
+from runs.failures.grouping import Census, failure_after
 from runs.models import Run, StoredEpisode
+from runs.paging import IdsFirst
+from scenarios.models.fields import storable
 
 LONGEST_NOTE = 10_000
 
@@ -31,20 +33,22 @@ class OverrideForm(forms.Form):
 @require_safe
 def episode_list(request: HttpRequest) -> HttpResponse:
     filters = EpisodeFilter(request.GET, StoredEpisode.objects.with_names().order_by("-pk"))
-    return render(request, "failures/episodes.html", {"filters": filters, "page": page_of(request, filters.qs)})
+    page = page_of(request, IdsFirst(filters.qs))  # type: ignore[arg-type]
+    return render(request, "failures/episodes.html", {"filters": filters, "page": page})
 
 
 @require_safe
 def failure_list(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run.objects.select_related("suite_version__suite"), pk=pk)
-    filters = FailureFilter(request.GET, run)
-    groups = groups_in(FailureFilter(_without(request.GET, "owner", "kind"), run).qs)
+    filters, asked = FailureFilter(request.GET, run), request.GET
+    census = Census(FailureFilter(_without(asked, "owner", "kind", "tool"), run).qs, storable(asked.get("tool", "")))
+    filters.offer(census.tools)
     context = {
         "run": run,
         "filters": filters,
-        "groups": groups,
-        "total": sum(group.count for group in groups),
-        "page": page_of(request, in_order(filters.qs.with_names())),
+        "groups": census.groups,
+        "total": len(census.listed()),
+        "page": page_of(request, census.listed(asked.get("owner", ""), asked.get("kind", ""))),  # type: ignore[arg-type]
         "among": _without(request.GET, "page").urlencode(),
     }
     return render(request, "failures/failures.html", context)
@@ -53,7 +57,7 @@ def failure_list(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def next_failure(request: HttpRequest, pk: int) -> HttpResponse:
     """`among` is the query of the list of failures that is being gone through."""
-    run, among = get_object_or_404(Run, episodes=pk), QueryDict(request.GET.get("among"))
+    run, among = get_object_or_404(Run, episodes__pk=pk), QueryDict(request.GET.get("among"))
     if following := failure_after(pk, FailureFilter(among, run).qs):
         return redirect(
             reverse("runs:episode", args=[following.pk], query={"among": among.urlencode()} if among else None)

@@ -16,6 +16,7 @@ from benchmark.simulation import InputError, Json, ToolError
 from benchmark.simulation.step import Step
 from runs.built_in import by_hand
 from runs.judging import judge_of
+from runs.launching import check_cost_cap
 from runs.models import Agent, StoredEpisode
 from runs.queueing import queue_episode
 from runs.recording import finish_episode, new_episode, store_steps
@@ -50,12 +51,15 @@ def fork(
     call: HandCall | None = None,
     hint: str = "",
     times: int = 1,
+    cost_cap: float | None = None,
 ) -> list[StoredEpisode]:
     """Queue episodes in which `agent` goes on from before that step, after the hint and the call if there are any.
 
     Raises InputError if it cannot be forked, and ToolError if the call is malformed.
     """
+    check_cost_cap(cost_cap, filter(None, [agent, parent.app_agent]))
     episode, fields = _rewound(parent, number, author)
+    fields["cost_cap"] = cost_cap
     if hint:
         episode.tell(hint)
     if call:

@@ -31,6 +31,9 @@ class GoingOnForm(forms.Form):
     times = forms.IntegerField(
         label="Repeats", min_value=1, max_value=MOST_AT_ONCE, initial=1, help_text="Only a model's answers vary."
     )
+    cost_cap = forms.FloatField(
+        label="Cost cap in dollars", min_value=0, required=False, help_text="Each fork stops there. Optional."
+    )
 
     def __init__(self, data: QueryDict | None, parent: StoredEpisode, *, with_hint: bool) -> None:
         same = Agent.objects.playable().filter(name=parent.agent.name).first()

@@ -96,6 +96,7 @@ def _about(suite: SuiteVersion, layout: Layout) -> dict[str, Json]:
         "name": suite.suite.name,
         "version": suite.number,
         "scenarios": layout.scenarios,
+        "plain_scenarios": len({place.scenario for place in layout.entries}),
         "entries": len(layout.entries),
         "splits": [
             {"name": name, "size": len(layout.by_split[name]), "settings": settings}

@@ -16,7 +16,7 @@ from runs.leaderboard.plotting import (
     series_of,
     with_interval,
 )
-from runs.leaderboard.wording import column_label, points, verdict_in_brief
+from runs.leaderboard.wording import column_label, verdict_in_brief
 
 _WIDE_SPREAD = 20
 """Prices that differ by more than this factor get a logarithmic axis."""
@@ -72,7 +72,7 @@ def _trade_off(everyone: Sequence[Series], measure: str, question: str, axis: st
     note = "The line is the Pareto front of the ranked rows: no row gets a higher score for less."
     lacking = "No model here has " + ("a known price." if measure == "cost" else "a measured time.")
     chart = Chart(measure, question, note + _left_out(everyone, len(priced)), f"{lacking} Baselines are left out.")
-    if front := pareto_front([point for index, point in priced.items() if everyone[index].row["rank"]]):
+    if len(front := pareto_front([point for index, point in priced.items() if everyone[index].row["rank"]])) > 1:
         line = {"color": "--line-strong", "dash": "dot", "shape": "hv", "width": 1.5}
         x, y = zip(*front, strict=True)
         chart.traces.append(
@@ -172,8 +172,7 @@ def _ambiguity(everyone: Sequence[Series]) -> Chart:
                 (label, gap[way], f"{percent(gap[way], 1)}<br>{summary}", series.link(phrasing=way))
                 for way, label in (("ids", "With ids"), ("words", "In everyday words"))
             ]
-            name = f"{series.name}: {points(-gap['value'])}{'' if gap['significant'] else ', may be chance'}"
-            chart.traces.append(series.trace("scatter", found, mode="lines+markers", marker={"size": 10}, name=name))
+            chart.traces.append(series.trace("scatter", found, mode="lines+markers", marker={"size": 10}))
     chart.layout = {"xaxis": {"type": "category", "range": [-0.3, 1.3]}, "yaxis": SHARE_AXIS}
     return chart
 

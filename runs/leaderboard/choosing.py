@@ -7,7 +7,7 @@ from django import forms
 
 from benchmark.library import SUITE_NAMES
 from benchmark.simulation import InputError, Json
-from runs.leaderboard.board import Choice
+from runs.leaderboard.board import USUAL_K, Choice
 from runs.models import Agent, Run
 from scenarios.models import Suite, SuiteVersion
 from scenarios.models.fields import storable
@@ -75,7 +75,7 @@ class BoardForm(forms.Form):
     provider = forms.CharField(required=False, widget=forms.Select)
     tag = forms.CharField(required=False, widget=forms.Select)
     baselines = forms.ChoiceField(required=False, choices=BASELINE_CHOICES)
-    k = forms.IntegerField(label="k", required=False, min_value=1, max_value=1000, widget=forms.Select)
+    k = forms.IntegerField(label="k in pass@k", required=False, min_value=1, max_value=1000, widget=forms.Select)
     sort = forms.CharField(required=False, widget=forms.HiddenInput)
     page = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_NUMBER, widget=forms.HiddenInput)
 
@@ -99,7 +99,7 @@ class BoardForm(forms.Form):
         offered = {
             "provider": ("Any", board["providers"]),
             "tag": ("Any", board["tags"]),
-            "k": ("Usual", [k for k in (2, 3, 4, 5, 8, 10, 20, 50, 100) if k <= most and most > 2]),
+            "k": (str(USUAL_K), [k for k in (2, 4, 5, 8, 10, 20, 50, 100) if k <= most and most > 2]),
         }
         for name, (anything, values) in offered.items():
             values = list(dict.fromkeys(filter(None, [*values, self.cleaned_data[name]])))

@@ -16,7 +16,8 @@ def public_board(board: dict[str, Json]) -> dict[str, Json]:
         "format": board["format"],
         "suite": suite["name"],
         "suite_version": suite["version"],
-        **{name: suite[name] for name in ("scenarios", "splits")},
+        "scenarios": suite["plain_scenarios"],
+        "splits": suite["splits"],
         **{name: board[name] for name in ("setup", "setups", "k")},
         "rows": [{name: row[name] for name in _OF_A_ROW} for row in board["rows"]],
         "grid": {

@@ -1,6 +1,7 @@
 """Tallies from the nearest place that has them: this process, what a worker stored, or the episodes."""
 
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from django.db.models import Case, QuerySet, When
 
@@ -17,7 +18,7 @@ _runs: Memory[int, list[Tally]] = Memory(1000)
 _suites: Memory[int, tuple[dict[int, int], list[Tally]]] = Memory(32)
 
 
-def runs_with_stored_changes() -> QuerySet[Run]:
+def runs_with_stored_changes() -> QuerySet[Any]:
     """`stored` is the count of changes at which a worker last added it up, or None."""
     stored = Case(When(stored_tallies__product_version=release(), then="stored_tallies__changes"))
     return Run.objects.annotate(stored=stored).order_by("pk")
@@ -69,15 +70,3 @@ def _fetch(changes: Mapping[int, int]) -> dict[int, list[Tally]]:
     }
     missing = changes.keys() - found.keys()
     return found | add_up(missing) if missing else found
-
-
-def untallied_runs() -> set[tuple[int, int]]:
-    from runs.leaderboard.keeping import _outdated
-
-    return set(_outdated().exclude(state=Run.State.RUNNING).values_list("pk", "changes"))
-
-
-def store_tallies(run_id: int, changes: int) -> None:
-    from runs.leaderboard import keeping
-
-    keeping.store_tallies([run_id])

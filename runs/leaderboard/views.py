@@ -1,7 +1,6 @@
 """The leaderboard's page, and the pass rates that the scenario library asks for."""
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -40,17 +39,9 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def pass_rates(request: HttpRequest) -> HttpResponse:
-    """Of models alone: the reference passes and `idle` fails everything, which says nothing of a scenario."""
     asked = [
         int(text) for text in request.GET.getlist("version")[:MOST_VERSIONS] if text.isdecimal() and len(text) < 19
     ]
-    scored = StoredEpisode.objects.counted().filter(version__in=asked, outcome__in=("pass", "fail"))
-    groups = (
-        scored.exclude(agent__kind=Agent.Kind.BASELINE)
-        .values("version")
-        .annotate(
-            scored=Count("pk"), passed=Count("pk", filter=Q(outcome="pass")), agents=Count("agent", distinct=True)
-        )
-    )
+    groups = StoredEpisode.objects.counted().filter(version__in=asked).models_passes_by_version()
     found = {group["version"]: group | {"rate": group["passed"] / group["scored"]} for group in groups}
     return render(request, "leaderboard/pass_rates.html", {"rates": {version: found.get(version) for version in asked}})

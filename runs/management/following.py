@@ -16,7 +16,6 @@ from benchmark.site.templatetags.figures import duration, money, percent
 from runs.gateway.abandoning import expire_sessions
 from runs.management.tables import as_table
 from runs.models import Run
-from runs.models.runs import Spending
 from runs.progress import NO_WORKER, Progress
 from runs.working.database import persistently
 
@@ -58,15 +57,15 @@ class RunCommand(RehearsalCommand):
         ]
         table = as_table([heading.capitalize() for heading in ("agent", *COLUMNS, "pass rate")], rows)
         self.stdout.write(f"Run {run.pk} on {run.suite_version}: {run.state}\n{table}")
-        self.stdout.write(f"Spent: {spending(run)}")
+        self.stdout.write(f"Spent: {spending(progress.spent, run.unpriced_calls)}")
         for error in progress.errors:
             self.stdout.write("{count} errored ({error_owner}): {error}".format_map(error))
 
 
-def spending(spender: Spending) -> str:
-    known = [] if spender.known_spent is None else [money(spender.known_spent)]
-    unknown = [f"{spender.unpriced_calls:,} calls of unknown cost"] if spender.unpriced_calls else []
-    return " and ".join(known + unknown)
+def spending(dollars: float | None, unpriced_calls: int) -> str:
+    known = [] if dollars is None else [money(dollars)]
+    unknown = [f"{unpriced_calls:,} calls of unknown cost"] if unpriced_calls else []
+    return " and ".join(known + unknown) or "unknown"
 
 
 def _look(run: Run) -> Progress:

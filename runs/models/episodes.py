@@ -1,6 +1,6 @@
 """Episodes, each with a summary of its steps and current verdict, so that lists need read nothing else."""
 
-from typing import Self, get_args
+from typing import Any, Self, get_args
 
 from django.conf import settings as site_settings
 from django.db import models
@@ -42,6 +42,13 @@ class EpisodeQuerySet(models.QuerySet["StoredEpisode"]):
     def with_names(self) -> Self:
         related = self.select_related("agent", "split", "version__scenario")
         return related.defer("version__document", "version__proof")
+
+    def models_passes_by_version(self) -> models.QuerySet["StoredEpisode", Any]:
+        """Without baselines: the reference passes and `idle` fails everything, which says nothing of a scenario."""
+        scored = self.filter(outcome__in=("pass", "fail")).exclude(agent__kind=Agent.Kind.BASELINE)
+        return scored.values("version").annotate(
+            scored=Count("pk"), passed=Count("pk", filter=Q(outcome="pass")), agents=Count("agent", distinct=True)
+        )
 
     def tally(self) -> dict[str, int]:
         return self.aggregate(**status_counts())
@@ -142,6 +149,7 @@ class StoredEpisode(models.Model):
         indexes = [
             models.Index(fields=["run", "counted", "agent", "state", "outcome"], name="episode_tally"),
             models.Index(fields=["state", "run", "agent", "id"], name="episode_queue"),
+            models.Index(fields=["run", "id"], name="episodes_in_order"),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -59,7 +59,7 @@ class BundledSplit(Part):
     name: SuiteName
     settings: dict[str, Json] = {}
     scenarios: list[str] = Field(min_length=1, max_length=MOST_ENTRIES)
-    """Their digests."""
+    """The keys of their lines."""
 
 
 class Header(Part):
@@ -78,7 +78,10 @@ class WorldLine(Part):
 
 
 class ScenarioLine(Part):
+    """`key` means nothing outside the bundle. A digest would not do, because another release may work out another."""
+
     line: Literal["scenario"]
+    key: str
     document: dict[str, Json]
 
 

@@ -60,7 +60,8 @@ def import_bundle(path: Path, suite_name: str = "", author: User | None = None) 
     """Nothing is stored until all of it has been checked. Raises InputError."""
     report, reader = check_bundle(path), BundleReader(path)
     header = reader.header
-    suite = _same_suite(header, suite_name) or _new_suite(reader, suite_name, author)
+    digests = {key: scenario.digest for key, scenario in reader.scenarios()}
+    suite = _same_suite(header, digests, suite_name) or _new_suite(reader, suite_name, author)
     if twin := suite.runs.filter(created_at__in=[run.created_at for run in header.runs.values()]).first():
         raise InputError(f"its runs are on {suite} already, as run {twin.pk}; name another suite to have them twice")
     importer = _Importer(header, suite, author)
@@ -80,14 +81,14 @@ def import_bundle(path: Path, suite_name: str = "", author: User | None = None) 
     return report
 
 
-def _same_suite(header: Header, name: str) -> SuiteVersion | None:
+def _same_suite(header: Header, digests: dict[str, str], name: str) -> SuiteVersion | None:
     """A version here with just the bundle's splits, so that its rows stand beside those that were run here."""
     load_bundled_suite(name or header.suite)
-    wanted = [(split.name, split.settings, split.scenarios) for split in header.splits]
+    wanted = [(split.name, split.settings, [digests[key] for key in split.scenarios]) for split in header.splits]
     named = {"suite__name": name} if name else {"suite__name__startswith": header.suite[:80]}
     for version in SuiteVersion.objects.filter(**named).select_related("suite"):
-        digests = {listed.pk: load_scenario(listed).digest for listed in version.scenario_versions}
-        if [(s.name, s.settings, [digests[pk] for pk in s.version_ids]) for s in version.contents()] == wanted:
+        here = {listed.pk: load_scenario(listed).digest for listed in version.scenario_versions}
+        if [(s.name, s.settings, [here[pk] for pk in s.version_ids]) for s in version.contents()] == wanted:
             return version
     return None
 
@@ -99,10 +100,10 @@ def _new_suite(reader: BundleReader, name: str, author: User | None) -> SuiteVer
     names = (header.suite if n == 0 else f"{header.suite[:80]}-imported{f'-{n}' * (n > 1)}" for n in count())
     name = name or next(free for free in names if not Suite.objects.filter(name=free).exists())
     check_suite_name(name)
-    ids = {scenario.digest: _version(scenario, author).pk for scenario in reader.scenarios()}
+    ids = {key: _version(scenario, author).pk for key, scenario in reader.scenarios()}
     description = f"Imported from a bundle of {header.suite}."
     description += f" Scenarios withheld from it: {header.withheld:,}." * bool(header.withheld)
-    splits = [SplitContents(split.name, [ids[d] for d in split.scenarios], split.settings) for split in header.splits]
+    splits = [SplitContents(split.name, [ids[k] for k in split.scenarios], split.settings) for split in header.splits]
     with transaction.atomic():
         return Suite.objects.create(name=name, description=description, author=author).publish(splits, author)
 

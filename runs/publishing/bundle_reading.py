@@ -45,13 +45,14 @@ class BundleReader:
         except InputError as error:
             raise InputError(*error.problems, source=str(path)) from None
 
-    def scenarios(self) -> Iterator[Scenario]:
+    def scenarios(self) -> Iterator[tuple[str, Scenario]]:
+        """Each with its key."""
         with self._naming_the_line():
-            yield from (scenario for scenario, line in self._contents() if line is None)
+            yield from ((key, scenario) for key, scenario, line in self._contents() if line is None)
 
     def episodes(self) -> Iterator[ReadEpisode]:
         with self._naming_the_line():
-            yield from (self._regraded(line, scenario) for scenario, line in self._contents() if line)
+            yield from (self._regraded(line, scenario) for _, scenario, line in self._contents() if line)
 
     @contextmanager
     def _naming_the_line(self) -> Iterator[None]:
@@ -60,34 +61,37 @@ class BundleReader:
         except InputError as error:
             raise InputError(*error.problems, source=f"{self._path}, line {self._number}") from None
 
-    def _contents(self) -> Iterator[tuple[Scenario, EpisodeLine | None]]:
-        entries = {(split.name, digest) for split in self.header.splits for digest in split.scenarios}
-        awaited = {digest for _, digest in entries}
+    def _contents(self) -> Iterator[tuple[str, Scenario, EpisodeLine | None]]:
+        entries = {(split.name, key) for split in self.header.splits for key in split.scenarios}
+        awaited = {key for _, key in entries}
+        digests: set[str] = set()
         world: World | None = None
         scenario: Scenario | None = None
         slots: set[tuple[int, int, str, int]] = set()
-        episodes, previous, lines = 0, "", self._lines()
+        episodes, previous, key, lines = 0, "", "", self._lines()
         next(lines)
         for given in lines:
             kind = given.get("line") if isinstance(given, dict) else None
             if kind == "world" and previous != "world":
                 world, scenario = WorldLine.from_json(given).world.build(), None
             elif kind == "scenario" and world is not None:
-                scenario, slots = _scenario(ScenarioLine.from_json(given).document, world), set()
-                if scenario.digest not in awaited:
-                    raise InputError(f"the scenario {scenario.name} was altered, or is there twice")
-                awaited.remove(scenario.digest)
-                yield scenario, None
+                listed = ScenarioLine.from_json(given)
+                key, scenario, slots = listed.key, _scenario(listed.document, world), set()
+                if key not in awaited or scenario.digest in digests:
+                    raise InputError(f"the scenario {scenario.name} is in no split, or is there twice")
+                awaited.remove(key)
+                digests.add(scenario.digest)
+                yield key, scenario, None
             elif kind == "episode" and scenario is not None:
                 line = EpisodeLine.from_json(given)
                 if (episodes := episodes + 1) > bundle_format.MOST_EPISODES:
                     raise InputError(f"a bundle can hold {bundle_format.MOST_EPISODES:,} episodes")
-                if (line.split, scenario.digest) not in entries:
+                if (line.split, key) not in entries:
                     raise InputError((("split",), f"{line.split!r} does not list {scenario.name}"))
                 if (slot := (line.run, line.agent, line.split, line.repeat)) in slots:
                     raise InputError("this episode is there twice")
                 slots.add(slot)
-                yield scenario, line
+                yield key, scenario, line
             elif kind == "end":
                 if End.from_json(given).episodes != episodes or awaited or next(lines, None) is not None:
                     raise InputError("lines were taken out of the bundle, or added to it")

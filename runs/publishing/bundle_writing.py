@@ -15,7 +15,7 @@ from runs.leaderboard.entrants import shareable_options
 from runs.leaderboard.layout import Layout, layout_of
 from runs.models import Agent, Run, StoredEpisode, StoredVerdict
 from runs.publishing.bundle_format import FORMAT, MOST_EPISODES, MOST_RUNS
-from scenarios.loading import load_scenario, load_world
+from scenarios.loading import load_world
 from scenarios.models import ScenarioVersion, SuiteVersion
 
 _EPISODES_AT_ONCE = 50
@@ -48,11 +48,8 @@ def _withheld(layout: Layout, names: Collection[str]) -> set[int]:
 def _header(
     suite: SuiteVersion, layout: Layout, versions: list[ScenarioVersion], withheld: int, played: set[tuple[int, int]]
 ) -> Json:
-    # Loading may respell a generated world, and a reader can only check the digest of what it loads.
-    digests = {version.pk: load_scenario(version).digest for version in versions}
-    listed = {
-        name: [digests[p.scenario] for p in places if p.scenario in digests] for name, places in layout.by_split.items()
-    }
+    kept = {version.pk for version in versions}
+    listed = {name: [str(p.scenario) for p in places if p.scenario in kept] for name, places in layout.by_split.items()}
     runs = Run.objects.filter(pk__in={run for run, _ in played}).order_by("pk")
     judges = StoredEpisode.objects.counted().filter(run__in=runs).values("judge")
     named = {agent for _, agent in played} | {pk for run in runs for pk in (run.judge_id, run.app_agent_id)}
@@ -61,7 +58,7 @@ def _header(
         "format": FORMAT,
         "suite": suite.suite.name,
         "splits": [
-            {"name": name, "settings": layout.splits[name], "scenarios": kept} for name, kept in listed.items() if kept
+            {"name": name, "settings": layout.splits[name], "scenarios": keys} for name, keys in listed.items() if keys
         ],
         "withheld": withheld,
         "agents": {
@@ -91,7 +88,7 @@ def _lines(header: Json, versions: list[ScenarioVersion], played: set[tuple[int,
     for world, its_versions in groupby(versions, lambda version: version.world_id):
         yield {"line": "world", "world": WorldDocument.of(load_world(world)).to_json()}
         for version in its_versions:
-            yield {"line": "scenario", "document": _document(version.pk)}
+            yield {"line": "scenario", "key": str(version.pk), "document": _document(version.pk)}
             slots = counted.filter(version=version).order_by("pk").values_list("pk", "run", "agent")
             ids = [pk for pk, run, agent in slots if (run, agent) in played]
             for start in range(0, len(ids), _EPISODES_AT_ONCE):

@@ -61,7 +61,7 @@ def readable_table(board: Board) -> tuple[list[str], list[list[str]]]:
 
 def caption(board: Board) -> str:
     suite = board["suite"]
-    size = f"{suite['scenarios']:,} scenarios"
+    size = f"{suite['plain_scenarios']:,} scenarios"
     return f"pass@1 on {suite['name']} v{suite['version']} ({size}); {setup_in_words(board['setup'])}."
 
 

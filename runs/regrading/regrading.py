@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from django.db import transaction
 from django.db.models import Count, F, Q
@@ -84,7 +85,7 @@ def _preview(regrade: Regrade, episode_id: int) -> None:
     episode = StoredEpisode.objects.with_names().get(pk=episode_id)
     current, steps = episode.verdicts.defer("body").get(is_current=True), episode.load_steps()
     judging = current.judge if regrade.keeps_judge else regrade.judge
-    judge, played = judge_of(judging), load_scenario(episode.version)
+    judge, played = judge_of(judging, on_cost=partial(_charge, regrade)), load_scenario(episode.version)
     version, needs_rerun = _version_asked_for(regrade, episode, current.version), ""
     if version not in (episode.version, current.version) and (
         parts := what_needs_a_rerun(episode, steps, played, load_scenario(version), judge)
@@ -108,6 +109,11 @@ def _preview(regrade: Regrade, episode_id: int) -> None:
         verdict=verdict.to_dict(),
     )
     Regraded.objects.bulk_create([result], ignore_conflicts=True)
+
+
+def _charge(regrade: Regrade, cost: float | None) -> None:
+    added = {"unpriced_calls": F("unpriced_calls") + 1} if cost is None else {"spent": F("spent") + cost}
+    Regrade.objects.filter(pk=regrade.pk).update(**added)
 
 
 def _version_asked_for(regrade: Regrade, episode: StoredEpisode, last_used: ScenarioVersion) -> ScenarioVersion:

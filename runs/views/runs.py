@@ -39,13 +39,15 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
         grid.places(run, episodes, are_rare=bool(asked.get("status") or asked.get("earlier"))),
         grid.rows_per_page(len(agents) * run.repeats),
     )
+    rows = grid.rows(episodes, list(page), agents)
     context = {
         "run": run,
         "progress": progress,
         "filters": filters,
         "page": page,
         "agents": agents,
-        "rows": grid.rows(episodes, list(page), agents),
+        "rows": rows,
+        "is_cut": sum(len(cell) for row in rows for cell in row.cells) == grid.MOST_MARKS,
         "overriding_splits": [split for split in run.suite_version.splits.all() if split.settings],
         "cap_form": CapForm(initial={"cost_cap": run.cost_cap}),
     }

@@ -9,33 +9,39 @@ from tests.speed.rows import Row, ms
 
 SIZES = (10_000, 100_000)
 AGENTS = ("reference", "careless", "idle")
+# The first suite's run is copied and its pages are measured. The second's only warm the server.
+SHAPES = {
+    "runs of 840": (("core", "starter"), False),
+    "runs of 30": (("starter", "core"), False),
+    "one run under way": (("core", "starter"), True),
+}
 SERVERS, REPEATS = 3, 3
 MOST_GROWTH = 2
 
 
 def pages(bench):
-    with bench.installation() as installation:
-        agents = [f"--agent={name}" for name in AGENTS]
-        installation.manage("evaluate", "--suite=core", "--repeats=3", *agents, timeout=None)
-        installation.manage("evaluate", "--suite=starter", *agents)
-        (few, small), (many, large) = (_at_size(installation, episodes) for episodes in SIZES)
-    for page in small:
-        before, after = small[page], large[page]
-        growth = [after[view] / before[view] for view in (0, 1)]
-        figure = "; ".join(
-            f"{name} view {growth[view]:.1f}x ({ms(before[view])} to {ms(after[view])})"
-            for view, name in enumerate(("first", "repeated"))
-        )
-        yield Row(
-            f"The {page} page, from {few:,} to {many:,} episodes", figure, f"{MOST_GROWTH}x", max(growth) <= MOST_GROWTH
-        )
+    for shape, (suites, in_one_run) in SHAPES.items():
+        with bench.installation() as installation:
+            for suite in suites:
+                installation.manage("evaluate", f"--suite={suite}", *(f"--agent={a}" for a in AGENTS), timeout=None)
+            (few, small), (many, large) = (_at_size(installation, size, suites, in_one_run) for size in SIZES)
+        for page in small:
+            before, after = small[page], large[page]
+            growth = [after[view] / before[view] for view in (0, 1)]
+            figure = "; ".join(
+                f"{name} view {growth[view]:.1f}x ({ms(before[view])} to {ms(after[view])})"
+                for view, name in enumerate(("first", "repeated"))
+            )
+            work = f"The {page} page, from {few:,} to {many:,} episodes in {shape}"
+            yield Row(work, figure, f"{MOST_GROWTH}x", max(growth) <= MOST_GROWTH)
 
 
-def _at_size(installation, episodes):
+def _at_size(installation, episodes, suites, in_one_run):
     """For each page, the server's CPU seconds for a first view and for a repeated one."""
-    count = installation.call("seeding.grow_to", episodes)
-    starter, core = installation.call("seeding.newest_failures", "starter", "core")
-    tries = [_on_a_new_server(installation, _paths("starter", *starter), _paths("core", *core)) for _ in range(SERVERS)]
+    count = installation.call("seeding.grow_to", episodes, in_one_run)
+    failures = installation.call("seeding.newest_failures", *suites)
+    paths, warming = (_paths(suite, *ids) for suite, ids in zip(suites, failures, strict=True))
+    tries = [_on_a_new_server(installation, warming, paths) for _ in range(SERVERS)]
     return count, {page: [median(times[page][view] for times in tries) for view in (0, 1)] for page in tries[0]}
 
 

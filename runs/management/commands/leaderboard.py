@@ -24,7 +24,7 @@ class Command(RehearsalCommand):
         parser.add_argument("--sort", metavar="NAME", help="such as --sort=cost, or --sort=-calls for the most first")
         output = parser.add_mutually_exclusive_group()
         output.add_argument("--format", choices=[*TABLE_FORMATS, "methods"], help="by default a table for the terminal")
-        add_json_option(output)
+        add_json_option(output)  # type: ignore[arg-type]
 
     def handle(self, *args: Any, **options: Any) -> None:
         board = leaderboard(*chosen_board(options))

@@ -56,7 +56,7 @@ class Command(RehearsalCommand):
             self.stdout.write(json.dumps(report))
             return
         if regrade.spent or regrade.unpriced_calls:
-            self.stdout.write(f"Spent on the judge: {spending(regrade)}")
+            self.stdout.write(f"Spent on the judge: {spending(regrade.known_spent, regrade.unpriced_calls)}")
         for row in listed:
             outcomes = f"{row['before']} → {row['after']}" if row["before"] != row["after"] else row["after"]
             self.stdout.write(f"Episode {row['episode']}: {outcomes}. {row['needs_rerun'] or row['message']}".strip())

@@ -2,6 +2,7 @@ import pytest
 
 from benchmark.episode import Settings
 from runs.built_in import baseline
+from runs.failures.grouping import Census, failures_of, in_order, with_causes
 from runs.models import Agent, StoredEpisode
 from tests.support.playing import played, suite_of
 from tests.support.replays import booked_late, booking, knock, text_of
@@ -79,3 +80,10 @@ def test_an_override_needs_a_reason_is_counted_and_can_be_withdrawn(researcher_c
     assert not StoredEpisode.objects.filter(overridden=True).exists()
     post(run.episodes.filter(outcome="pass").first(), outcome="fail", reason="It guessed.")
     assert "Agent · overridden" in text_of(researcher_client.get(f"/runs/{run.pk}/failures/"))
+
+
+def test_any_stretch_of_the_list_is_what_one_sorted_query_gives(run):
+    failures = with_causes(failures_of(run.pk))
+    whole, paged = list(in_order(failures)), Census(failures).listed()
+    assert len(paged) == len(whole) == 7
+    assert all(paged[start : start + 2] == whole[start : start + 2] for start in range(8))

@@ -97,3 +97,14 @@ def test_handing_over_ends_the_fork_that_was_played_by_hand(researcher_client):
         ("cancelled", ""),
         ("finished", "pass"),
     ]
+
+
+def test_a_fork_stops_at_its_cost_cap_which_needs_a_price(researcher_client, model_server):
+    original = booked_late()
+    url = f"/episodes/{original.pk}/fork/?way=agent"
+    unpriced, priced = saved_model(model_server), saved_model(model_server, "priced", input_price=1000, output_price=0)
+    assert "needs the price" in text_of(submit(researcher_client, url, {"agent": unpriced.pk, "cost_cap": "0.25"}))
+    model_server.respond = lambda asked: Reply(calls=[("SystemApp__get_current_time", {})])
+    submit(researcher_client, url, {"agent": priced.pk, "cost_cap": "0.25"})
+    play_queued()
+    assert ("cost cap" in original.forks.get().error, len(model_server.requests)) == (True, 2)

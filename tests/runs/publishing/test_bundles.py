@@ -102,6 +102,11 @@ def test_a_claimed_pass_is_regraded_and_reported(suite, tmp_path):
     assert not Run.objects.get(pk=report.runs[0]).episodes.filter(agent__name="idle", outcome="pass").exists()
 
 
+def test_a_scenario_that_was_altered_is_never_ranked_beside_the_real_one(suite, tmp_path):
+    path = rewritten(saved(tmp_path / "bundle", suite), lambda lines: lines[2]["document"].update(task="Easier."))
+    assert import_bundle(path).suite == "small-imported"
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -112,7 +117,7 @@ def test_a_claimed_pass_is_regraded_and_reported(suite, tmp_path):
         (lambda lines: lines.pop(3), "taken out"),
         (lambda lines: lines.insert(3, lines[3]), "line 5.*twice"),
         (lambda lines: lines.insert(1, []), "expected a world"),
-        (lambda lines: lines[2]["document"].update(task="Easier."), "altered"),
+        (lambda lines: lines[2].update(key="other"), "in no split"),
         (lambda lines: lines[3].update(agent=10**30), "line 4"),
         (lambda lines: lines[3].update(run=10**6), "does not list"),
         (lambda lines: lines[3]["steps"].reverse(), "numbered from 0"),

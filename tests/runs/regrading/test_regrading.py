@@ -110,13 +110,13 @@ def test_a_model_judge_is_left_to_a_worker_and_a_verdict_changed_since_the_previ
     researcher_client, researcher, worded, model_server
 ):
     model_server.script(Reply('{"verdict": "pass"}'))
-    url = researcher_client.post(
-        f"/runs/{worded.pk}/regrade/", {"checks": "same", "judge": saved_model(model_server).pk}
-    ).url
+    judge = saved_model(model_server, input_price=1000, output_price=0)
+    url = researcher_client.post(f"/runs/{worded.pk}/regrade/", {"checks": "same", "judge": judge.pk}).url
     assert "Previewing: 0 of 3 episodes" in text_of(researcher_client.get(url))
     for _ in range(2):
         tasks.regrade(Regrade.objects.get().pk)
     assert "idle: 3 ungraded → pass" in text_of(researcher_client.get(url))
+    assert "Cost $0.10" in text_of(researcher_client.get(url))
     override(worded.episodes.first(), "fail", "It is rude.", researcher)
     assert "Outdated 1" in text_of(researcher_client.post(url, {"apply": ""}, follow=True))
     assert (worded.episodes.tally()["passed"], len(model_server.requests)) == (2, 1)

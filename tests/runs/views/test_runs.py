@@ -2,8 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from runs import grid
 from runs.built_in import baseline, exact_judge
-from runs.models import Run
+from runs.launching import Plan, plan_run
+from runs.models import Agent, Run
 from tests.support.playing import launched, played, saved_model, suite_of
 from tests.support.small_scenarios import answer, scenario
 
@@ -76,3 +78,15 @@ def test_a_run_is_paused_resumed_and_cancelled_from_its_page(researcher_client, 
     assert after("pause") == after("resume", cost_cap="lots") == ("paused", "queued")
     assert after("cancel") == ("cancelled", "cancelled")
     assert after("resume") == ("running", "queued")
+
+
+def test_a_row_of_very_many_repeats_shows_the_first_ones(viewer_client, suite, monkeypatch):
+    monkeypatch.setattr(grid, "MOST_MARKS", 4)
+    page = viewer_client.get(launched(suite, baseline("idle"), baseline("slow"), repeats=3).get_absolute_url())
+    assert [[episode.repeat for episode in cell] for cell in page.context["rows"][0].cells] == [[0, 1], [0, 1]]
+    assert page.context["is_cut"]
+
+
+def test_what_imported_or_outside_agents_spent_is_unknown(viewer_client, suite):
+    run = plan_run(Plan(suite, [Agent.objects.create(name="theirs", kind="imported")]), origin="imported")
+    assert viewer_client.get(f"/api/v1/runs/{run.pk}/").json()["spent"] is None
