@@ -19,7 +19,8 @@ class RehearsalCommand(BaseCommand):
         return super().create_parser(prog_name, subcommand, allow_abbrev=False, **options)
 
     def add_base_argument(self, parser: CommandParser, *names: str, **options: Any) -> None:
-        parser.add_argument(*names, **options | {"help": SUPPRESS})
+        options["help"] = SUPPRESS
+        parser.add_argument(*names, **options)
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:

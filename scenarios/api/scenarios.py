@@ -109,6 +109,8 @@ class ImportReportSerializer(serializers.Serializer[None]):
 class ScenarioApiFilter(ScenarioFilter):
     name = filters.CharFilter()
     archived = filters.BooleanFilter()
+    # Named as the field is.
+    proof, proof_state = None, ScenarioFilter.declared_filters["proof"]
 
 
 class VersionFilter(filters.FilterSet):  # type: ignore[misc]

@@ -32,7 +32,7 @@ class WorldSerializer(serializers.ModelSerializer[NamedWorld]):
 class WorldTableSerializer(serializers.Serializer[None]):
     app = serializers.CharField(allow_blank=True)
     table = serializers.CharField()
-    records = serializers.IntegerField()
+    record_count = serializers.IntegerField()
 
 
 class WorldDetailSerializer(WorldSerializer):
@@ -44,7 +44,7 @@ class WorldDetailSerializer(WorldSerializer):
     @extend_schema_field(WorldTableSerializer(many=True))
     def get_tables(self, named: NamedWorld) -> list[Json]:
         tables = tables_of(load_world(named.content_id))
-        return [{"app": table.app, "table": table.name, "records": len(table.records)} for table in tables]
+        return [{"app": table.app, "table": table.name, "record_count": len(table.records)} for table in tables]
 
 
 class NewWorldSerializer(serializers.Serializer[None]):

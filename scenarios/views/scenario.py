@@ -8,11 +8,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import requires, signed_in_user
 from accounts.models import Role
-from benchmark.scenario import ScenarioDocument
 from benchmark.simulation import Json
 from benchmark.site.paging import page_of
 from scenarios.exporting import MEDIA_TYPES, file_content, portable_document
 from scenarios.forms.scenarios import CloneForm
+from scenarios.json_schema import file_schema
 from scenarios.loading import load_scenario
 from scenarios.models import NamedWorld, ScenarioVersion, Split, StoredScenario
 from scenarios.wording.differences import MAX_LINES, document_diff, world_diff
@@ -66,8 +66,7 @@ def download(request: HttpRequest, pk: int, number: int, file_format: str) -> Ht
 
 @require_safe
 def json_schema(request: HttpRequest) -> HttpResponse:
-    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **ScenarioDocument.model_json_schema()}
-    return attachment(schema, "scenario.schema", "json")
+    return attachment(file_schema(), "scenario.schema", "json")
 
 
 @requires(Role.RESEARCHER)

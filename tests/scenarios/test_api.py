@@ -68,6 +68,7 @@ def test_scenarios_are_filtered_paged_and_archived(api):
     page = api("get", "/scenarios/", {"page_size": 1})
     assert (page["count"], [row["name"] for row in page["results"]]) == (2, ["a"])
     assert api("get", "/scenarios/", {"capability": "time"})["count"] == 1
+    assert api("get", "/scenarios/", {"proof_state": "proved"})["count"] == 0
     api("get", "/scenarios/", {"capability": "none"}, status=400)
     api("patch", "/scenarios/{id}/", {"archived": True, "name": "renamed"}, id=first.scenario_id)
     assert [row["name"] for row in api("get", "/scenarios/", {"archived": "true"})["results"]] == ["a"]

@@ -1,6 +1,7 @@
 import json
 from datetime import timedelta
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import jsonschema
@@ -11,6 +12,7 @@ from django.utils import timezone
 
 import benchmark
 from benchmark.library import world_names
+from benchmark.scenario.text import parse_yaml
 from scenarios.finding import find_scenario, find_suite
 from scenarios.jobs import work_on
 from scenarios.models import Job, JobFile, StoredScenario
@@ -96,8 +98,14 @@ def test_a_download_opens_anywhere(viewer_client, tmp_path, file_format):
 def test_the_schema_tells_a_good_document_from_a_bad_one(viewer_client):
     schema = viewer_client.get("/scenarios/schema.json").json()
     jsonschema.validate(find_scenario("calendar-sandbox").document, schema)
-    with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate({"name": "x", "start": "2027-01-01T00:00:00", "tusk": ""}, schema)
+    is_valid = jsonschema.Draft202012Validator(schema).is_valid
+    examples = list(Path(benchmark.__file__).parent.glob("library/examples/starter/*.yaml"))
+    assert [is_valid(parse_yaml(path.read_text())) for path in examples] == [True] * 10
+    least = {"name": "x", "start": "2027-01-01T00:00:00"}
+    counted = {"kind": "records", "app": "A", "table": "t", "where": {"age": 7}}
+    assert is_valid(least | {"events": [{"id": "a", "say": "Well?", "after": "task"}], "checks": [counted]})
+    for wrong in {"tusk": ""}, {"capability": "flying"}, {"checks": [counted | {"where": {"age": {"valu": 7}}}]}:
+        assert not is_valid(least | wrong)
 
 
 def test_history_shows_what_changed_in_the_document_and_the_world(viewer_client):
