@@ -108,7 +108,6 @@ INSTALLED_APPS = [
     *OWN_APPS,
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",

@@ -10,6 +10,7 @@ from rest_framework import exceptions, parsers, serializers, viewsets
 from benchmark.formats.containers import read_limited
 from benchmark.scenario.text import decode, parse_json
 from benchmark.simulation import Json, plain
+from scenarios.forms.scenarios import limit_upload
 from scenarios.models.worlds import NAME_RULE
 
 Row = TypeVar("Row", bound=Model)
@@ -73,6 +74,11 @@ class NameField(TextField):
     def __init__(self, help_text: str = "", **options: Any) -> None:
         super().__init__(max_length=100, help_text=f"{help_text} {NAME_RULE.message}".strip(), **options)
         self.validators.append(lambda name: NAME_RULE(name))  # Not the rule itself: its pattern is Python's dialect.
+
+
+class UploadsField(serializers.ListField):
+    def __init__(self) -> None:
+        super().__init__(child=serializers.FileField(allow_empty_file=True), min_length=1, validators=[limit_upload])
 
 
 class AuthorField(serializers.CharField):

@@ -14,7 +14,16 @@ from rest_framework.response import Response
 
 from accounts.access import signed_in_user
 from benchmark.simulation import InputError, Json
-from scenarios.api.base import AuthorField, DocumentParser, NameField, ObjectField, Routes, TextField, given
+from scenarios.api.base import (
+    AuthorField,
+    DocumentParser,
+    NameField,
+    ObjectField,
+    Routes,
+    TextField,
+    UploadsField,
+    given,
+)
 from scenarios.api.errors import refusing
 from scenarios.exporting import portable_document
 from scenarios.forms.filters import ScenarioFilter
@@ -79,7 +88,7 @@ class DocumentsSerializer(_DestinationSerializer):
 
 
 class FilesSerializer(_DestinationSerializer):
-    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
+    files = UploadsField()
 
 
 class ImportedScenarioSerializer(serializers.Serializer[None]):

@@ -14,6 +14,13 @@ from scenarios.models import StoredScenario
 MAX_UPLOAD_BYTES = 200 * 2**20
 
 
+def limit_upload(uploads: list[UploadedFile[bytes]]) -> None:
+    if sum(upload.size or 0 for upload in uploads) > MAX_UPLOAD_BYTES:
+        raise forms.ValidationError(
+            f"An upload may have {MAX_UPLOAD_BYTES // 2**20} MB. Import more from the command line."
+        )
+
+
 class FilesInput(forms.FileInput):
     allow_multiple_selected = True
 
@@ -23,10 +30,7 @@ class FilesField(forms.FileField):
 
     def clean(self, data: Any, initial: Any = None) -> list[UploadedFile[bytes]]:
         uploads = [super(FilesField, self).clean(upload) for upload in data or [None]]
-        if sum(upload.size for upload in uploads) > MAX_UPLOAD_BYTES:
-            raise forms.ValidationError(
-                f"An upload may have {MAX_UPLOAD_BYTES // 2**20} MB. Import more from the command line."
-            )
+        limit_upload(uploads)
         return uploads
 
 

@@ -49,6 +49,12 @@ def test_importing_documents_and_files(api):
     assert "bundled" in refused["suite"][0]
 
 
+def test_an_upload_has_the_pages_limit(api, monkeypatch):
+    monkeypatch.setattr("scenarios.forms.scenarios.MAX_UPLOAD_BYTES", 10)
+    refused = api("post", "/scenarios/import/", {"files": [as_file(document())]}, format="multipart", status=400)
+    assert "An upload may have" in refused["files"][0]
+
+
 @pytest.mark.parametrize(
     ("options", "field"), [({"suit": "mine"}, "suit"), ({"split": "all"}, "suite"), ({"start": "soon"}, "start")]
 )
