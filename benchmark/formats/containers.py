@@ -66,12 +66,12 @@ def in_file(file: IO[bytes], source: str, beside: Callable[[str], bytes] | None 
 
 
 def read_limited(file: IO[bytes], limit: int = MAX_JSON_BYTES) -> bytes:
-    content = bytearray()
+    chunks, size = [], 0
     while chunk := file.read(2**22):
-        content += chunk
-        if len(content) > limit:
+        chunks.append(chunk)
+        if (size := size + len(chunk)) > limit:
             raise InputError(f"it is larger than {limit // 2**20} MB")
-    return bytes(content)
+    return b"".join(chunks)
 
 
 def _beside_in_folder(folder: Path, name: str) -> bytes:

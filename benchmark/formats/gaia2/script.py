@@ -147,7 +147,8 @@ def _check_parents(scripted: Scripted) -> None:
         if parent.tool == REPLY and not is_world and scripted.tool != SAY:
             raise scripted.fault("only an ENV event or a user's message can follow a reply", "dependencies")
         if parent.is_oracle and parent.tool != REPLY and not scripted.is_oracle:
-            raise scripted.fault("the only oracle event that it can follow is a reply", "dependencies")
+            fault = f"it follows the agent's write {parent.id!r}, and in Gaia2 the world reacts only to a reply"
+            raise scripted.fault(fault, "dependencies")
 
 
 def _check_reply_is_last(scripted: Scripted, turn_so_far: list[Scripted]) -> None:

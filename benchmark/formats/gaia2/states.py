@@ -28,9 +28,13 @@ def _field_names(record_type: type) -> frozenset[str]:
 def _record(record_type: type, given: State, **own: Json) -> State:
     """Only the fields that our record has. What is null takes the record's default."""
     names = _field_names(record_type)
-    if not names.issuperset(given) or None in given.values():
+    if not given.keys() <= names or None in given.values():
         given = {name: value for name, value in given.items() if value is not None and name in names}
     return given | own if own else given
+
+
+def _are_objects(items: Iterable[Json]) -> bool:
+    return {dict}.issuperset(map(type, items))
 
 
 def mapping(state: State, key: str) -> State:
@@ -42,20 +46,23 @@ def mapping(state: State, key: str) -> State:
 
 def listed(state: State, key: str) -> list[State]:
     found = state.get(key) or []
-    if not isinstance(found, list) or not all(isinstance(item, dict) for item in found):
+    if not isinstance(found, list) or not _are_objects(found):
         raise InputError(((key,), "this should be a list of objects"))
     return found
 
 
 def _keyed(state: State, key: str) -> Iterable[tuple[str, State]]:
     found = mapping(state, key)
-    if not all(isinstance(item, dict) for item in found.values()):
+    if not _are_objects(found.values()):
         raise InputError(((key,), "this should be an object of objects, by id"))
     return found.items()
 
 
 def _table(state: State, key: str, record_type: type, id_field: str) -> list[State]:
-    return [_record(record_type, given, **{id_field: record_id}) for record_id, given in _keyed(state, key)]
+    return [
+        _record(record_type, given if given.get(id_field) == record_id else given | {id_field: record_id})
+        for record_id, given in _keyed(state, key)
+    ]
 
 
 def _with_ids(record_type: type, records: list[State], id_field: str) -> list[State]:

@@ -59,7 +59,10 @@ def write_events(scenario: Scenario) -> list[dict[str, Json]]:
     try:
         read_script([ScriptedEvent.model_validate(event) for event in events], scenario.start)
     except InputError as error:
-        raise InputError(f"ARE refuses a graph like this one ({error.reason})") from None
+        path, fault = error.problems[0]
+        raise InputError(
+            f"ARE refuses a graph like this one{f' at {path[1]!r}' if path[1:] else ''}: {fault}"
+        ) from None
     return events
 
 

@@ -24,3 +24,9 @@ def test_one_ride_at_a_time():
         "CANCELLED",
         "BOOKED",
     ]
+
+
+def test_a_price_is_in_whole_cents():
+    bench = Bench(Cabs={})
+    prices = [quote["price"] for _ in range(2) for quote in bench.call("Cabs__list_rides", **RIDE)]
+    assert prices == [round(price, 2) for price in prices]

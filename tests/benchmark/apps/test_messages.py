@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from benchmark.apps.messages import patterns
@@ -69,3 +71,18 @@ def test_searches_keep_to_their_dates_and_listings_to_their_limits(bench):
 def test_a_broken_or_runaway_pattern_is_refused(bench, monkeypatch, query):
     monkeypatch.setattr(patterns, "CPU_SECONDS", 0.05)
     assert bench.refused("Chats__regex_search", query=query)["details"] == {"field": "query"}
+
+
+def test_other_threads_do_not_use_up_a_searchs_time(monkeypatch):
+    monkeypatch.setattr(patterns, "CPU_SECONDS", 0.2)
+    texts, is_done = {str(number): ["Lunch on 2024-10-15? " * 20] for number in range(3000)}, threading.Event()
+
+    def work():
+        while not is_done.is_set():
+            pass
+
+    threading.Thread(target=work).start()
+    try:
+        assert len(patterns.matching(r"\d{4}-\d{2}-\d{2}|(\d{3}[ -]){2}\d{4}", texts)) == 3000
+    finally:
+        is_done.set()

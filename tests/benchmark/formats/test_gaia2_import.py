@@ -101,7 +101,7 @@ def test_an_argument_that_is_not_of_its_type_is_an_error(text, type_name):
         ([save("a", ["u"]), save("a", ["u"])], "two events"),
         ([save("a", ["u"], delay=-1.0)], "negative"),
         ([save("a", ["u"]), news("n", [])], "exactly one"),
-        ([save("a", ["u"]), news("n", ["a"])], "only oracle event that it can follow is a reply"),
+        ([save("a", ["u"]), news("n", ["a"])], "the world reacts only to a reply"),
         ([reply("r", ["u"]), save("a", ["r"])], "can follow a reply"),
         ([reply("r", ["u"]), news("n", ["r"]), save("a", ["u", "n"])], "different turns"),
         ([save("a", ["u"]), user("Also.", "v")], "one conversation"),

@@ -61,3 +61,22 @@ def test_sql_that_writes_or_passes_a_limit_is_refused(sql, reason, tmp_path, mon
     with pytest.raises(InputError, match=reason):
         query(sql.format(file=tmp_path / "out.db"))
     assert list(tmp_path.iterdir()) == []
+
+
+def test_chance_gives_the_same_numbers_each_time():
+    sql = "SELECT random(), hex(randomblob(8)), summary LIKE 'REV%' FROM events"
+    assert query(sql) == query(sql) and list(query(sql)[0].values())[2] == 1
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"extras": {"conferenceData": {"entryPoints": 5}}},
+        {"extras": {"organizer": {}}},
+        {"attendees": [{"email": "bob@example.com", "own": {"reminders": [{"when": 5}]}}]},
+    ],
+)
+def test_free_form_fields_that_the_tools_could_not_read_are_refused_with_the_world(fields):
+    event = {"id": "e", "calendar_id": TEAM, "start": "2027-03-01", "end": "2027-03-02", **fields}
+    with pytest.raises(InputError, match=rf"events\.0\.{next(iter(fields))}"):
+        Office(events=[event])
