@@ -5,8 +5,6 @@ SwaggerUIBundle({
   url: docs.dataset.schema,
   defaultModelsExpandDepth: -1,
   validatorUrl: null,
-  // The page has a main landmark already.
-  onComplete: () => (docs.querySelector("main").role = "none"),
   requestInterceptor(request) {
     request.headers["X-CSRFToken"] = docs.dataset.csrf;
     return request;
