@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 from django.utils.module_loading import import_string
 
 from benchmark.site.database import one_process_at_a_time
@@ -53,7 +53,7 @@ def _call_background_hooks() -> None:
     try:
         for hook in settings.BACKGROUND_HOOKS:
             import_string(hook)()
-    except DatabaseError as error:
+    except Error as error:
         logger.warning("Work in the background is left for the next start: %s", error)
     finally:
         connection.close()
