@@ -33,7 +33,9 @@ class ModelJudge:
         verdicts = {_VERDICTS.get(str(found["verdict"]).strip(" .").lower()) for found in given}
         if len(verdicts) != 1 or None in verdicts:
             return Answer(None, "The judge's answer holds no single verdict of pass or fail.", prompt, reply)
-        return Answer(verdicts.pop(), str(given[-1].get("reason", "")), prompt, reply)
+        # `json` reads half a surrogate pair, which nothing can store.
+        reason = str(given[-1].get("reason", "")).encode(errors="replace").decode()
+        return Answer(verdicts.pop(), reason, prompt, reply)
 
 
 def _objects_in(text: str) -> Iterator[dict[str, Json]]:

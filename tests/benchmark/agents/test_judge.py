@@ -65,3 +65,8 @@ def test_unreadable_answers_and_false_fails_are_counted_apart():
     labels = {pair.question.key: pair.passes for pair in labelled_pairs()}
     score = score_judge(lambda q: 1 / 0 if q.topic == "cab" else Answer(labels[q.key] and q.topic != "tone"))
     assert (score.unreadable, score.false_fails, score.false_passes, score.agreed) == (5, 3, 0, score.total - 8)
+
+
+def test_a_reason_that_ends_in_half_an_emoji_can_be_stored():
+    answer = ModelJudge(Scripted(Exchange(text=r'{"verdict": "pass", "reason": "Fine \ud83d"}')))(QUESTION)
+    assert (answer.passed, answer.reason) == (True, "Fine ?")
