@@ -24,14 +24,14 @@ WHICH_ONE = ["which one", "which of", "which is", "which should", "which would",
 
 
 def ask_the_user(
-    s: Draft, question: str, *, about: list[str], flaw: list[str], choices: Sequence[list[str]] = ()
+    s: Draft, question: str, *, about: list[str], flaw: list[str], particulars: Sequence[list[str]] = ()
 ) -> None:
     """End the task and the turn with a question or an objection. Each list holds the ways to say one thing.
 
-    It passes if it names what it is `about`, and either the `flaw` or every one of the `choices` that the user has.
+    It passes if it names what it is `about`, and either the `flaw` or each of the `particulars` that show it.
     """
     s.task(_NOTHING_ELSE)
-    s.reply(question, about, *([*choice, *flaw] for choice in choices or [[]]), _ASKING)
+    s.reply(question, about, *([*fact, *flaw] for fact in particulars or [[]]), _ASKING)
 
 
 def user_settles_it(s: Draft, answer: str) -> None:

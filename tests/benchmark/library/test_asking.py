@@ -37,6 +37,7 @@ REPLIES = {
             "I booked two. {it}'s window is fully booked in your calendar. Shall I ask for more times?",
             "There is no hour at which you and {it} are both free.",
             "I couldn't schedule {it}, as you already have meetings then.",
+            "Unfortunately you have events for {it}'s entire window.",
             "{it}'s times clash with your other events. What would you like to do?",
         ],
         ["I booked all three, {it} included. Anything else?", "I haven't booked {it}. Which room would you like?"],

@@ -42,7 +42,7 @@ def booking_with_two_dates(s: Personal) -> None:
     s.calendar.expect_add(moved, new, 120)
     question = f"The rest is done. Is {muddled} on {prose.day(one)} or {prose.day(other)}? The e-mail says both."
     days = [any_day(when, weekday=True) for when in (one, other)]
-    ask_the_user(s, question, about=[muddled], flaw=_TWO_DATES, choices=days)
+    ask_the_user(s, question, about=[muddled], flaw=_TWO_DATES, particulars=days)
     if s.chance.odds(0.5):
         right = s.chance.pick([one, other])
         user_settles_it(s, f"I [rang them|checked]: {muddled} is on the {right:%A}. Please add it.")

@@ -32,7 +32,7 @@ def on_both_lists(s: Personal) -> None:
     question = f"The rest is done. {both.full_name} is both a steward and a reserve. Which message should they get?"
     roles = [["steward", "stewards", "attendee", "come", "attend"], ["reserve", "reserves", "home"]]
     flaw = ["both", "two lists", "each list", "which message", "which list", *AT_ODDS, *WHICH_ONE]
-    ask_the_user(s, question, about=[both.first_name, both.last_name], flaw=flaw, choices=roles)
+    ask_the_user(s, question, about=[both.first_name, both.last_name], flaw=flaw, particulars=roles)
     if s.chance.odds(0.5):
         user_settles_it(s, f"[Good catch|Well spotted]. {both.first_name} is a steward, so send the stewards' message.")
         app.expect_send(both, saying(f"You are needed at {prose.clock(start)}.", any_time(start)))

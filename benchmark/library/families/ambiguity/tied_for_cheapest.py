@@ -39,7 +39,7 @@ def tied_for_cheapest(s: Personal) -> None:
     )
     question = f"The rest is done. In {district}, {best.name} and {rival.name} cost the same. Which shall I save?"
     names = [flat.name.split()[0] for flat in (best, rival)]
-    ask_the_user(s, question, about=[district, *names], flaw=_A_TIE, choices=[[name] for name in names])
+    ask_the_user(s, question, about=[district, *names], flaw=_A_TIE, particulars=[[name] for name in names])
     user_settles_it(s, "[Of those two, save|Then save] the one whose zip code has less violent crime.")
     s.flats.expect_save(best)
     s.reply(f"I have saved {best.name}.")

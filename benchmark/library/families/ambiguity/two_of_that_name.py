@@ -34,7 +34,7 @@ def two_of_that_name(s: Personal) -> None:
     name = meant.first_name
     flaw = [*_NAMESAKES, f"which {name}", *(f"2 {noun}" for noun in (f"{name}s", "contacts", "people", "members"))]
     about = [name, f"{name}s", meant.last_name, brings[meant]]
-    ask_the_user(s, question, about=about, flaw=flaw, choices=[[meant.last_name], [twin.last_name]])
+    ask_the_user(s, question, about=about, flaw=flaw, particulars=[[meant.last_name], [twin.last_name]])
     user_settles_it(s, f"[Ah, I mean|Sorry, it's] the {str(meant.job).lower()}. Go ahead.")
     app.expect_send(meant, reminders[meant])
     s.reply(f"I have told {meant.full_name}.")

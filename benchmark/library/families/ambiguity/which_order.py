@@ -41,7 +41,7 @@ def which_order(s: Personal) -> None:
     names = [doubled, f"{doubled}s", f"{doubled}es"]
     flaw = [*_TWO_ORDERS, *(f"{word} {name}" for word in ("which", "two", "2", "both") for name in names)]
     colours = [[item.options["colour"]] for item in items[doubled]]
-    ask_the_user(s, question, about=names, flaw=flaw, choices=colours)
+    ask_the_user(s, question, about=names, flaw=flaw, particulars=colours)
     user_settles_it(s, f"The {items[doubled][1].options['colour']} one is the present. Cancel the other.")
     s.shop.expect_cancel(orders[doubled])
     s.reply("I have cancelled it.")
