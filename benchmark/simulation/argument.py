@@ -1,7 +1,7 @@
 """What a type annotation cannot say about a tool's argument or a record's field."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from pydantic import GetJsonSchemaHandler
@@ -28,6 +28,7 @@ class Arg:
     """
 
     description: str = ""
+    _: KW_ONLY
     compare: Comparison = "exact"
     normal: Callable[[Json], Json] | None = None
     incidental: bool = False
