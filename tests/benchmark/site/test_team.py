@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.installation import Installation, team_variables
 from tests.support.programs import needs
-from tests.support.waiting import wait_until
 
 PRINT_EVERY_ROW = """
     import json
@@ -81,8 +80,3 @@ def test_a_live_backup_moves_to_postgresql_row_for_row_and_survives_a_dump(site,
     team.env["DATABASE_URL"] = postgres.url(restored)
     assert sorted(team.python(PRINT_EVERY_ROW).splitlines()) == sorted(before.splitlines())
     team.manage("invite", "someone-new")  # New ids follow the copied ones.
-
-
-def test_the_bundled_suites_get_proved_with_nobody_asking(site):
-    proved = "/api/v1/scenarios/?suite=core&proof_state=proved&page_size=1"
-    wait_until(lambda: json.loads(site.get(proved).text)["count"], seconds=120)

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import socket
@@ -13,7 +14,7 @@ def is_running(pid):
     return bool(state) and not state.startswith("Z")
 
 
-def test_up_on_an_empty_folder_serves_replaces_a_dead_child_and_stops_on_ctrl_c(tmp_path):
+def test_up_on_an_empty_folder_serves_replaces_a_dead_child_proves_the_library_and_stops_on_ctrl_c(tmp_path):
     with Installation(tmp_path) as installation:
         with ThreadPoolExecutor() as pool:
             racing = pool.submit(installation.manage, "signin_link")
@@ -29,6 +30,9 @@ def test_up_on_an_empty_folder_serves_replaces_a_dead_child_and_stops_on_ctrl_c(
         os.kill(site.process.children()["web"], signal.SIGKILL)
         site.process.wait_for("The web process ended with code -9")
         assert site.get("/health/").status == 200
+
+        proved = "/api/v1/scenarios/?suite=core&proof_state=proved&page_size=1"
+        wait_until(lambda: json.loads(site.get(proved).text)["count"], seconds=120, interval=0.5)
 
         children = site.process.children()
         assert children.keys() == {"web", "worker"}
