@@ -44,8 +44,8 @@ class Service:
     name: str
     nb_seats: int = 4
     price_per_km: float = 1.0
-    base_delay_min: float = 5
-    max_distance_km: float = 25
+    base_delay_min: float = 5.0
+    max_distance_km: float = 25.0
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -30,13 +30,14 @@ from benchmark.formats.recorded import Recorded
 from benchmark.formats.single_events import single_events
 from benchmark.formats.sources import read_all, read_document
 from benchmark.grading import Question
+from benchmark.scenario import WorldDocument
 from benchmark.scenario.text import write_yaml
-from benchmark.simulation import plain
+from benchmark.simulation import World, plain
 from benchmark.simulation.simulator import Simulator
 from benchmark.simulation.step import Exchange
 from tests.limits.mutating import fitting, fuzzed, mutated, mutated_bytes, mutated_text
 from tests.support import gaia2
-from tests.support.calendar import ALICE, BOB, START, TEAM, Office, furnished, hour
+from tests.support.calendar import ALICE, BOB, HOOK, START, TEAM, Office, furnished, hour
 
 EXPORTS = Path(__file__).parents[1] / "benchmark/formats/exports"
 SEED = (Path(calendar_gym.__file__).parent / "default_seed.sql").read_text()
@@ -74,8 +75,8 @@ def use(scenario):
     """What is accepted can be stored, read back, played and exported."""
     again = benchmark.load(plain(scenario.to_json()))
     assert again.digest == scenario.digest
-    for policy in ("strict", "gaia2"):
-        json.dumps(benchmark.play(scenario, reference_of(scenario), policy).to_dict(), allow_nan=False)
+    for settings in (Settings(policy="strict"), Settings(policy="gaia2", noise={"failure_rate": 0})):
+        json.dumps(benchmark.play(scenario, reference_of(scenario), settings=settings).to_dict(), allow_nan=False)
     plain(write_scenario(scenario).document)
 
 
@@ -222,16 +223,30 @@ def test_quick_add(chance):
 
 @cache
 def worlds():
-    times = {"start": "2027-03-01T10:00:00-05:00", "end": "2027-03-01T11:00:00-05:00"}
-    series = {"id": "series", "calendar_id": ALICE, "recurrence": RULES[:1], "attendees": [{"email": BOB}], **times}
-    office = furnished().world
-    with_series = office.apps["CalendarApi"].with_records({"events": [series]})
-    return [traced("search")[0].world, type(office)({"CalendarApi": with_series})]
+    """With a record in every table of the calendar API, and every optional part of an event."""
+    office = furnished()
+    away = {
+        "eventType": "outOfOffice",
+        "outOfOfficeProperties": {"autoDeclineMode": "declineAllConflictingInvitations"},
+    }
+    call = {"conferenceDataVersion": 1, "conferenceData": {"createRequest": {"requestId": "a"}}}
+    series = {"calendarId": ALICE, "recurrence": RULES[:1], "attendees": [{"email": BOB}], **call, **hour()}
+    made = [office.call("create_event", **series), office.call("create_event", BOB, calendarId=BOB, **away, **hour())]
+    occurrence = f"{made[0].result['id']}_20270303T150000Z"
+    made.append(office.call("patch_event", BOB, calendarId=BOB, eventId=occurrence, reminders={"overrides": []}))
+    made.append(office.call("watch_events", calendarId=ALICE, **HOOK))
+    made.append(office.call("update_calendar_in_list", calendarId=TEAM, hidden=True))
+    assert all(outcome.changes for outcome in made)
+    return [traced("search")[0].world, office.world.after(change for outcome in made for change in outcome.changes)]
 
 
 @fuzzed
-def test_every_tool(chance):
+def test_every_tool_in_a_sound_or_a_damaged_world(chance):
     world = chance.choice(worlds())
+    with suppress(InputError):
+        name = chance.choice(list(world.apps))
+        apps = mutated(chance, WorldDocument.of(World({name: world.apps[name]})).apps)
+        world = chance.choice([world, World({**world.apps, **WorldDocument.from_json({"apps": apps}).build().apps})])
     simulator, changes = Simulator(world, START), []
     for name in chance.sample(list(world.tools), 40):
         app, _, tool = world.tools[name]

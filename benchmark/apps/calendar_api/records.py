@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from benchmark.apps.calendar_api.event_extras import Extras
 from benchmark.apps.calendar_api.recurrence import Series, series_of
-from benchmark.apps.calendar_api.times import LATEST, instant, is_date, read_date, read_time, read_zone
+from benchmark.apps.calendar_api.times import LATEST, STORED_YEARS, instant, is_date, read_date, read_time, read_zone
 from benchmark.simulation import Arg, Json, ToolError
 
 Role = Literal["none", "freeBusyReader", "reader", "writerWithoutPrivateAccess", "writer", "owner"]
@@ -29,7 +29,8 @@ def _checked(read: Callable[[str], str]) -> AfterValidator:
         try:
             return read(text)
         except ToolError as error:
-            raise ValueError(f"{error.message} {error.remediation}") from None
+            advice = error.remediation if error.error_type == "format_error" else ""
+            raise ValueError(f"{error.message} {advice}".strip()) from None
 
     return AfterValidator(check)
 
@@ -46,6 +47,11 @@ def _shaped_like(shape: type) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _read_moment(text: str) -> str:
+    return read_date("it", text, STORED_YEARS) if is_date(text) else read_time("it", text, None, STORED_YEARS)
+
+
+_Count = Annotated[int, Field(ge=0, le=2**53)]
 _Email = Annotated[str, AfterValidator(str.lower)]
 _UserEmail = Annotated[_Email, Arg(refers="users")]
 _CalendarId = Annotated[str, Arg(refers="calendars")]
@@ -54,7 +60,7 @@ _Timestamp = Annotated[float, Field(ge=0, le=LATEST), Arg(widget="timestamp")]
 _Moment = Annotated[
     str,
     BeforeValidator(lambda value: value.isoformat() if isinstance(value, date) else value),
-    _checked(lambda text: read_date("it", text) if is_date(text) else read_time("it", text, None)),
+    _checked(_read_moment),
     Arg("A time with its UTC offset, or a date for an all-day event.", widget="rfc3339"),
 ]
 
@@ -100,7 +106,7 @@ class Calendar:
 @dataclass(frozen=True, kw_only=True)
 class Reminder:
     method: Literal["email", "popup"] = "popup"
-    minutes: int
+    minutes: _Count
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,7 +172,7 @@ class Attendee:
     optional: bool = False
     resource: bool = False
     comment: str = ""
-    additional_guests: int = 0
+    additional_guests: _Count = 0
     removed: bool = False
     own: Annotated[dict[str, Json], _shaped_like(_OwnFields)] = field(default_factory=dict)
 
@@ -213,7 +219,7 @@ class Event:
     private_copy: Annotated[bool, Arg("Imported, and so not on the guests' calendars.")] = False
     deleted: Annotated[bool, Arg("Cancelled by deletion, not by setting its status.")] = False
     left_calendars: Annotated[tuple[str, ...], Arg("Calendars and guests that now see it as cancelled.")] = ()
-    sequence: int = 0
+    sequence: _Count = 0
     created: _Timestamp = 0.0
     updated: _Timestamp = 0.0
 

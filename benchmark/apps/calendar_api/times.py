@@ -13,11 +13,14 @@ from benchmark.apps.calendar_api.errors import invalid, malformed
 
 DAY = 86_400
 YEARS = range(1900, 3000)
+STORED_YEARS = range(1899, 4500)
+"""A series runs on past YEARS, and an occurrence of it is stored once it is changed."""
 EARLIEST = int(datetime(YEARS.start - 1, 1, 1, tzinfo=UTC).timestamp())
 LATEST = int(datetime(5000, 1, 1, tzinfo=UTC).timestamp())
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
-_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:[0-5]\d)?", re.ASCII | re.IGNORECASE)
+# Some zones' early offsets have seconds.
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d(:[0-5]\d){1,2})?", re.ASCII | re.IGNORECASE)
 _ZONE = re.compile(r"[A-Z][\w+-]{0,30}(/[A-Z][\w+-]{0,30}){0,2}", re.ASCII)
 _EXAMPLE = "2027-03-01T10:00:00-05:00"
 
@@ -29,18 +32,18 @@ def read_zone(field: str, name: str) -> str:
     raise malformed(field, name, "the name of an IANA time zone", "America/New_York")
 
 
-def read_date(field: str, text: str) -> str:
+def read_date(field: str, text: str, years: range = YEARS) -> str:
     if _DATE.fullmatch(text):
         with suppress(ValueError):
-            _check_year(field, date.fromisoformat(text))
+            _check_year(field, date.fromisoformat(text), years)
             return text
     raise malformed(field, text, "a real date as YYYY-MM-DD", "2027-03-01")
 
 
-def read_time(field: str, text: str, zone: str | None) -> str:
+def read_time(field: str, text: str, zone: str | None, years: range = YEARS) -> str:
     """A moment with the wall clock as it was sent. `zone` gives the offset if the text has none."""
     moment = _parse(field, text)
-    _check_year(field, moment)
+    _check_year(field, moment, years)
     if moment.tzinfo is not None:
         return _written(moment)
     if zone is None:
@@ -100,6 +103,6 @@ def _parse(field: str, text: str) -> datetime:
     raise malformed(field, text, "an RFC 3339 date and time, with seconds", _EXAMPLE)
 
 
-def _check_year(field: str, day: date) -> None:
-    if day.year not in YEARS:
-        raise invalid(field, f"the year must be from {YEARS[0]} to {YEARS[-1]}")
+def _check_year(field: str, day: date, years: range) -> None:
+    if day.year not in years:
+        raise invalid(field, f"the year must be from {years[0]} to {years[-1]}")

@@ -37,3 +37,9 @@ def test_an_order_that_the_agent_sees_is_part_of_it():
 
     assert len(digests(with_apps, {"Emails": {}, "City": {}})) == 2
     assert len(digests(with_variant, {"colour": "red", "size": "S"})) == 2
+
+
+def test_a_default_does_not_change_the_digest_once_it_is_written_out():
+    world = {"apps": {"Cabs": {"services": [{"name": "Bike"}]}}}
+    original = benchmark.load({"name": "a", "start": "2026-03-02", "world": world})
+    assert benchmark.load(original.to_json()).digest == original.digest

@@ -166,3 +166,12 @@ def test_a_cancelled_occurrence_is_listed_beside_its_series_until_the_series_mov
     assert office.error("get_event", calendarId=TEAM, eventId=f"{series}_20270304T150000Z")["status"] == 404
     office.ok("patch_event", calendarId=TEAM, eventId=series, **hour("2027-03-01T12:00:00", "2027-03-01T13:00:00"))
     assert len(office.listed(singleEvents=True, showDeleted=True)["items"]) == 3
+
+
+@pytest.mark.parametrize(("day", "zone"), [("2999-12-31", "UTC"), ("1900-01-01", "Africa/Monrovia")])
+def test_a_changed_occurrence_can_be_replayed_at_the_ends_of_time(day, zone):
+    office = Office()
+    series = office.create(recurrence=["RRULE:FREQ=YEARLY"], **hour(f"{day}T10:00:00", f"{day}T11:00:00", zone))
+    second = office.ok("get_event_instances", calendarId=TEAM, eventId=series["id"], maxResults=2)["items"][1]
+    changes = office.call("delete_event", calendarId=TEAM, eventId=second["id"]).changes
+    assert office.world.after(changes).tables["CalendarApi", "events"][second["id"]].deleted
