@@ -29,7 +29,8 @@ class Collection(Generic[Record]):
 
     @cached_property
     def adapter(self) -> TypeAdapter[list[Record]]:
-        config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+        # Or a default such as `price: float = 0` would be stored as 0 and read back as 0.0, under another digest.
+        config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True, validate_default=True)
         return TypeAdapter(list[self.record_type], config=config)  # type: ignore[name-defined]
 
     @cached_property

@@ -26,8 +26,7 @@ class AppData:
     def of(cls, app_type: type[App], /, **tables: object) -> "AppData":
         """From records or their JSON: a list for each table, and one for each setting."""
         defaults = {
-            name: {name: table.record_type()} if isinstance(table, Setting) else {}
-            for name, table in app_type.tables.items()
+            name: _by_key(table, {}) if isinstance(table, Setting) else {} for name, table in app_type.tables.items()
         }
         return cls(app_type, defaults).with_records(tables)
 

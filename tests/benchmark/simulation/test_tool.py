@@ -3,7 +3,7 @@ from typing import Annotated, Required, Unpack
 
 from typing_extensions import TypedDict
 
-from benchmark.simulation import OMITTED, App, AppData, Arg, Caller, Table, ToolError, World, tool
+from benchmark.simulation import OMITTED, App, AppData, Arg, Caller, Setting, Table, ToolError, World, tool
 from benchmark.simulation import simulator as simulating
 from benchmark.simulation.schema import for_models
 from benchmark.simulation.simulator import Simulator
@@ -104,3 +104,17 @@ def test_a_call_that_would_make_the_episode_too_large_is_refused_and_undone(monk
 def test_a_flood_of_wrong_values_is_counted_and_not_listed():
     error = simulator().call("echo", {f"key{number}": 0 for number in range(20_000)}).error
     assert "20,001 values are wrong" in error["message"]
+
+
+def test_an_integer_default_of_a_float_field_keeps_its_digest_when_stored_and_read_again():
+    @dataclass(frozen=True)
+    class Jar:
+        name: str = "tips"
+        amount: float = 0
+
+    class Jars(App):
+        jars = Table(Jar, key="name", noun="jar", label=str)
+        main = Setting(Jar)
+
+    data = AppData.of(Jars, jars=[{"name": "swearing"}])
+    assert AppData.of(Jars, **data.to_json()).digest == data.digest
