@@ -1,8 +1,7 @@
 """What repeats tell: the chance of passing once or always in k tries, and how much a rerun moves the score."""
 
 from collections.abc import Sequence
-from math import comb, sqrt
-from statistics import stdev
+from math import comb, fsum, sqrt
 
 
 def pass_at_k(passed: int, scored: int, k: int) -> float:
@@ -18,4 +17,9 @@ def pass_all_k(passed: int, scored: int, k: int) -> float:
 def rerun_error(score_of_each_repeat: Sequence[float]) -> float | None:
     """Gaia2's standard error. It knows nothing of the choice of scenarios."""
     repeats = len(score_of_each_repeat)
-    return stdev(score_of_each_repeat) / sqrt(repeats) if repeats > 1 else None
+    if repeats < 2:
+        return None
+    # `statistics.stdev` works in fractions, which is slow. Measured from the first, equal scores give exactly 0.
+    offsets = [score - score_of_each_repeat[0] for score in score_of_each_repeat]
+    mean = fsum(offsets) / repeats
+    return sqrt(fsum((offset - mean) ** 2 for offset in offsets) / (repeats - 1) / repeats)
