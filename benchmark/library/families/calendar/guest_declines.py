@@ -15,7 +15,7 @@ def guest_declines(s: Company) -> None:
     s.task(
         "The three guests of",
         s.which(event, f"my {topic.lower()} decision meeting next week"),
-        "will answer in the next ten minutes. [Wait for|Watch for] all three. If anyone declines, take them off the",
+        "will answer in the next ten minutes. [Wait for|Await] all three. If anyone declines, take them off the",
         "guest list and invite the stand-in whom their note names. Keep the others, and reply only when that is done.",
     )
     coming, unsure, declining = s.chance.shuffled(invited)
