@@ -51,9 +51,10 @@ class InstantModel:
         return Exchange((Request(call["tool"], call["args"]),))
 
 
-def through_the_loop(scenario, script):
+def through_the_loop(scenario, script, policy=None):
     """The trajectory and the verdict, as JSON."""
-    episode = drive(Episode(scenario, Settings(max_steps=len(script) + 1), 0, exact_judge), InstantModel(script))
+    settings = Settings(max_steps=len(script) + 1, policy=policy)
+    episode = drive(Episode(scenario, settings, 0, exact_judge), InstantModel(script))
     verdict = verdict_of(episode)
     require_pass(episode.steps, verdict, script)
     return orjson.dumps({"steps": [step.to_dict() for step in episode.steps], "verdict": verdict.to_dict()})

@@ -24,7 +24,9 @@ def world(bench):
 
 
 def trajectory(bench):
-    yield _row("A trajectory ten times as long, graded and serialised", *(_play_rounds(bench, n) for n in SIZES))
+    for policy in ("gaia2", "strict"):
+        costs = (_play_rounds(bench, rounds, policy) for rounds in SIZES)
+        yield _row(f"A trajectory ten times as long, graded by `{policy}` and serialised", *costs)
 
 
 def imports(bench):
@@ -44,12 +46,12 @@ def _load_and_play(path):
     return cost(lambda: chores.through_the_loop(benchmark.load(path), chores.calls()))
 
 
-def _play_rounds(bench, rounds):
+def _play_rounds(bench, rounds, policy):
     """The reference grows with the trajectory, so that matching has more to do as well."""
     writes = [event for number in range(rounds) for event in _round_of_writes(number)]
     events = [gaia2.user("Do the listed chores."), *writes, gaia2.reply("r", [event["event_id"] for event in writes])]
     scenario = benchmark.load(chores.write(bench.folder / f"rounds-{rounds}.json", events))
-    episode = partial(chores.through_the_loop, scenario, chores.calls(events, chores.USUAL_READS * rounds))
+    episode = partial(chores.through_the_loop, scenario, chores.calls(events, chores.USUAL_READS * rounds), policy)
     seconds = median(cpu_time(episode) for _ in range(10 * TRIES))
     # It is too little to show in the resident size.
     tracemalloc.start()
