@@ -74,7 +74,8 @@ def work_on(job_id: int, work: Callable[[Job, Callable[[int], None]], Json] | No
     except Exception:
         logger.exception("Job %s failed", job_id)
         outcome = {"state": Job.State.FAILED, "fault": "Rehearsal met a fault of its own. Its log has the details"}
-    if _update(job_id, Job.State.RUNNING, **outcome):
+    # It is queued if it seemed to have stalled, and somebody started it again.
+    if _update(job_id, Job.State.RUNNING, Job.State.QUEUED, **outcome):
         job.files.all().delete()
 
 
@@ -94,8 +95,8 @@ def requeue(job: Job) -> bool:
     return job.is_stalled and _update(job.pk, job.state, state=Job.State.QUEUED, done=0)
 
 
-def _update(job_id: int, if_state: str, /, **values: Json) -> bool:
-    return bool(Job.objects.filter(pk=job_id, state=if_state).update(**values, updated_at=timezone.now()))
+def _update(job_id: int, /, *if_states: str, **values: Json) -> bool:
+    return bool(Job.objects.filter(pk=job_id, state__in=if_states).update(**values, updated_at=timezone.now()))
 
 
 def _import(job: Job, on_progress: Callable[[int], None]) -> Json:
