@@ -70,6 +70,12 @@ def _dense():
     return of_gaia2(*writes)
 
 
+def _doubled(first, step):
+    steps = "".join(f", t{n + 1}(x) AS ({step.format(f't{n}')})" for n in range(40))
+    return f"WITH t0(x) AS (SELECT {first}){steps} SELECT x FROM t40"
+
+
+_TOO_MUCH = "it (needs more than 512 MB of memory|ran for more than 2 seconds)"
 _ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)"
 _SLOW_CALL = "length(replace(printf('%.90000c', 'a'), printf('%.45000c', 'a') || {}, ''))"
 _OPTIONS = {"Shopping": {"cart": [{"item_id": "a", "price": 1, "options": {"a": "TEXT"}}]}}
@@ -110,13 +116,14 @@ REFUSED = {
     "surrogate.json": (lambda: ours(task="\ud800"), "line 1, column .* not valid JSON"),
     "surrogate.yaml": (lambda: YAML_HEAD + 'task: "\\ud800"', "line 3 is not valid YAML"),
     "nul.json": (lambda: ours(name="a\0"), "name: String should match"),
-    "endless-sql.json": (lambda: gym(f"{_ENDLESS} SELECT count(*) FROM n"), r"verifiers\.0.* more than 2 seconds"),
     "slow-calls.json": (
         lambda: gym(
             "SELECT " + ", ".join(" + ".join(_SLOW_CALL.format(a * 5 + b) for b in range(5)) for a in range(200))
         ),
         r"verifiers\.0.* more than 2 seconds",
     ),
+    "views.json": (lambda: gym(_doubled("1", "SELECT x FROM {0} UNION ALL SELECT x FROM {0}")), _TOO_MUCH),
+    "terms.json": (lambda: gym(_doubled("summary FROM events", "SELECT x + x FROM {0}")), _TOO_MUCH),
     "rows.json": (lambda: gym(f"{_ENDLESS} SELECT i FROM n"), "more than 200,000 rows"),
     "value.json": (lambda: gym("SELECT hex(randomblob(1e9))"), "more than 100,000 bytes"),
     "stored.zip": (
@@ -125,7 +132,7 @@ REFUSED = {
     ),
     "constants.zip": (
         lambda: seeded("VALUES " + ", ".join(f"(hex(zeroblob(49000 + {n} % 9)))" for n in range(30_000))),
-        "more than 5,000 function calls",
+        _TOO_MUCH,
     ),
 }
 

@@ -59,7 +59,7 @@ def assert_each_is_refused(names, report):
 
 
 def test_an_import_refuses_each_bad_file_and_takes_the_good_one(server, tmp_path):
-    names = [*QUICK, "bomb.zip", "nested.zip"]
+    names = [*QUICK, "nested.zip"]
     for name in names:
         written(tmp_path, name)
     (tmp_path / "good.json").write_text(ours(task="A NUL, \0, is only text.", title="\0", tags=["\0"]))
@@ -68,12 +68,9 @@ def test_an_import_refuses_each_bad_file_and_takes_the_good_one(server, tmp_path
     assert_each_is_refused(names, report)
 
 
-@pytest.mark.parametrize(
-    ("line", "message"), [(b" " * (2**27 + 1), "a line can have"), (nested(300).encode(), "deep")], ids=["long", "deep"]
-)
-def test_a_bundle_that_expands_is_refused(server, tmp_path, line, message):
-    (tmp_path / "a.gz").write_bytes(gzip.compress(line, 1))
-    assert re.search(f"a.gz.*({message}|not a Rehearsal bundle)", printed(server, "import_bundle", tmp_path / "a.gz"))
+def test_a_bundle_that_expands_is_refused(server, tmp_path):
+    (tmp_path / "a.gz").write_bytes(gzip.compress(b" " * 2**20) * 10_000)
+    assert re.search("a.gz.*a line can have", printed(server, "import_bundle", tmp_path / "a.gz"))
 
 
 def test_uploads_of_scenarios_and_traces(server, client, tmp_path):

@@ -1,6 +1,6 @@
 """The shape of the Calendar Gym's database, which its seeds fill and its verifiers query."""
 
-from benchmark.apps.calendar_api.sql_sandbox import Row
+from benchmark.apps.calendar_api.sql_database import Row
 
 _COLUMNS = {
     "users": """user_id email name given_name family_name picture locale timezone is_active is_verified provider

@@ -9,7 +9,8 @@ from benchmark.apps.calendar_api.colors import FOREGROUND, PALETTES
 from benchmark.apps.calendar_api.event_view import video_link
 from benchmark.apps.calendar_api.gym_tables import COLUMNS, declarations, row_key
 from benchmark.apps.calendar_api.records import Calendar, Event, ListEntry
-from benchmark.apps.calendar_api.sql_sandbox import Row, sandbox
+from benchmark.apps.calendar_api.sql_database import Row
+from benchmark.apps.calendar_api.sql_sandbox import select
 from benchmark.apps.calendar_api.times import is_date
 from benchmark.simulation import Json, plain
 
@@ -19,10 +20,8 @@ _Rows = Iterator[tuple[str, Row]]
 class GymView(Acl):
     def query(self, sql: str) -> list[dict[str, Json]]:
         """The rows of one SELECT on the gym's tables. Raises InputError if it is wrong, writes or passes a limit."""
-        with sandbox(datetime.fromtimestamp(self.now, UTC)) as database:
-            for table, rows in self._tables().items():
-                database.load(table, declarations(table), rows)
-            return database.select(sql)
+        tables = {table: (declarations(table), rows) for table, rows in self._tables().items()}
+        return select([sql], tables, datetime.fromtimestamp(self.now, UTC))[0]
 
     def derived_rows(self) -> _Rows:
         """What the records alone give, by table."""

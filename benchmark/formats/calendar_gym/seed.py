@@ -9,7 +9,8 @@ from typing import NamedTuple, cast
 from benchmark.apps.calendar_api import CalendarApi
 from benchmark.apps.calendar_api.gym_tables import COLUMNS, declarations, row_key
 from benchmark.apps.calendar_api.records import SeedRow
-from benchmark.apps.calendar_api.sql_sandbox import Row, sandbox
+from benchmark.apps.calendar_api.sql_database import Row, Tables
+from benchmark.apps.calendar_api.sql_sandbox import select
 from benchmark.formats.calendar_gym.seed_records import SeedRecords
 from benchmark.simulation import AppData, InputError, World
 
@@ -60,17 +61,12 @@ def _run(script: str, start: datetime) -> dict[str, list[Row]]:
     if len(script) > MOST_CHARACTERS:
         raise InputError(f"a seed may have at most {MOST_CHARACTERS // 2**20} MB")
     created = {name.lower() for name in _CREATED_TABLE.findall(script)}
-    with sandbox(start) as database:
-        for table in COLUMNS.keys() - created:
-            database.load(table, declarations(table), [])
-        database.run_script(script)
-        return {
-            table: [
-                {name: row[name] for name in columns if row.get(name) is not None}
-                for row in database.select(f"SELECT * FROM {table}")
-            ]
-            for table, columns in COLUMNS.items()
-        }
+    empty: Tables = {table: (declarations(table), []) for table in COLUMNS if table not in created}
+    found = select([f"SELECT * FROM {table}" for table in COLUMNS], empty, start, after_script=script)
+    return {
+        table: [{name: row[name] for name in columns if row.get(name) is not None} for row in rows]
+        for (table, columns), rows in zip(COLUMNS.items(), found, strict=True)
+    }
 
 
 def _spellings(tables: dict[str, list[Row]], app: CalendarApi) -> Iterator[SeedRow]:

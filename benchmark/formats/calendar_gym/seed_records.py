@@ -11,7 +11,7 @@ from benchmark.apps.calendar_api.access import RANK
 from benchmark.apps.calendar_api.arguments import present
 from benchmark.apps.calendar_api.event_fields import GUEST_FIELDS, PLAIN_FIELDS
 from benchmark.apps.calendar_api.recurrence import series_of
-from benchmark.apps.calendar_api.sql_sandbox import Row
+from benchmark.apps.calendar_api.sql_database import Row
 from benchmark.apps.calendar_api.times import read_zone
 from benchmark.simulation import InputError, Json, ToolError
 

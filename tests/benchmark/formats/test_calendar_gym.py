@@ -5,7 +5,6 @@ from datetime import datetime
 import pytest
 
 import benchmark
-from benchmark.apps.calendar_api import sql_sandbox
 from benchmark.formats.calendar_gym import default_world, read_scenario
 from benchmark.formats.sources import read_all
 from benchmark.scenario import Scenario
@@ -191,8 +190,7 @@ def test_a_faulty_file_is_refused_with_its_field(verifier, more, message):
         ("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n;", "ran for more than"),
     ],
 )
-def test_a_faulty_seed_is_refused(addition, message, tmp_path, monkeypatch):
-    monkeypatch.setattr(sql_sandbox, "CPU_SECONDS", 0.1)
+def test_a_faulty_seed_is_refused(addition, message, tmp_path):
     with pytest.raises(InputError, match=f"seed_database_file: seed.sql: .*{message}"):
         seeded(seed=SEED + addition.format(file=tmp_path / "out.db"))
     assert list(tmp_path.iterdir()) == []

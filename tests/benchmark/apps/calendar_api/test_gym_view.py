@@ -1,10 +1,8 @@
 import pytest
 
-from benchmark.apps.calendar_api import sql_sandbox
+from benchmark.apps.calendar_api import sql_database
 from benchmark.simulation import InputError
 from tests.support.calendar import START, TEAM, Office, furnished
-
-ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 
 
 def query(sql, office=None, changes=()):
@@ -51,16 +49,20 @@ def test_now_is_the_scenarios_clock():
         ("SELECT nothing_here FROM events", "no such column"),
         ("", "not a SELECT"),
         ("SELECT zeroblob(1000000000)", "more than 100,000 bytes"),
-        (ENDLESS + "SELECT count(*) FROM n", "ran for more than"),
-        (ENDLESS + "SELECT i FROM n", "more than 1,000 rows"),
     ],
 )
-def test_sql_that_writes_or_passes_a_limit_is_refused(sql, reason, tmp_path, monkeypatch):
-    monkeypatch.setattr(sql_sandbox, "CPU_SECONDS", 0.05)
-    monkeypatch.setattr(sql_sandbox, "MOST_ROWS", 1000)
+def test_sql_that_writes_or_passes_a_limit_is_refused(sql, reason, tmp_path):
     with pytest.raises(InputError, match=reason):
         query(sql.format(file=tmp_path / "out.db"))
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_query_that_ran_before_is_still_stopped_if_it_runs_away_on_other_records(monkeypatch):
+    sql = "WITH RECURSIVE n(i) AS (SELECT 1 FROM events UNION ALL SELECT i FROM n) SELECT count(*) AS n FROM n"
+    assert query(sql, Office()) == [{"n": 0}]
+    monkeypatch.setattr(sql_database, "CPU_SECONDS", 0.05)
+    with pytest.raises(InputError, match="ran for more than"):
+        query(sql)
 
 
 def test_chance_gives_the_same_numbers_each_time():
