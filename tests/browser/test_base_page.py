@@ -1,16 +1,40 @@
-import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_accessible
+
+def test_a_menu_fits_a_phone_and_closes_from_the_keyboard(open_page, site):
+    page = open_page(site, color_scheme="dark", viewport={"width": 390, "height": 800})
+    page.goto("/runs/1/")
+    for menu in (page.locator(".top-bar .menu"), page.locator("#export")):
+        menu.locator("summary").press("Enter")
+        expect(menu.locator(".menu-items")).to_be_in_viewport(ratio=1)
+        page.keyboard.press("Tab")
+        page.keyboard.press("Escape")
+        expect(menu.locator(".menu-items")).to_be_hidden()
+        expect(menu.locator("summary")).to_be_focused()
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
-def test_the_frame_is_accessible_and_fits(open_page, site, scheme, width):
-    page = open_page(site, color_scheme=scheme, viewport={"width": width, "height": 800})
+def test_a_filter_keeps_the_focus(page):
+    page.goto("/worlds/")
+    with page.expect_navigation():
+        page.get_by_label("Origin").press("ArrowDown")
+    expect(page.get_by_label("Origin")).to_be_focused()
+
+
+def test_a_double_click_posts_once(page):
+    posts = []
+
+    def answer_without_leaving(route):
+        posts.append(route.request.method)
+        route.fulfill(status=204)
+
+    page.goto("/account/tokens/")
+    page.route("**/account/tokens/", answer_without_leaving)
+    page.get_by_label("Name").fill("once")
+    with page.expect_response("**/account/tokens/"):
+        page.get_by_role("button", name="Make a token").click()
+    page.get_by_role("button", name="Make a token").click()
     page.goto("/people/")
-    page.locator(".top-bar summary").click()
-    assert_accessible(page)
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert posts == ["POST"]
 
 
 def test_the_policy_stops_inline_script_and_lets_plotly_draw(page, console_errors):

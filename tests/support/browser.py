@@ -10,14 +10,24 @@ CHROMIUM_NAMES = [
     "google-chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ]
-WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
+WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+STANDARDS = [*WCAG_AA, "best-practice"]
+RUN_AXE = """async (runOnly) => (await axe.run({runOnly, resultTypes: ["violations"]})).violations.map(({id, nodes}) =>
+    `${id} at ${nodes.slice(0, 3).map((node) => node.target).join(", ")}: ${nodes[0].failureSummary}`)"""
+
+
+def accessibility_faults(page, rules=STANDARDS):
+    """What axe-core finds. `rules` are its tags, or the ids of single rules."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    return [" ".join(fault.split()) for fault in page.evaluate(RUN_AXE, rules)]
 
 
 def assert_accessible(page):
-    from axe_playwright_python.sync_playwright import Axe
-
-    results = Axe().run(page, options=WCAG_AA)
-    assert not results.violations_count, f"{page.url}\n{results.generate_report()}"
+    faults = accessibility_faults(page)
+    assert not faults, "\n".join([page.url, *faults])
 
 
 @pytest.fixture(scope="module")
