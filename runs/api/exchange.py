@@ -19,9 +19,8 @@ from runs.exchange.jobs import start_import
 from runs.finding import find_agent
 from runs.models import Run, StoredEpisode
 from runs.models.episodes import STATUSES
-from scenarios.api.base import ID_PATTERN, NameField, ObjectField, given
+from scenarios.api.base import ID_PATTERN, NameField, ObjectField, UploadsField, given
 from scenarios.api.errors import refusing
-from scenarios.forms.scenarios import MAX_UPLOAD_BYTES
 from scenarios.models import Job, ScenarioVersion, SuiteVersion
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -83,16 +82,11 @@ class SuiteExport(_Download):
 
 
 class TraceFilesSerializer(serializers.Serializer[None]):
-    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
+    files = UploadsField()
     suite = NameField(help_text="Made if it is new. It gains the scenarios that it lacks.")
     agent = OptionalText(max_length=180, help_text="The name to rank them under. Left out, each trace's model id.")
     judge = OptionalText(help_text="A saved agent's name, or `exact`.")
     trust = serializers.BooleanField(default=False, help_text="Take a trace's own verdict where ours stays open.")
-
-    def validate_files(self, files: list[Any]) -> list[Any]:
-        if sum(file.size for file in files) > MAX_UPLOAD_BYTES:
-            raise serializers.ValidationError(f"An upload may have {MAX_UPLOAD_BYTES // 2**20} MB.")
-        return files
 
 
 class TraceImportSerializer(serializers.ModelSerializer[Job]):

@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
+from django.db.models import Exists, OuterRef
 
 from benchmark.library import SUITE_NAMES
 from benchmark.simulation import InputError, Json
@@ -29,6 +30,7 @@ MEANINGS = {
     "page": "of the grid, which has 25 scenarios on each",
 }
 """Of each field of BoardForm, for the commands' help and the API's schema."""
+_HAS_A_RUN = Exists(Run.objects.filter(suite_version=OuterRef("pk")))
 
 
 class NothingRun(InputError):
@@ -43,7 +45,7 @@ def find_results(name: str = "", version: int | None = None) -> SuiteVersion:
         if not name:
             raise NothingRun("nothing has been run yet")
     versions = versions.filter(suite__name=storable(name), **({"number": version} if version else {}))
-    found = versions.filter(pk__in=Run.objects.values("suite_version")).first() or versions.first()
+    found = versions.filter(_HAS_A_RUN).first() or versions.first()
     if found:
         return found
     if name in SUITE_NAMES and not version:
@@ -57,7 +59,7 @@ def find_results(name: str = "", version: int | None = None) -> SuiteVersion:
 def suites_with_runs() -> dict[str, list[int]]:
     """The numbers of the versions that have runs, by the suite's name."""
     found: dict[str, list[int]] = {}
-    played = SuiteVersion.objects.filter(pk__in=Run.objects.values("suite_version")).order_by("suite__name", "-number")
+    played = SuiteVersion.objects.filter(_HAS_A_RUN).order_by("suite__name", "-number")
     for name, number in played.values_list("suite__name", "number"):
         found.setdefault(name, []).append(number)
     return found

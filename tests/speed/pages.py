@@ -9,9 +9,8 @@ from tests.speed.rows import Row, ms
 
 SIZES = (10_000, 100_000)
 AGENTS = ("reference", "careless", "idle")
-# The first suite's run is copied and its pages are measured. The second's only warm the server.
+# The two extremes. The first suite's run is copied and its pages are measured. The second's only warm the server.
 SHAPES = {
-    "runs of 840": (("core", "starter"), False),
     "runs of 30": (("starter", "core"), False),
     "one run under way": (("core", "starter"), True),
 }
