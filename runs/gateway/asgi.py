@@ -21,8 +21,8 @@ from benchmark.simulation import InputError
 from runs.gateway import http_routes, mcp_route, sockets
 from runs.gateway.abandoning import expire_sessions
 from runs.gateway.issuing import SECRET
-from runs.gateway.messages import MAX_MESSAGE_BYTES, problems
-from runs.gateway.refusals import NotJson, Refusal
+from runs.gateway.messages import problems
+from runs.gateway.refusals import MAX_MESSAGE_BYTES, NotJson, Refusal, TooLarge
 from runs.gateway.serving import gateway_at
 from runs.gateway.threads import in_thread
 from runs.gateway.visits import Visit, json_response
@@ -32,10 +32,20 @@ logger = logging.getLogger(__name__)
 SECONDS_BETWEEN_SWEEPS = 1
 
 
+async def _body_of(request: Request) -> bytes:
+    """Starlette's own limit would refuse it without saying what the limit is."""
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_MESSAGE_BYTES:
+            raise TooLarge
+    return bytes(body)
+
+
 def _route(method: str, path: str, view: Callable[[Visit], Response]) -> Route:
     async def endpoint(request: Request) -> Response:
         try:
-            body, arrived, secret = await request.body(), time.time(), request.path_params["secret"]
+            body, arrived, secret = await _body_of(request), time.time(), request.path_params["secret"]
             response = await in_thread(lambda: view(Visit(gateway_at(secret), request, body, arrived)))
         except ClientDisconnect:
             response = Response(status_code=400)
@@ -67,7 +77,6 @@ _routes = Router(
         WebSocketRoute("/{secret}/mcp", partial(sockets.serve, sockets.rpc_frame)),
     ],
     redirect_slashes=False,
-    max_body_size=MAX_MESSAGE_BYTES,
 )
 _with_errors = ExceptionMiddleware(_routes)
 

@@ -10,8 +10,6 @@ from benchmark.scenario.part import Part
 from benchmark.simulation import InputError, Json
 from runs.gateway.refusals import NotJson
 
-MAX_MESSAGE_BYTES = 2 * 2**20
-
 SessionName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,100}$")]
 _SESSION_NAME: TypeAdapter[str | None] = TypeAdapter(SessionName | None)
 

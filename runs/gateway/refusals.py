@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+MAX_MESSAGE_BYTES = 2 * 2**20
+
 
 class Refusal(Exception):
     """`code` is OpenEnv's, `status` HTTP's and `rpc_code` JSON-RPC's."""
@@ -39,6 +41,13 @@ class UnknownMethod(Refusal):
 
 class NotJson(Refusal):
     code, status, rpc_code = "INVALID_JSON", 422, -32700
+
+
+class TooLarge(Refusal):
+    code, status, rpc_code = "VALIDATION_ERROR", 413, -32600
+
+    def __init__(self) -> None:
+        super().__init__(f"A message may have at most {MAX_MESSAGE_BYTES // 2**20} MB.")
 
 
 class Unavailable(Refusal):

@@ -13,8 +13,16 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from benchmark.simulation import InputError, Json
 from runs.gateway import openenv, rpc
-from runs.gateway.messages import MAX_MESSAGE_BYTES, as_object, parse, problems, session_name
-from runs.gateway.refusals import NotJson, Refusal, UnknownMethod, UnknownSession, UnknownUrl
+from runs.gateway.messages import as_object, parse, problems, session_name
+from runs.gateway.refusals import (
+    MAX_MESSAGE_BYTES,
+    NotJson,
+    Refusal,
+    TooLarge,
+    UnknownMethod,
+    UnknownSession,
+    UnknownUrl,
+)
 from runs.gateway.serving import gateway_at
 from runs.gateway.session import Session
 from runs.gateway.threads import in_thread
@@ -71,7 +79,7 @@ async def serve(dialect: Dialect, socket: WebSocket) -> None:
                 with suppress(Refusal):
                     await in_thread(session.close)
         if socket.client_state.name == "CONNECTED":
-            await socket.close(code)
+            await socket.close(code, str(TooLarge()) if code == status.WS_1009_MESSAGE_TOO_BIG else None)
 
 
 async def _converse(socket: WebSocket, dialect: Dialect, secret: str, name: str) -> int:

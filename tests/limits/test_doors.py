@@ -76,6 +76,13 @@ def test_a_bundle_that_expands_is_refused(server, tmp_path):
 def test_uploads_of_scenarios_and_traces(server, client, tmp_path):
     files = [("files", (name, written(tmp_path, name).read_bytes())) for name in QUICK]
     assert_each_is_refused(QUICK, client.post(f"{server.url}/api/v1/scenarios/import/", files=files).json())
+    with http_client() as browser:
+        browser.get(server.link)
+        page = browser.get(f"{server.url}/scenarios/import/")
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text)[1]
+        uploads = [("uploads", file) for _, file in files]
+        page = browser.post(page.url, data={"csrfmiddlewaretoken": token}, files=uploads, follow_redirects=True)
+    assert "nested more than 64 deep" in page.text and "aliases expand to more than 4 MB" in page.text
     job = client.post(f"{server.url}/api/v1/trace-imports/", files=files[:1], data={"suite": "traces"}).json()
     assert_each_is_refused(QUICK[:1], job["result"])
 
@@ -155,7 +162,8 @@ def test_a_giant_argument_is_the_agents_error_and_a_giant_message_is_not_read(se
     client.post(f"{server.gateway}/reset", json={"session_id": "giant"})
     assert sent(10**6).json()["observation"]["error"] is None
     assert "larger than 1 MB" in sent(2 * 10**6).json()["observation"]["error"]["message"]
-    assert sent(3 * 10**6).status_code == 413
+    refused = sent(3 * 10**6)
+    assert (refused.status_code, refused.json()["detail"]) == (413, "A message may have at most 2 MB.")
 
 
 def test_a_flood_of_sessions_is_turned_away_and_those_that_are_open_go_on(server, client):

@@ -43,7 +43,7 @@ CONSTANTS = {
     "Occurrences in a row": f"{CALENDAR}.recurrence:_LONGEST_EXCLUDED_RUN",
     "A page |": f"{CALENDAR}.paging:MOST_PAGE_BYTES",
     "Spans in": f"{CALENDAR}.freebusy:MOST_SPANS",
-    "A body or a frame": "runs.gateway.messages:MAX_MESSAGE_BYTES",
+    "A body or a frame": "runs.gateway.refusals:MAX_MESSAGE_BYTES",
     "Time with no call": "benchmark.site.settings:GATEWAY_IDLE_SECONDS",
     "Open sessions": "benchmark.site.settings:GATEWAY_SESSIONS",
     "New sessions": "benchmark.site.settings:GATEWAY_SESSIONS_PER_MINUTE",

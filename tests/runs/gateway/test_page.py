@@ -43,7 +43,7 @@ def test_scenario_and_suite_pages_lead_to_a_filled_form(researcher_client):
 def test_a_url_made_in_the_browser_plays_an_episode_that_replays(page):
     page.goto("/connect/?scenario=find-a-city")
     page.get_by_role("button", name="Make a URL").click()
-    url = page.locator(".notice.success code").inner_text()
+    url = page.locator(".notice.good code").inner_text()
     assert_accessible(page)
     with http_client() as client:
         reply = action("AgentUserInterface__send_message_to_user", DONE)

@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 from benchmark.apps.user_interface import REPLY
 from benchmark.simulation import InputError
 from runs.gateway.bridge import bridge
-from runs.gateway.messages import MAX_MESSAGE_BYTES
+from runs.gateway.refusals import MAX_MESSAGE_BYTES
 from runs.gateway.standard_mcp import STATELESS_VERSION, VERSION_KEY
 from tests.support.gateway import DONE, DOOR_CODE, TEXT, Served, action, http_client
 from tests.support.waiting import wait_until
@@ -153,7 +153,7 @@ def test_bad_frames_are_answered_and_a_large_one_closes_the_socket(served):
             assert step["observation"]["result"]["is_error"] and not step["done"]
         assert ask(socket, "mcp", {"id": 1, "method": "tools/list"})["result"]["tools"]
         socket.send(" " * (MAX_MESSAGE_BYTES + 1))
-        with pytest.raises(ConnectionClosed, match="1009"):
+        with pytest.raises(ConnectionClosed, match=r"1009.*at most 2 MB"):
             socket.recv(60)
     with connect(f"{served.socket('text')}?session_id=unknown", proxy=None) as socket:
         assert json.loads(socket.recv(60))["data"]["code"] == "SESSION_ERROR"
