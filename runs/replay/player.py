@@ -25,9 +25,9 @@ class Player:
     ) -> None:
         self.episode, self.parameter, self._query = episode, parameter, query
         self.trajectory = trajectory_of(episode)
-        self.stored_verdict: StoredVerdict | None = (
-            episode.verdicts.filter(is_current=True).select_related("version").defer("version__proof").first()
-        )
+        # An episode that ended after its row was read may have a verdict on steps that were not read.
+        verdicts = episode.verdicts.filter(is_current=True) if episode.outcome else episode.verdicts.none()
+        self.stored_verdict: StoredVerdict | None = verdicts.select_related("version").defer("version__proof").first()
         self.verdict: Verdict | None = self.stored_verdict.load() if self.stored_verdict else None
         self.last = len(self.trajectory.steps) - 1
         asked = number_in(query.get(parameter, ""), start)

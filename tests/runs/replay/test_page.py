@@ -11,9 +11,10 @@ from runs.models import StoredEpisode
 from runs.queueing import queue_episode
 from runs.recording import error_episode, record_episode, store_steps
 from runs.replay import prompts
+from runs.replay.trajectory import trajectory_of
 from scenarios.models import ScenarioVersion
 from tests.support.model_protocols import Reply
-from tests.support.playing import played, saved_model, suite_of
+from tests.support.playing import launched, play_queued, played, saved_model, suite_of
 from tests.support.replays import answered_late, booked_late, booking, knock, lunch, recorded, stored, text_of
 from tests.support.small_scenarios import ANA, BOOK, TEXT, WAIT, answer, call, event, reply, scenario, write
 
@@ -179,3 +180,14 @@ def test_a_check_on_the_state_shows_the_write_that_would_have_met_it(researcher_
     url = recorded(by_state, *calls, reply()).get_absolute_url()
     assert "Expected 14:00" in text_of(researcher_client.get(url))
     assert "Start from the expected call" in text_of(researcher_client.get(f"{url}fork/"))
+
+
+def test_an_episode_that_ends_while_its_page_is_made_is_shown_as_it_was(viewer_client, monkeypatch):
+    def read_and_then_end(episode):
+        read = trajectory_of(episode)
+        play_queued()
+        return read
+
+    queued = launched(suite_of(booking()), baseline("reference")).episodes.get()
+    monkeypatch.setattr("runs.replay.player.trajectory_of", read_and_then_end)
+    assert "waiting for a worker" in text_of(viewer_client.get(queued.get_absolute_url()))
