@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import resource
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -30,6 +31,7 @@ from runs.gateway.visits import Visit, json_response
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_SWEEPS = 1
+OPEN_FILES_WANTED = 65_536
 
 
 async def _body_of(request: Request) -> bytes:
@@ -105,12 +107,21 @@ async def lifespan() -> AsyncIterator[None]:
     """Sessions that expired while nothing ran have failed before the first page is served."""
     for handler in logging.getLogger().handlers:
         handler.addFilter(_without_secrets)
+    _allow_many_sockets()
     await _sweep()
     sweeping = asyncio.create_task(_keep_sweeping())
     try:
         yield
     finally:
         sweeping.cancel()
+
+
+def _allow_many_sockets() -> None:
+    """Most systems start a process with room for 1,024 open files, which runs out before one URL's sessions do."""
+    present, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES_WANTED if most == resource.RLIM_INFINITY else min(most, OPEN_FILES_WANTED)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(present, wanted), most))
 
 
 def _without_secrets(record: logging.LogRecord) -> bool:

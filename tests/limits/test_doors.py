@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import resource
 from collections import Counter
 
 import pytest
@@ -16,14 +17,19 @@ from tests.support.gateway import DOOR_CODE, TEXT, action, http_client
 
 pytestmark = on_linux
 QUICK = ["deep.json", "deep.yaml", "aliases.yaml", "surrogate.json", "nul.json", "links.json", "rows.json"]
-SESSIONS = 50
+SESSIONS, USUAL_OPEN_FILES = 50, 1024
 
 
 @pytest.fixture(scope="module")
 def server(new_installation):
     """`token` is for REST, and `gateway` and `crowded` are URLs."""
     with new_installation(REHEARSAL_GATEWAY_SESSIONS=str(SESSIONS)) as installation:
-        site = installation.web()
+        files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(USUAL_OPEN_FILES, most), most))
+        try:
+            site = installation.web()
+        finally:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (files, most))
         site.token, *secrets = installation.python("""
             from accounts.models import ApiToken, User
             from runs.gateway.issuing import Offer, issue
@@ -164,6 +170,11 @@ def test_a_giant_argument_is_the_agents_error_and_a_giant_message_is_not_read(se
     assert "larger than 1 MB" in sent(2 * 10**6).json()["observation"]["error"]["message"]
     refused = sent(3 * 10**6)
     assert (refused.status_code, refused.json()["detail"]) == (413, "A message may have at most 2 MB.")
+
+
+def test_a_server_makes_room_for_more_sockets_than_it_was_started_with(server):
+    files, most = resource.prlimit(server.process.children()["web"], resource.RLIMIT_NOFILE)
+    assert files > USUAL_OPEN_FILES or files == most
 
 
 def test_a_flood_of_sessions_is_turned_away_and_those_that_are_open_go_on(server, client):
