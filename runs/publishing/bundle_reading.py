@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
 
 from benchmark.episode import Settings, verdict_on
 from benchmark.formats.containers import MAX_UNPACKED_BYTES
@@ -14,9 +13,9 @@ from benchmark.grading import Answer, Judge, Verdict
 from benchmark.scenario import Scenario, ScenarioDocument
 from benchmark.scenario.text import MAX_DEPTH, decode, parse_json
 from benchmark.simulation import InputError, Json, World
-from benchmark.simulation.errors import ErrorType
 from runs.publishing import bundle_format
 from runs.publishing.bundle_format import End, EpisodeLine, Header, ScenarioLine, WorldLine
+from runs.publishing.bundle_steps import check_steps
 
 _NOT_A_BUNDLE = "this is not a Rehearsal bundle"
 _DEEPEST = 2 * MAX_DEPTH
@@ -104,10 +103,7 @@ class BundleReader:
     def _regraded(self, line: EpisodeLine, scenario: Scenario) -> ReadEpisode:
         if line.run not in self.header.runs or not {line.agent, line.judge} - {None} <= self.header.agents.keys():
             raise InputError("it names a run, agent or judge that the header does not list")
-        if any(step.number != number for number, step in enumerate(line.steps)):
-            raise InputError((("steps",), "they have to be numbered from 0, with no gap"))
-        if any(step.error is not None and not _is_tool_error(step.error) for step in line.steps):
-            raise InputError((("steps",), "an error needs a known error_type and a message"))
+        check_steps(line.steps, scenario)
         if line.outcome is None:
             return ReadEpisode(line, scenario, scenario, None)
         graded_with = _scenario(line.checks, scenario.base) if line.checks else scenario
@@ -161,10 +157,6 @@ def _header(given: Json) -> Header:
     if not {pk for run in header.runs.values() for pk in (run.judge, run.app_agent)} - {None} <= header.agents.keys():
         raise InputError((("runs",), "one names an agent that is not listed"))
     return header
-
-
-def _is_tool_error(error: dict[str, Json]) -> bool:
-    return error.get("error_type") in get_args(ErrorType) and isinstance(error.get("message"), str)
 
 
 def _scenario(document: dict[str, Json], world: World) -> Scenario:

@@ -16,6 +16,7 @@ from functools import cached_property
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from tests.support.waiting import wait_until
 
@@ -104,6 +105,7 @@ class Installation:
         self.env = {**inherited, "DJANGO_SETTINGS_MODULE": "benchmark.site.settings", "REHEARSAL_HOME": str(self.home)}
         self.env.update(env)
         self.processes = []
+        self._proving = FileLock(self.home / "prove.lock")
 
     def manage(self, *arguments, check=True, input=None, timeout=180):
         command = [*MANAGE, *map(str, arguments)]
@@ -136,6 +138,9 @@ class Installation:
         return process
 
     def _site(self, *arguments):
+        if self.home.exists():
+            # Or after a sign-in it would prove the bundled suites, which takes a minute and changes rows under a test.
+            self._proving.acquire()
         process = self.start(*arguments)
         return Site(self, process, process.wait_for(r"http://127\.0\.0\.1:\d+(?=\n|/signin/\S+\n)"))
 
