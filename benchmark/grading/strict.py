@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 
 from benchmark.apps.user_interface import REPLY
@@ -11,6 +12,7 @@ from benchmark.grading.judge import Rulings
 from benchmark.grading.matcher import TooHard
 from benchmark.grading.nearest import nearest_assignment
 from benchmark.grading.rules import Match, Rules, Timing
+from benchmark.grading.shortlists import calls_of_its_tool, likeliest_calls
 from benchmark.grading.strict_arguments import ArgumentComparer
 from benchmark.grading.strict_problem import Problem
 from benchmark.grading.turn import Assignment, Turn, results_for, write_of
@@ -18,6 +20,8 @@ from benchmark.grading.verdict import Finding
 from benchmark.scenario import Scenario
 from benchmark.scenario.graph import Node
 from benchmark.simulation.step import Step
+
+_FEW_PAIRS = 100
 
 
 class StrictRules(Rules):
@@ -28,7 +32,10 @@ class StrictRules(Rules):
 
     def match(self, turn: Turn) -> Match:
         turn = in_equal_parts(self.scenario, turn)
-        problem = Problem(self, turn, self.comparer)
+        every = calls_of_its_tool(turn)
+        if sum(map(len, every)) > _FEW_PAIRS and (assignment := self._among_the_likeliest(turn)) is not None:
+            return Match(turn, assignment)
+        problem = Problem(self, turn, self.comparer, every)
         try:
             assignment = self._passing(problem)
         except TooHard:
@@ -67,6 +74,13 @@ class StrictRules(Rules):
                 waiting += [parent for parent in earlier.parents if parent not in found]
                 found |= dict.fromkeys(earlier.parents)
         return found
+
+    def _among_the_likeliest(self, turn: Turn) -> Assignment | None:
+        """One that passes, at a cost that grows only with the turn. None proves nothing."""
+        with suppress(TooHard):
+            problem = Problem(self, turn, self.comparer, likeliest_calls(turn))
+            return problem.solve(accepting=lambda found: fits(found, self.rulings) is True)
+        return None
 
     def _passing(self, problem: Problem) -> Assignment | None:
         """One that passes, or else one that would if a judge agreed. The judge sees only pairs that could matter."""

@@ -1,6 +1,8 @@
 """States a turn as a problem for the matcher."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from benchmark.grading.comparison import Difference
 from benchmark.grading.matcher import Joint, Slot, assign, positions
@@ -15,15 +17,20 @@ Accepting = Callable[[list[Difference]], bool]
 
 
 class Problem:
-    """Slot `i` is the turn's i-th reference write, and position `p` the agent's p-th write."""
+    """Slot `i` is the turn's i-th reference write, and position `p` the agent's p-th write.
 
-    def __init__(self, rules: Rules, turn: Turn, comparer: Callable[[Node], ArgumentComparer]) -> None:
+    candidates: for each slot, the positions to consider.
+    """
+
+    def __init__(
+        self, rules: Rules, turn: Turn, comparer: Callable[[Node], ArgumentComparer], candidates: list[Sequence[int]]
+    ) -> None:
         self.rules, self.turn, self.comparer = rules, turn, comparer
         self.slot_of = {node.id: index for index, node in enumerate(turn.expected)}
         self.everything = (1 << len(turn.made)) - 1
         self.needed = self._where(lambda step: not rules.is_free(step, turn))
         self.pending = [self._pending_arguments(node) for node in turn.expected]
-        self.compared = [self._compare(index, node) for index, node in enumerate(turn.expected)]
+        self.compared = [self._compare(index, node, candidates[index]) for index, node in enumerate(turn.expected)]
 
     def solve(self, accepting: Accepting, *, timed: bool = True, ordered: bool = True) -> Assignment | None:
         slots = [
@@ -53,14 +60,10 @@ class Problem:
                 pending[name] = tuple(sorted(sources))
         return pending
 
-    def _compare(self, index: int, node: Node) -> dict[int, list[Difference]]:
+    def _compare(self, index: int, node: Node, candidates: Sequence[int]) -> dict[int, list[Difference]]:
         comparer, results = self.comparer(node), results_for(node, self.turn.known)
         settled = comparer.tool.arguments.keys() - self.pending[index].keys()
-        return {
-            position: comparer.differences(step, results, settled)
-            for position, step in enumerate(self.turn.made)
-            if step.tool == node.tool
-        }
+        return {position: comparer.differences(self.turn.made[position], results, settled) for position in candidates}
 
     def _add_placeholders(self, slots: list[Slot], index: int, accepting: Accepting) -> None:
         for name, sources in self.pending[index].items():
@@ -132,7 +135,8 @@ class Problem:
             slots[index].candidates &= not_late(fixed)
 
     def _after(self, earlier: Step) -> int:
-        return self._where(lambda step: step.number > earlier.number)
+        first = bisect_right(self.turn.made, earlier.number, key=attrgetter("number"))
+        return self.everything >> first << first
 
     def _where(self, holds: Callable[[Step], bool]) -> int:
         return _mask(position for position, step in enumerate(self.turn.made) if holds(step))

@@ -84,7 +84,7 @@ def claim(line: Line, threads: int = 1) -> Claims:
 
 
 def waiting_checks() -> list[int]:
-    return list(AgentCheck.objects.filter(state=AgentCheck.State.QUEUED).values_list("pk", flat=True))
+    return [check_id for (check_id,) in select("SELECT id FROM runs_agentcheck WHERE state = 'queued'")]
 
 
 def claim_check(check_id: int) -> Claims:

@@ -55,6 +55,18 @@ class Errand:
         raise LeaseLost
 
 
+@contextmanager
+def _turnstile(endpoint_id: int) -> Iterator[None]:
+    turnstile = _turnstiles[endpoint_id]
+    if not turnstile.acquire(timeout=SECONDS_BETWEEN_TRIES):
+        return_connection()
+        turnstile.acquire()
+    try:
+        yield
+    finally:
+        turnstile.release()
+
+
 class SharedGate(Gate):
     """For one reply. After an attempt that worked the slot is kept, until `release` when the cost is recorded.
 
@@ -93,9 +105,8 @@ class SharedGate(Gate):
         execute("DELETE FROM runs_callslot WHERE id = %s", self._slot.hex)
 
     def _wait_for_a_slot(self) -> None:
-        return_connection()
         while True:
-            with _turnstiles[self._endpoint.pk]:
+            with _turnstile(self._endpoint.pk):
                 wait(0)
                 while isinstance(answer := persistently(self._take_a_slot), float):
                     return_connection()
