@@ -92,7 +92,8 @@ def test_a_queued_run_is_played(api, notes):
 
 def test_a_gateway_session_goes_on_where_it_stood(release, notes, tmp_path):
     with restored(release, tmp_path) as installation, http_client() as agent:
-        installation.env["REHEARSAL_GATEWAY_IDLE_SECONDS"] = str(100 * 365 * 86400)
+        # As if the upgrade had taken less time than a session may stand idle.
+        installation.python("from runs.models import GatewaySession; GatewaySession.objects.update(expires_at=2**40)")
         step = {"session_id": "kept", "action": action(REPLY, DONE, thinking=1)}
         assert agent.post(f"{installation.web().url}{notes['gateway']}/step", json=step).json()["reward"] == 1
 
