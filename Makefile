@@ -14,7 +14,7 @@ install: .venv/installed
 
 test: .venv/installed-dev
 	$(COMPILE)
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 bench: .venv/installed-dev
 	$(COMPILE)

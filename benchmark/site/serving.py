@@ -29,6 +29,7 @@ def serve_until_stopped(
     """`on_ready` is given the port, which the system chooses if `port` is 0."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
+    background = threading.Thread(target=_call_background_hooks, daemon=True)
     with suppress(KeyboardInterrupt), _listen(host, port) as listener:
         # Accepted sockets inherit this. Without it, a reply sent in two writes can wait 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -36,8 +37,12 @@ def serve_until_stopped(
         with running(children, meanwhile=_call_start_hooks):
             on_ready(listener.getsockname()[1])
             connection.close()
-            threading.Thread(target=_call_background_hooks, daemon=True).start()
+            background.start()
             threading.Event().wait()
+    if background.is_alive():
+        # Python's own way out aborts the process if it meets a thread inside a compiled library.
+        sys.stdout.flush()
+        os._exit(0)
 
 
 def _call_start_hooks() -> None:

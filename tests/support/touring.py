@@ -75,8 +75,10 @@ class Tour:
         rules = WCAG_AA if route_of(page.url) == "api-docs" else STANDARDS
         faults += [f"in light, {fault}" for fault in accessibility_faults(page, rules)]
         page.emulate_media(color_scheme="dark")
-        page.evaluate("new Promise(requestAnimationFrame)")  # Scripts hear of the change in the next frame.
-        faults += [f"in dark, {fault}" for fault in accessibility_faults(page, ["color-contrast"])]
+        page.evaluate("new Promise(requestAnimationFrame)")
+        if accessibility_faults(page, ["color-contrast"]):
+            page.wait_for_timeout(2000)  # Scripts hear of the change a little later. A real fault is still there then.
+            faults += [f"in dark, {fault}" for fault in accessibility_faults(page, ["color-contrast"])]
         page.emulate_media(color_scheme="light")
         self.faults += [f"{page.url}: {fault}" for fault in faults]
 
