@@ -5,16 +5,16 @@ from typing import Any
 
 from celery import shared_task, signals
 
+from benchmark.site.interruptions import stopping
+from runs.episodes.regrades import work_on
 from runs.exchange.jobs import work_on_traces  # noqa: F401 - Celery looks for tasks only in this module
 from runs.models import Regrade
-from runs.regrading.regrading import work_on
-from runs.working.dispatcher import dispatcher
-from runs.working.interruptions import stopping
-from runs.working.pulse import Pulse
+from runs.worker.dispatcher import dispatcher
+from runs.worker.heartbeat import Heartbeat
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
-_pulse = Pulse()
+_heartbeat = Heartbeat()
 
 
 @shared_task  # type: ignore[untyped-decorator]
@@ -33,9 +33,9 @@ def _start(sender: Any, **_: Any) -> None:
     gc.freeze()
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     dispatcher.threads = sender.concurrency
-    _pulse.start()
+    _heartbeat.start()
 
 
 signals.worker_init.connect(_start)
 signals.worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
-signals.worker_shutdown.connect(lambda **_: _pulse.stop(), weak=False)
+signals.worker_shutdown.connect(lambda **_: _heartbeat.stop(), weak=False)

@@ -17,7 +17,7 @@ from benchmark.scenario import Scenario
 from benchmark.simulation import World
 from benchmark.site.database import one_process_at_a_time
 from scenarios.models import NamedWorld, ScenarioVersion, SplitContents, StoredScenario, StoredWorld, Suite
-from scenarios.proving import prove_the_rest, prove_version
+from scenarios.proofs import prove_the_rest, prove_version
 
 IN_NO_SUITE = ["calendar-sandbox"]
 PROVED_ON_LOADING = ["starter"]

@@ -18,11 +18,11 @@ from kombu.exceptions import OperationalError
 from accounts.models import User
 from benchmark.formats.containers import DOCUMENT_SUFFIXES
 from benchmark.simulation import InputError, Json
-from scenarios.generating import Order, generate
-from scenarios.importing import Destination, import_scenarios
+from scenarios.generation import GenerationRequest, generate
+from scenarios.imports import Destination, import_scenarios
 from scenarios.models import Job, SuiteVersion
 from scenarios.models.fields import storable
-from scenarios.proving import prove_the_rest
+from scenarios.proofs import prove_the_rest
 
 logger = logging.getLogger(__name__)
 SECONDS_BETWEEN_SAVES = 0.5
@@ -44,7 +44,7 @@ def new_upload(kind: str, options: Json, uploads: Sequence[UploadedFile[bytes]],
     return job
 
 
-def new_generation(order: Order, author: User) -> Job:
+def new_generation(order: GenerationRequest, author: User) -> Job:
     return Job.objects.create(kind=Job.Kind.GENERATE, options=asdict(order), total=order.size, author=author)
 
 
@@ -114,7 +114,7 @@ def uploads_of(job: Job) -> Iterator[IO[bytes]]:
 
 
 def _generate(job: Job, on_progress: Callable[[int], None]) -> Json:
-    return generate(Order(**job.options), job.author, on_progress)
+    return generate(GenerationRequest(**job.options), job.author, on_progress)
 
 
 def _prove(job: Job, on_progress: Callable[[int], None]) -> Json:

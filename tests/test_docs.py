@@ -90,7 +90,7 @@ def shell(new_installation):
         write_the_readers_files(installation.folder)
         installation.env["TOKEN"] = installation.python(f"""
             from accounts.models import ApiToken, User
-            from runs.finding import agent_for_model
+            from runs.agents.lookup import agent_for_model
             judge = agent_for_model("openai:judge", "{model.url}", "tools")
             judge.name = "my-judge"
             judge.save()

@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from rest_framework import generics, serializers
 
 from runs.api.base import explained, name_of
+from runs.db.paging import IdsFirst
 from runs.forms.filters import StatusFilter
 from runs.models import StoredEpisode, StoredStep, StoredVerdict
 from runs.models.episodes import STATUSES
-from runs.paging import IdsFirst
 from scenarios.api.base import MAX_ID, AuthorField, ObjectField, Routes, Row
 
 

@@ -11,12 +11,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import signed_in_user
+from runs.agents.lookup import find_agent
 from runs.api.base import OptionalText
-from runs.exchange import exporting
+from runs.exchange import exports
 from runs.exchange.downloads import download
-from runs.exchange.importing import TraceImport
 from runs.exchange.jobs import start_import
-from runs.finding import find_agent
+from runs.exchange.trace_import import TraceImport
 from runs.models import Run, StoredEpisode
 from runs.models.episodes import STATUSES
 from scenarios.api.base import ID_PATTERN, NameField, ObjectField, UploadsField, given
@@ -38,7 +38,7 @@ class _Download(views.APIView):
 
 
 def _file(*endings: str, parameters: tuple[OpenApiParameter, ...] = ()) -> Callable[[View], View]:
-    files = {(200, exporting.MEDIA_TYPES[ending]): OpenApiTypes.BINARY for ending in endings}
+    files = {(200, exports.MEDIA_TYPES[ending]): OpenApiTypes.BINARY for ending in endings}
     return extend_schema(parameters=[OpenApiParameter("id", int, "path"), *parameters], responses=files)
 
 
@@ -46,7 +46,7 @@ class RunExport(_Download):
     @_file(
         *("csv", "jsonl", "zip"),
         parameters=(
-            OpenApiParameter("kind", str, "path", enum=list(exporting.RUN_FORMATS)),
+            OpenApiParameter("kind", str, "path", enum=list(exports.RUN_FORMATS)),
             OpenApiParameter("agent", description="Only the episodes of the agent with this name."),
             OpenApiParameter("status", enum=list(STATUSES)),
         ),
@@ -55,15 +55,15 @@ class RunExport(_Download):
         """The run's episodes as a table, as trajectories, or in one of Gaia2's layouts."""
         chosen = {name: request.query_params.get(name, "") for name in ("agent", "status")}
         run = generics.get_object_or_404(Run, pk=pk)
-        return download(request._request, exporting.export_run(run, kind, **chosen))
+        return download(request._request, exports.export_run(run, kind, **chosen))
 
 
 class EpisodeExport(_Download):
-    @_file("json", "jsonl", parameters=(OpenApiParameter("kind", str, "path", enum=list(exporting.EPISODE_FORMATS)),))
+    @_file("json", "jsonl", parameters=(OpenApiParameter("kind", str, "path", enum=list(exports.EPISODE_FORMATS)),))
     def get(self, request: Request, pk: str, kind: str) -> HttpResponseBase:
         """An episode that has ended, as a Gaia2 trace, in ATIF, or as chat messages with its reward."""
         episode = generics.get_object_or_404(StoredEpisode, pk=pk)
-        return download(request._request, exporting.export_episode(episode, kind))
+        return download(request._request, exports.export_episode(episode, kind))
 
 
 class ScenarioExport(_Download):
@@ -71,14 +71,14 @@ class ScenarioExport(_Download):
     def get(self, request: Request, pk: str) -> HttpResponseBase:
         """In Gaia2's format. Its `context` says what that cannot express."""
         version = generics.get_object_or_404(ScenarioVersion.objects.published(), pk=pk)
-        return download(request._request, exporting.export_scenario(version))
+        return download(request._request, exports.export_scenario(version))
 
 
 class SuiteExport(_Download):
     @_file("zip")
     def get(self, request: Request, pk: str) -> HttpResponseBase:
         """As a local Gaia2 dataset. `not-expressed.txt` says what was left out."""
-        return download(request._request, exporting.export_suite(generics.get_object_or_404(SuiteVersion, pk=pk)))
+        return download(request._request, exports.export_suite(generics.get_object_or_404(SuiteVersion, pk=pk)))
 
 
 class TraceFilesSerializer(serializers.Serializer[None]):

@@ -7,11 +7,11 @@ from rest_framework.response import Response
 
 from benchmark.simulation import InputError
 from runs.api.base import checked
-from runs.compare.comparison import compare, public_comparison
-from runs.compare.views import CompareForm
-from runs.leaderboard.board import leaderboard
-from runs.leaderboard.choosing import MEANINGS, BoardForm
-from runs.leaderboard.public import public_board
+from runs.results.compare.comparison import compare, public_comparison
+from runs.results.compare.forms import CompareForm
+from runs.results.leaderboard.board import leaderboard
+from runs.results.leaderboard.public_fields import public_board
+from runs.results.leaderboard.selection import MEANINGS, BoardForm
 from scenarios.api.errors import refusing
 
 _NUMBERS = ("suite_version", "k", "page")

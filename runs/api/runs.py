@@ -12,16 +12,16 @@ from rest_framework.response import Response
 from accounts.access import signed_in_user
 from benchmark.episode import Settings
 from benchmark.simulation import Json
-from runs import controls
+from runs.agents.lookup import find_agent
 from runs.api.base import NumberField, OptionalText, explained, name_of
-from runs.finding import find_agent
-from runs.launching import LARGEST_SEED, MOST_REPEATS, Plan, launch
+from runs.lifecycle import controls
+from runs.lifecycle.launch import LARGEST_SEED, MOST_REPEATS, Plan, launch
+from runs.lifecycle.progress import Progress, counts_in
 from runs.models import Agent, Run
 from runs.models.episodes import STATUSES
-from runs.progress import Progress, counts_in
 from scenarios.api.base import AuthorField, ObjectField, Routes, TextField, given
 from scenarios.api.errors import refusing
-from scenarios.finding import find_suite
+from scenarios.lookup import find_suite
 
 MOST_AGENTS = 100
 

@@ -5,10 +5,10 @@ from django.db import transaction
 from accounts.models import User
 from benchmark.proof import prove
 from benchmark.simulation import Json
-from runs.built_in import ALTERED_REFERENCE, baseline
+from runs.agents.built_in import ALTERED_REFERENCE, baseline
+from runs.lifecycle.recording import record_episode
 from runs.models import StoredEpisode
-from runs.recording import record_episode
-from scenarios.loading import load_scenario
+from scenarios.loader import load_scenario
 from scenarios.models import ScenarioVersion
 from scenarios.models.fields import storable
 

@@ -7,7 +7,7 @@ from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from runs.exchange.exporting import Export
+from runs.exchange.exports import Export
 
 CHUNK_BYTES = 2**16
 

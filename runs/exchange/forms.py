@@ -2,7 +2,7 @@
 
 from django import forms
 
-from runs.exchange.importing import TraceImport
+from runs.exchange.trace_import import TraceImport
 from runs.models import Agent
 from scenarios.forms.fields import NameField
 from scenarios.forms.scenarios import FilesField, FilesInput

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from accounts.models import User
 from benchmark.simulation import Json
-from runs.exchange.importing import TraceImport, import_traces
+from runs.exchange.trace_import import TraceImport, import_traces
 from runs.models import Agent
 from scenarios.jobs import is_quick, new_upload, send, uploads_of, work_on
 from scenarios.models import Job

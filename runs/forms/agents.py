@@ -6,8 +6,8 @@ from django import forms
 
 from benchmark.agents import ModelConfig
 from benchmark.simulation import InputError, Json
-from runs.built_in import RESERVED_NAMES
-from runs.model_config import request_settings
+from runs.agents.built_in import RESERVED_NAMES
+from runs.agents.model_config import request_settings
 from runs.models import Agent
 
 LONGEST_OPTIONS = 20_000

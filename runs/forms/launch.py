@@ -8,7 +8,7 @@ from django.db.models import Model, Q, QuerySet
 from benchmark.episode import Settings
 from benchmark.episode.settings import Noise
 from benchmark.simulation import InputError
-from runs.launching import LARGEST_SEED, MOST_REPEATS, Plan
+from runs.lifecycle.launch import LARGEST_SEED, MOST_REPEATS, Plan
 from runs.models import Agent, Run
 from scenarios.models import SuiteVersion
 

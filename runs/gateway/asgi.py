@@ -20,13 +20,13 @@ from starlette.websockets import WebSocketClose
 
 from benchmark.simulation import InputError
 from runs.gateway import http_routes, mcp_route, sockets
-from runs.gateway.abandoning import expire_sessions
-from runs.gateway.issuing import SECRET
+from runs.gateway.expiry import expire_sessions
+from runs.gateway.http_request import GatewayRequest, json_response
 from runs.gateway.messages import problems
 from runs.gateway.refusals import MAX_MESSAGE_BYTES, NotJson, Refusal, TooLarge
-from runs.gateway.serving import gateway_at
-from runs.gateway.threads import in_thread
-from runs.gateway.visits import Visit, json_response
+from runs.gateway.secret_urls import SECRET
+from runs.gateway.served_url import gateway_at
+from runs.gateway.thread_pool import in_thread
 
 logger = logging.getLogger(__name__)
 
@@ -44,11 +44,11 @@ async def _body_of(request: Request) -> bytes:
     return bytes(body)
 
 
-def _route(method: str, path: str, view: Callable[[Visit], Response]) -> Route:
+def _route(method: str, path: str, view: Callable[[GatewayRequest], Response]) -> Route:
     async def endpoint(request: Request) -> Response:
         try:
             body, arrived, secret = await _body_of(request), time.time(), request.path_params["secret"]
-            response = await in_thread(lambda: view(Visit(gateway_at(secret), request, body, arrived)))
+            response = await in_thread(lambda: view(GatewayRequest(gateway_at(secret), request, body, arrived)))
         except ClientDisconnect:
             response = Response(status_code=400)
         except InputError as error:

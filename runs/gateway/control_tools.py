@@ -2,10 +2,9 @@
 
 from benchmark.episode import OfferedTool, outside
 from benchmark.simulation import Json
-from runs.gateway.endings import reward_of
 from runs.gateway.messages import CallTool, Reset, as_object
-from runs.gateway.reports import Report, briefing
-from runs.gateway.serving import Gateway
+from runs.gateway.reports import Report, briefing, reward_of
+from runs.gateway.served_url import Gateway
 from runs.gateway.session import Session
 
 GET_TASK, START_EPISODE = "Rehearsal__get_task", "Rehearsal__start_episode"

@@ -7,10 +7,10 @@ from django import forms
 from accounts.models import User
 from benchmark.episode import Settings
 from benchmark.simulation import InputError
-from runs.gateway.issuing import DEFAULT_AGENT, Issued, Offer, issue
-from runs.launching import MOST_REPEATS
+from runs.gateway.secret_urls import DEFAULT_AGENT, Issued, Offer, issue
+from runs.lifecycle.launch import MOST_REPEATS
 from runs.models import Agent
-from scenarios.finding import find_scenario
+from scenarios.lookup import find_scenario
 from scenarios.models import Suite
 
 

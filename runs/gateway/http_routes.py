@@ -6,8 +6,8 @@ from starlette.responses import Response
 
 from benchmark.simulation import Json
 from runs.gateway import openenv
+from runs.gateway.http_request import GatewayRequest, json_response
 from runs.gateway.messages import CallTool, ListTools, Reset, as_object, parse
-from runs.gateway.visits import Visit, json_response
 
 _TEXT, _OBJECT = {"type": "string"}, {"type": "object"}
 _OUTCOME = {
@@ -32,7 +32,7 @@ _STATE = {"episode_id": {"type": ["string", "null"]}, "step_count": {"type": "in
 _SESSION = {"session_id": _TEXT}
 
 
-def reset(visit: Visit) -> Response:
+def reset(visit: GatewayRequest) -> Response:
     """With no `session_id` it always makes a session, since many rollouts may share one cookie jar."""
     body = _body(visit)
     name = visit.given_name(body.get("session_id"))
@@ -40,22 +40,22 @@ def reset(visit: Visit) -> Response:
     return visit.remember(session, json_response(openenv.reset(session, body)))
 
 
-def step(visit: Visit) -> Response:
+def step(visit: GatewayRequest) -> Response:
     body = _body(visit)
     session = visit.session(body.get("session_id"))
     response = json_response(openenv.step(session, body.get("action")))
     return visit.remember(session, response) if session.is_anonymous else response
 
 
-def state(visit: Visit) -> Response:
+def state(visit: GatewayRequest) -> Response:
     return json_response(openenv.state(visit.session()))
 
 
-def health(_visit: Visit) -> Response:
+def health(_visit: GatewayRequest) -> Response:
     return json_response({"status": "healthy"})
 
 
-def metadata(visit: Visit) -> Response:
+def metadata(visit: GatewayRequest) -> Response:
     """Not the author's description, which may explain the solution."""
     url = visit.gateway.url
     served = f"The suite {url.suite_version}" if url.suite_version else f"The scenario {url.version}"
@@ -64,7 +64,7 @@ def metadata(visit: Visit) -> Response:
     return json_response({"name": name, "description": description, "version": version("rehearsal")})
 
 
-def schema(_visit: Visit) -> Response:
+def schema(_visit: GatewayRequest) -> Response:
     return json_response(
         {
             "action": _action_schema(),
@@ -75,7 +75,7 @@ def schema(_visit: Visit) -> Response:
     )
 
 
-def openapi(_visit: Visit) -> Response:
+def openapi(_visit: GatewayRequest) -> Response:
     def operation(summary: str, body: Json = None) -> dict[str, Json]:
         sent = {"requestBody": {"content": {"application/json": {"schema": body}}}} if body else {}
         return {"summary": summary, **sent, "responses": {"200": {"description": "JSON"}}}
@@ -101,5 +101,5 @@ def _having(properties: dict[str, Json]) -> dict[str, Json]:
     return {"type": "object", "properties": properties}
 
 
-def _body(visit: Visit) -> dict[str, Json]:
+def _body(visit: GatewayRequest) -> dict[str, Json]:
     return as_object(parse(visit.body or b"{}"), "body")

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from benchmark.simulation import Json
 from runs.gateway import rpc
+from runs.gateway.http_request import SESSION_HEADER, GatewayRequest, json_response
 from runs.gateway.messages import parse
 from runs.gateway.refusals import NotJson, UnknownMethod, UnknownSession
 from runs.gateway.session import Session
@@ -18,14 +19,13 @@ from runs.gateway.standard_mcp import (
     VERSIONS,
     McpExchange,
 )
-from runs.gateway.visits import SESSION_HEADER, Visit, json_response
 from runs.models import GatewaySession
 
 EVENT_STREAM = "text/event-stream"
 _MCP_ONLY = ("initialize", "server/discover", "ping")
 
 
-def post(visit: Visit) -> Response:
+def post(visit: GatewayRequest) -> Response:
     headers = visit.request.headers
     speaks_mcp = (
         "mcp-protocol-version" in headers or SESSION_HEADER in headers or EVENT_STREAM in headers.get("accept", "")
@@ -49,19 +49,19 @@ def post(visit: Visit) -> Response:
     return _mcp(visit, message, method, is_stateless=is_stateless)
 
 
-def delete(visit: Visit) -> Response:
+def delete(visit: GatewayRequest) -> Response:
     visit.named_session().close()
     return Response(status_code=204)
 
 
-def _openenv(visit: Visit, method: str, params: dict[str, Json]) -> Json:
+def _openenv(visit: GatewayRequest, method: str, params: dict[str, Json]) -> Json:
     name = params.get("session_id")
     if method == rpc.CREATE:
         return rpc.openenv_method(visit.new_session(), method, params)
     return rpc.openenv_method(visit.named_session(name) if method == rpc.CLOSE else visit.session(name), method, params)
 
 
-def _mcp(visit: Visit, message: Json, method: str, *, is_stateless: bool) -> Response:
+def _mcp(visit: GatewayRequest, message: Json, method: str, *, is_stateless: bool) -> Response:
     session = _connect(visit) if method == "initialize" else visit.session(may_choose_name=True)
     if method == "server/discover" and session.is_anonymous:
         # A newcomer without cookies must not land in the finished episode of the one before.
@@ -83,7 +83,7 @@ def _mcp(visit: Visit, message: Json, method: str, *, is_stateless: bool) -> Res
     return response
 
 
-def _connect(visit: Visit) -> Session:
+def _connect(visit: GatewayRequest) -> Session:
     chosen = visit.request.query_params.get("session_id")
     return visit.session(may_choose_name=True) if chosen else visit.new_session().open()
 

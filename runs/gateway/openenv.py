@@ -1,9 +1,8 @@
 """OpenEnv's step results and state, which its WebSocket and HTTP routes share."""
 
 from benchmark.simulation import Json
-from runs.gateway.endings import reward_of
 from runs.gateway.messages import ListTools, Reset, as_object, read_action
-from runs.gateway.reports import Report
+from runs.gateway.reports import Report, reward_of
 from runs.gateway.session import Session
 from runs.models import GatewaySession
 

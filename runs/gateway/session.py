@@ -16,19 +16,18 @@ from benchmark.agents import ModelError
 from benchmark.agents.loop import drive_app_agent
 from benchmark.episode import Episode, Mismatch, OfferedTool, outside, verdict_of
 from benchmark.grading.verdict import Owner
-from runs.gateway import live, log
-from runs.gateway.abandoning import abandon, close_session, expire
-from runs.gateway.admitting import admit
-from runs.gateway.endings import told_of_fault, told_of_verdict
+from runs.db.transactions import short_transaction
+from runs.gateway import episode_cache, session_log
+from runs.gateway.admission import admit
+from runs.gateway.expiry import abandon, close_session, expire
 from runs.gateway.messages import CallTool, Reset
 from runs.gateway.refusals import NothingToPlay, Refusal, UnknownSession
-from runs.gateway.reports import Report, briefing
-from runs.gateway.serving import Gateway
-from runs.gateway.statements import find_session
+from runs.gateway.reports import Report, briefing, told_of_fault, told_of_verdict
+from runs.gateway.served_url import Gateway
+from runs.gateway.session_log import find_session
+from runs.lifecycle.recording import error_episode, finish_episode
+from runs.model_calls.metering import MeteredModel
 from runs.models import GatewaySession, StoredEpisode
-from runs.recording import error_episode, finish_episode
-from runs.working.database import short_transaction
-from runs.working.metering import MeteredModel
 from scenarios.models.fields import storable
 
 logger = logging.getLogger(__name__)
@@ -71,7 +70,7 @@ class Session:
     def close(self) -> None:
         def work(row: GatewaySession | None) -> None:
             if row:
-                live.drop(row.attempt)
+                episode_cache.drop(row.attempt)
                 with short_transaction():
                     close_session(row.pk, "it closed its session")
 
@@ -86,10 +85,10 @@ class Session:
         if row and row.attempt:
             return self.gateway.episode(row.place, row.seed).toolbox.offered
         try:
-            deal = self.gateway.peek()
+            assignment = self.gateway.peek()
         except NothingToPlay:
             return []
-        return self.gateway.episode(deal.place, deal.seed).toolbox.offered
+        return self.gateway.episode(assignment.place, assignment.seed).toolbox.offered
 
     def reset(self, wish: Reset) -> Report:
         return self._with_row(lambda row: self._start(row, wish)[1])
@@ -119,11 +118,11 @@ class Session:
         return report.after(opening[-1]) if opening else report
 
     def _with_row(self, work: Callable[[GatewaySession | None], Result]) -> Result:
-        with live.lock_of(self.gateway.url.pk, self.name):
+        with episode_cache.lock_of(self.gateway.url.pk, self.name):
             for _ in range(MOST_RACES_LOST):
                 try:
                     return work(self._read())
-                except log.Lost:
+                except session_log.Lost:
                     continue
         raise Refusal("Too many requests are racing for this session, and this one did nothing. Send it again.")
 
@@ -140,7 +139,7 @@ class Session:
         try:
             return GatewaySession.objects.create(url_id=self.gateway.url.pk, name=self.name, **self._answered())
         except IntegrityError:
-            raise log.Lost from None
+            raise session_log.Lost from None
 
     def _answered(self) -> dict[str, Any]:
         now = time.time()
@@ -157,17 +156,25 @@ class Session:
             earlier = row.attempt
             if row.is_playing:
                 abandon(row, "it started another episode")
-            deal = gateway.deal(wish.scenario, wish.split, wish.seed)
-            episode = gateway.episode(deal.place, deal.seed)
+            assignment = gateway.assign(wish.scenario, wish.split, wish.seed)
+            episode = gateway.episode(assignment.place, assignment.seed)
             observation = outside.begin(episode)
-            started = {"attempt": uuid4(), "label": label, "place": deal.place, "seed": deal.seed, "end": None}
+            started = {
+                "attempt": uuid4(),
+                "label": label,
+                "place": assignment.place,
+                "seed": assignment.seed,
+                "end": None,
+            }
             counts = {"steps": len(episode.steps), "calls": 0}
-            log.change(row, episode_id=gateway.record_start(deal, label), **started, **counts, **self._answered())
-            log.append(row, episode.steps)
-        live.drop(earlier)
+            session_log.change(
+                row, episode_id=gateway.record_start(assignment, label), **started, **counts, **self._answered()
+            )
+            session_log.append(row, episode.steps)
+        episode_cache.drop(earlier)
         if episode.is_over:
             self._save(row, episode)
-        live.keep(row, episode)
+        episode_cache.keep(row, episode)
         return row, Report(row, observation, briefing(episode), has_just_ended=episode.is_over)
 
     def _play(self, row: GatewaySession, work: Callable[[Episode], Report]) -> Report:
@@ -175,9 +182,9 @@ class Session:
             return Report(row)
         as_read = copy.copy(row)
         try:
-            episode = live.take(self.gateway, row)
+            episode = episode_cache.take(self.gateway, row)
             report = work(episode)
-        except (log.Lost, DatabaseError, InterfaceError):
+        except (session_log.Lost, DatabaseError, InterfaceError):
             raise
         except ModelError as error:
             return self._give_up(as_read, "provider", str(error))
@@ -186,7 +193,7 @@ class Session:
         except Exception as error:
             logger.exception("Gateway session %s met a fault of ours", row.pk)
             return self._give_up(as_read, "platform", f"Rehearsal met a fault of its own; the log has more: {error!r}")
-        live.keep(row, episode)
+        episode_cache.keep(row, episode)
         return report
 
     def _step(self, row: GatewaySession, episode: Episode, action: CallTool) -> Report:
@@ -209,16 +216,16 @@ class Session:
         if verdict:
             values |= {"expires_at": None, "end": told_of_verdict(episode, verdict, is_ranked=self.gateway.is_ranked)}
         with short_transaction():
-            log.change(row, **values)
-            log.append(row, new)
+            session_log.change(row, **values)
+            session_log.append(row, new)
             if verdict and row.episode_id:
                 finish_episode(self._stored(row), episode.steps, verdict)
 
     def _give_up(self, row: GatewaySession, owner: Owner, message: str) -> Report:
         logger.warning("The episode of gateway session %s is errored: %s", row.pk, message)
         with short_transaction():
-            log.change(row, expires_at=None, end=told_of_fault(owner))
-            log.append(row, [])
+            session_log.change(row, expires_at=None, end=told_of_fault(owner))
+            session_log.append(row, [])
             if row.episode_id:
                 stored = self._stored(row)
                 error_episode(stored, stored.load_steps(), owner, message)

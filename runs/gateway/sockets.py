@@ -23,9 +23,9 @@ from runs.gateway.refusals import (
     UnknownSession,
     UnknownUrl,
 )
-from runs.gateway.serving import gateway_at
+from runs.gateway.served_url import gateway_at
 from runs.gateway.session import Session
-from runs.gateway.threads import in_thread
+from runs.gateway.thread_pool import in_thread
 
 Dialect = Callable[[Session, bytes], Json]
 """Gives the reply to a frame, or None to hang up."""

@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from benchmark.site.arguments import positive
-from runs.leaderboard.board import Choice
-from runs.leaderboard.choosing import MEANINGS, BoardForm
 from runs.models import Agent
+from runs.results.leaderboard.board import Choice
+from runs.results.leaderboard.selection import MEANINGS, BoardForm
 from scenarios.models import SuiteVersion
 
 

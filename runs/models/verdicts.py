@@ -14,7 +14,7 @@ FORMAT = 1
 
 
 class StoredVerdict(models.Model):
-    """Made only by `runs.recording.store_verdict`, which keeps the episode's summary in step."""
+    """Made only by `runs.lifecycle.recording.store_verdict`, which keeps the episode's summary in step."""
 
     class Source(models.TextChoices):
         RULE = "rule"

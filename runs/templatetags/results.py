@@ -3,8 +3,8 @@
 from django import template
 
 from benchmark.simulation import Json
-from runs.leaderboard import wording
-from runs.leaderboard.plotting import capability_filters, link
+from runs.results.leaderboard import wording
+from runs.results.leaderboard.chart_parts import capability_filters, link
 
 register = template.Library()
 
@@ -14,7 +14,7 @@ for write in (wording.column_label, wording.points, wording.p_value, wording.ran
     register.filter(write.__name__, write)
 
 
-@register.inclusion_tag("leaderboard/figure.html")
+@register.inclusion_tag("runs/results/leaderboard/figure.html")
 def opens(row: Json, figure: str, **filters: object) -> dict[str, Json]:
     """A figure that opens the episodes behind it, where the reader may see them."""
     return {"figure": figure, "url": link(row and row.get("episodes"), **filters)}

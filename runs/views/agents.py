@@ -8,13 +8,13 @@ from accounts.access import requires, signed_in_user
 from accounts.models import Role
 from benchmark.agents import BASELINES
 from benchmark.site.paging import page_of
+from runs.agents.model_config import prices_of
 from runs.forms.agents import AgentForm
 from runs.forms.endpoints import EndpointForm
 from runs.forms.filters import AgentFilter
-from runs.model_config import prices_of
+from runs.lifecycle.progress import NO_WORKER
+from runs.lifecycle.queue import queue_check
 from runs.models import Agent, AgentCheck, Endpoint, Worker
-from runs.progress import NO_WORKER
-from runs.queueing import queue_check
 
 RUNS_SHOWN = 10
 

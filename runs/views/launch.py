@@ -3,11 +3,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import requires, signed_in_user
 from accounts.models import Role
-from runs.estimate import estimate
 from runs.forms.launch import LaunchForm
-from runs.launching import launch
+from runs.lifecycle.estimate import estimate
+from runs.lifecycle.launch import launch
+from runs.lifecycle.progress import NO_WORKER
 from runs.models import Agent, Run, Worker
-from runs.progress import NO_WORKER
 from scenarios.models import Suite
 from scenarios.models.fields import storable
 

@@ -8,10 +8,11 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.access import signed_in_user
 from benchmark.simulation import InputError
 from benchmark.site.paging import page_of
-from runs import controls, grid
 from runs.forms.filters import GridFilter, RunFilter
+from runs.lifecycle import controls
+from runs.lifecycle.progress import Progress, counts_in
 from runs.models import Run
-from runs.progress import Progress, counts_in
+from runs.results import run_grid
 
 
 class CapForm(forms.Form):
@@ -36,10 +37,10 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     agents = [agent for agent, _ in progress.by_agent if asked.get("agent") in (None, agent)]
     page = page_of(
         request,
-        grid.places(run, episodes, are_rare=bool(asked.get("status") or asked.get("earlier"))),
-        grid.rows_per_page(len(agents) * run.repeats),
+        run_grid.places(run, episodes, are_rare=bool(asked.get("status") or asked.get("earlier"))),
+        run_grid.rows_per_page(len(agents) * run.repeats),
     )
-    rows = grid.rows(episodes, list(page), agents)
+    rows = run_grid.rows(episodes, list(page), agents)
     context = {
         "run": run,
         "progress": progress,
@@ -47,7 +48,7 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
         "page": page,
         "agents": agents,
         "rows": rows,
-        "is_cut": sum(len(cell) for row in rows for cell in row.cells) == grid.MOST_MARKS,
+        "is_cut": sum(len(cell) for row in rows for cell in row.cells) == run_grid.MOST_MARKS,
         "overriding_splits": [split for split in run.suite_version.splits.all() if split.settings],
         "cap_form": CapForm(initial={"cost_cap": run.cost_cap}),
     }

@@ -8,7 +8,7 @@ from rest_framework import exceptions, views
 from rest_framework.response import Response
 
 from benchmark.simulation import InputError, Json
-from scenarios.loading import Unloadable
+from scenarios.loader import Unloadable
 
 _REFUSALS = {
     "400": "What is wrong with the request: a sentence as `detail`, or a list of them under each field's name.",

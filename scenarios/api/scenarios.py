@@ -25,9 +25,9 @@ from scenarios.api.base import (
     given,
 )
 from scenarios.api.errors import refusing
-from scenarios.exporting import portable_document
+from scenarios.exports import portable_document
 from scenarios.forms.filters import ScenarioFilter
-from scenarios.importing import Destination, import_scenarios, read_start
+from scenarios.imports import Destination, import_scenarios, read_start
 from scenarios.models import ScenarioVersion, StoredScenario
 
 

@@ -19,9 +19,9 @@ from scenarios.api.base import (
     refuse_unknown_fields,
 )
 from scenarios.api.errors import Conflict
-from scenarios.assembling import Splits, changing, checked_settings
 from scenarios.forms.filters import SuiteFilter
 from scenarios.models import ScenarioVersion, SplitContents, Suite, SuiteVersion
+from scenarios.suite_edits import Splits, changing, checked_settings
 
 MAX_SPLITS = 100
 

@@ -13,7 +13,7 @@ from benchmark.simulation import InputError, Json, World, plain
 from scenarios.api.base import AuthorField, NameField, ObjectField, Routes, TextField, given
 from scenarios.api.errors import Conflict
 from scenarios.forms.filters import WorldFilter
-from scenarios.loading import load_world
+from scenarios.loader import load_world
 from scenarios.models import NamedWorld
 from scenarios.worlds.tables import table_of, tables_of
 

@@ -13,7 +13,7 @@ from benchmark.scenario import (
 )
 from benchmark.scenario.part import Part
 from benchmark.simulation import Json, Table, Tool, World
-from scenarios.editor.arranging import arranged, labelled, shown_as, tool_choices
+from scenarios.editor.form_layout import arranged, labelled, shown_as, tool_choices
 from scenarios.schema_forms import Choice
 from scenarios.schema_forms.kinds import Schema, flattened
 from scenarios.wording.sketches import part

@@ -7,10 +7,10 @@ from benchmark.simulation import Json, plain
 from benchmark.simulation.errors import dotted
 from scenarios.editor import script
 from scenarios.editor.check_schemas import check_schema
+from scenarios.editor.draft_state import DraftState
+from scenarios.editor.new_drafts import usual_start
 from scenarios.editor.outside_section import completed, outside_schema, shown_part
-from scenarios.editor.reading import Reading
 from scenarios.editor.sections import WRITTEN_OUT, section_schemas
-from scenarios.editor.starting import usual_start
 from scenarios.editor.step_schemas import event_schema, write_schema
 from scenarios.models import Draft
 from scenarios.schema_forms import Choice, SchemaForm, action_in
@@ -37,7 +37,7 @@ class EditorForm:
             self._read_item(data)
             data = self._read_sections(data)
             item_data = None if self._act(*action_in(item_data)) else item_data
-        self.reading = Reading(draft, self.document)
+        self.reading = DraftState(draft, self.document)
         self.sections = self._section_forms(self.reading, data)
         self.item = self._item_form(self.reading, item_data)
         self._show_problems()
@@ -56,7 +56,7 @@ class EditorForm:
 
     def _read_sections(self, data: QueryDict) -> QueryDict:
         before = dict(self.document)
-        for form in self._section_forms(Reading(self.draft, before), data).values():
+        for form in self._section_forms(DraftState(self.draft, before), data).values():
             if form.is_bound:
                 for key in form.root.schema["properties"]:
                     self.document.pop(key, None)
@@ -91,7 +91,7 @@ class EditorForm:
         is_said = "say" in old and "tool" not in old
         # Twice, because the tool or table that is read first decides which fields the rest has.
         for _ in range(2):
-            form = self._item_form(Reading(self.draft, self.document), data)
+            form = self._item_form(DraftState(self.draft, self.document), data)
             if form is None or not form.is_bound or not isinstance(given := form.value, dict):
                 return
             items[position] = {**fixed, **({"say": ""} if is_said else {}), **given, **fixed}
@@ -109,7 +109,7 @@ class EditorForm:
         elif verb == "open":
             self.place = target
         elif verb in ("delete", "delete-anyway") and (found := script.locate(self.document, target)):
-            words = Reading(self.draft, self.document).sentences
+            words = DraftState(self.draft, self.document).sentences
             sketches = words.ordered
             name = next((sketch.id for sketch in sketches if sketch.place == target), None)
             if verb == "delete" and name is not None and (others := script.dependents(sketches, name)):
@@ -122,7 +122,7 @@ class EditorForm:
         self._id_fault = ""
         return True
 
-    def _section_forms(self, reading: Reading, data: QueryDict | None) -> dict[str, SchemaForm]:
+    def _section_forms(self, reading: DraftState, data: QueryDict | None) -> dict[str, SchemaForm]:
         document = reading.document | (
             {"world": WRITTEN_OUT} if isinstance(reading.document.get("world"), dict) else {}
         )
@@ -134,7 +134,7 @@ class EditorForm:
             forms[name] = SchemaForm(schema, value, data, prefix=name, pickers=reading.pickers())
         return forms
 
-    def _item_form(self, reading: Reading, data: QueryDict | None) -> SchemaForm | None:
+    def _item_form(self, reading: DraftState, data: QueryDict | None) -> SchemaForm | None:
         if not (found := script.locate(reading.document, self.place)):
             return None
         item, words = reading.document[found[0]][found[1]], reading.sentences

@@ -2,7 +2,7 @@
 
 from benchmark.scenario.outside import Outside
 from benchmark.simulation import Json
-from scenarios.editor.arranging import arranged, labelled, shown_as
+from scenarios.editor.form_layout import arranged, labelled, shown_as
 from scenarios.models import OutsideSystem
 from scenarios.models.fields import storable
 from scenarios.schema_forms import Choice

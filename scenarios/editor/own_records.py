@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from benchmark.simulation import Json
-from scenarios.editor.reading import Reading
+from scenarios.editor.draft_state import DraftState
 from scenarios.wording.sketches import part
 from scenarios.worlds.tables import WorldTable
 
@@ -22,7 +22,7 @@ class OwnChange:
     label: str = ""
 
 
-def own_changes(reading: Reading) -> Iterator[OwnChange]:
+def own_changes(reading: DraftState) -> Iterator[OwnChange]:
     base, world = reading.base.tables, reading.world
     for app in part(reading.document, "records", dict).keys() - reading.base.apps.keys():
         yield OwnChange("Added", app, label="the app")
@@ -35,16 +35,16 @@ def own_changes(reading: Reading) -> Iterator[OwnChange]:
                     yield OwnChange(verb, app, name, key, declared.label_of(record) or key)
 
 
-def with_record(reading: Reading, table: WorldTable, key: str | None, record: Json) -> Document:
+def with_record(reading: DraftState, table: WorldTable, key: str | None, record: Json) -> Document:
     """Put in place of the record with this key, or added. Raises InputError, with paths into the record."""
     return _with_table(reading, table, table.with_record(key, record))
 
 
-def without_record(reading: Reading, table: WorldTable, key: str) -> Document:
+def without_record(reading: DraftState, table: WorldTable, key: str) -> Document:
     return _with_table(reading, table, {name: record for name, record in table.records.items() if name != key})
 
 
-def restored(reading: Reading, table: WorldTable, key: str) -> Document:
+def restored(reading: DraftState, table: WorldTable, key: str) -> Document:
     """With that record as the world has it."""
     old = reading.base.tables.get((table.app, table.name), {})
     return (
@@ -54,18 +54,18 @@ def restored(reading: Reading, table: WorldTable, key: str) -> Document:
     )
 
 
-def with_app(reading: Reading, kind: str) -> Document:
+def with_app(reading: DraftState, kind: str) -> Document:
     return reading.document | {"records": {kind: {}} | part(reading.document, "records", dict)}
 
 
-def without_changes(reading: Reading, app: str) -> Document:
+def without_changes(reading: DraftState, app: str) -> Document:
     kept = {
         key: {a: v for a, v in part(reading.document, key, dict).items() if a != app} for key in ("records", "removed")
     }
     return reading.document | kept
 
 
-def _with_table(reading: Reading, table: WorldTable, records: dict[str, object]) -> Document:
+def _with_table(reading: DraftState, table: WorldTable, records: dict[str, object]) -> Document:
     """Only how the table differs from the world's is kept."""
     old = reading.base.tables.get((table.app, table.name), {})
     own = [

@@ -10,7 +10,7 @@ from benchmark.scenario.checks import ArgumentCheck
 from benchmark.simulation.errors import Location, dotted
 from benchmark.simulation.tool import LEVELS
 from scenarios.editor.check_schemas import CHECK_KINDS
-from scenarios.editor.reading import Reading
+from scenarios.editor.draft_state import DraftState
 from scenarios.editor.script import PARTS, locate
 from scenarios.wording.sketches import Sketch, part
 
@@ -30,7 +30,7 @@ class Row:
     refusal: str = ""
 
 
-def rows_of(reading: Reading) -> dict[str, list[Row]]:
+def rows_of(reading: DraftState) -> dict[str, list[Row]]:
     rows: dict[str, list[Row]] = {section: [] for section in PARTS}
     for sketch in reading.sentences.ordered:
         if sketch.place != TASK:
@@ -48,7 +48,7 @@ def rows_of(reading: Reading) -> dict[str, list[Row]]:
     return rows
 
 
-def problem_list(reading: Reading) -> list[tuple[str, str, str]]:
+def problem_list(reading: DraftState) -> list[tuple[str, str, str]]:
     """Each problem as its place, if it has a line of its own, the words for where it is, and its fault."""
     numbers = {sketch.place: sketch.number for sketch in reading.sentences.ordered}
 
@@ -61,7 +61,7 @@ def problem_list(reading: Reading) -> list[tuple[str, str, str]]:
     return [(*where(path), fault) for path, fault in reading.problems]
 
 
-def _step_row(reading: Reading, sketch: Sketch) -> Row:
+def _step_row(reading: DraftState, sketch: Sketch) -> Row:
     words = reading.sentences
     row = Row(sketch.place, f"step {sketch.number}", words.sentence(sketch), sketch)
     if sketch.is_write:

@@ -2,9 +2,9 @@
 
 from benchmark.apps.calendar_api.scopes import SCOPES
 from benchmark.scenario import CAPABILITIES, ScenarioDocument
-from scenarios.editor.arranging import arranged, labelled, shown_as, tool_choices, users_in
+from scenarios.editor.draft_state import DraftState
+from scenarios.editor.form_layout import arranged, labelled, shown_as, tool_choices, users_in
 from scenarios.editor.outside_section import outside_schema
-from scenarios.editor.reading import Reading
 from scenarios.models import NamedWorld
 from scenarios.models.scenarios import ALWAYS_OFFERED
 from scenarios.schema_forms import Choice
@@ -14,7 +14,7 @@ WRITTEN_OUT = "@"
 """Stands in the form for a world that the document holds whole."""
 
 
-def section_schemas(reading: Reading) -> dict[str, Schema]:
+def section_schemas(reading: DraftState) -> dict[str, Schema]:
     task = {
         "title": shown_as("Title"),
         "capability": shown_as("Capability", choices=[Choice(c, c.title()) for c in CAPABILITIES], blank="None"),
@@ -38,7 +38,7 @@ def section_schemas(reading: Reading) -> dict[str, Schema]:
     return schemas | {"outside": outside_schema(reading.document)}
 
 
-def _world(reading: Reading) -> dict[str, Schema]:
+def _world(reading: DraftState) -> dict[str, Schema]:
     worlds = [Choice(name, name) for name in NamedWorld.objects.values_list("name", flat=True)]
     if isinstance(reading.document.get("world"), dict):
         worlds.append(Choice(WRITTEN_OUT, "Written out in the YAML"))
@@ -63,7 +63,7 @@ def _world(reading: Reading) -> dict[str, Schema]:
 _OFFER_HELP = "Tick whole apps, or open one for single tools. With none ticked, the agent gets all."
 
 
-def _offers(reading: Reading) -> list[Choice]:
+def _offers(reading: DraftState) -> list[Choice]:
     tools = [
         (name, found)
         for name, found in reading.world.tools.items()

@@ -3,8 +3,8 @@
 from benchmark.apps.user_interface import REPLY, SAY
 from benchmark.scenario import START, Event, Window, Write
 from benchmark.simulation import Json, World
-from scenarios.editor.arranging import arranged, shown_as, tool_choices, users_in
 from scenarios.editor.check_schemas import argument_checks
+from scenarios.editor.form_layout import arranged, shown_as, tool_choices, users_in
 from scenarios.schema_forms import Choice
 from scenarios.schema_forms.kinds import Schema
 from scenarios.wording.sketches import part

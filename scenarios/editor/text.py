@@ -5,12 +5,12 @@ from pydantic import ValidationError
 from benchmark.scenario import ScenarioDocument
 from benchmark.scenario.text import parse_json, parse_yaml, write_yaml
 from benchmark.simulation import InputError, Json
+from scenarios.editor.draft_state import DraftState
 from scenarios.editor.form import SCRIPT
-from scenarios.editor.reading import Reading
 from scenarios.editor.script import PARTS
 
 
-def draft_as_yaml(reading: Reading) -> str:
+def draft_as_yaml(reading: DraftState) -> str:
     return write_yaml(_tidied({**reading.document, "name": reading.name}))
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from django import forms
 
 from benchmark.simulation import InputError
-from scenarios.assembling import check_suite_name
 from scenarios.models import Suite
 from scenarios.models.worlds import NAME_RULE
+from scenarios.suite_edits import check_suite_name
 
 
 class NameField(forms.CharField):

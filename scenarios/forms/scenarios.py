@@ -8,7 +8,7 @@ from benchmark.formats.containers import SUFFIXES
 from benchmark.scenario import Scenario, ScenarioDocument
 from benchmark.simulation import InputError
 from scenarios.forms.fields import NameField, SuiteNameField
-from scenarios.importing import Destination
+from scenarios.imports import Destination
 from scenarios.models import StoredScenario
 
 MAX_UPLOAD_BYTES = 200 * 2**20

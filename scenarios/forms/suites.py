@@ -7,10 +7,10 @@ from pydantic import TypeAdapter
 from benchmark.episode.settings import Settings
 from benchmark.simulation import InputError, Json
 from benchmark.simulation.schema import schema_of
-from scenarios.assembling import Splits, checked_settings
 from scenarios.forms.fields import DescriptionField, NameField, NewSuiteNameField, SuiteNameField
 from scenarios.models import ScenarioVersion, SplitContents
 from scenarios.schema_forms import SchemaForm
+from scenarios.suite_edits import Splits, checked_settings
 
 _AS_ON_LAUNCH = {
     "thinking": "Thinking time",

@@ -92,7 +92,7 @@ class ScenarioVersionManager(models.Manager["ScenarioVersion"]):
 
 
 class ScenarioVersion(models.Model):
-    """Only what is known of its proof ever changes. `scenarios.loading.load_scenario` makes it playable."""
+    """Only what is known of its proof ever changes. `scenarios.loader.load_scenario` makes it playable."""
 
     class ProofState(models.TextChoices):
         UNPROVED = "unproved", "Not proved"

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from benchmark.scenario.placeholders import MISSING
 from benchmark.simulation import Json, ToolError
 from benchmark.simulation.errors import Location
-from scenarios.schema_forms.building import add_item, fill, read
+from scenarios.schema_forms.builder import add_item, fill, read
 from scenarios.schema_forms.controls import Control
 from scenarios.schema_forms.fields import Field
 from scenarios.schema_forms.kinds import CONTAINERS, Schema, flattened, item_schema, kind_of
@@ -24,7 +24,7 @@ def action_in(data: QueryDict | None) -> tuple[str, str]:
 
 
 class SchemaForm:
-    """Used like a Django form, inside a `<form method="post">` on a page that includes `schema_forms/head.html`.
+    """Used like a Django form, in a `<form method="post">` on a page that includes `scenarios/schema_forms/head.html`.
 
         form = SchemaForm(tool.schema, step.args, request.POST or None, pickers=Pickers(world, app))
         if form.is_valid():
@@ -84,7 +84,7 @@ class SchemaForm:
         self.add_problems([((*within, *name.split(".")), fault) for name, fault in faults] or [((), whole)])
 
     def __str__(self) -> SafeString:
-        return render_to_string("schema_forms/form.html", {"control": Control(self.root)})
+        return render_to_string("scenarios/schema_forms/form.html", {"control": Control(self.root)})
 
     __html__ = __str__
 

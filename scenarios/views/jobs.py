@@ -9,7 +9,7 @@ from accounts.access import requires, signed_in_user
 from accounts.models import Role
 from benchmark.site.paging import page_of
 from scenarios.forms.fields import open_suite_names
-from scenarios.forms.generating import GenerateSuiteForm
+from scenarios.forms.generation import GenerateSuiteForm
 from scenarios.forms.scenarios import UploadForm
 from scenarios.jobs import is_quick, new_generation, new_import, new_proof, requeue, send, work_on
 from scenarios.models import Job, Suite, SuiteVersion

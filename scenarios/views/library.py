@@ -7,11 +7,11 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.access import signed_in_user
 from benchmark.site.paging import page_of
-from scenarios.assembling import add_versions, changing
 from scenarios.forms.fields import open_suite_names
 from scenarios.forms.filters import LibraryFilter
 from scenarios.forms.suites import AddToSuiteForm
 from scenarios.models import ScenarioVersion, StoredScenario, Suite
+from scenarios.suite_edits import add_versions, changing
 
 _SORTS = {
     "name": "name",

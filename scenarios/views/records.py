@@ -11,11 +11,11 @@ from accounts.access import requires, signed_in_user
 from accounts.models import Role
 from benchmark.simulation import InputError, plain
 from scenarios.forms.record_files import form_for
-from scenarios.loading import load_world
+from scenarios.loader import load_world
 from scenarios.models import NamedWorld
 from scenarios.schema_forms import Pickers, SchemaForm
 from scenarios.views.worlds import editable_world
-from scenarios.worlds.editing import put_records, remove_record, save_record
+from scenarios.worlds.edits import put_records, remove_record, save_record
 from scenarios.worlds.tables import WorldTable, table_of
 
 ROWS_PREVIEWED = 20

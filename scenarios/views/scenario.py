@@ -10,10 +10,10 @@ from accounts.access import requires, signed_in_user
 from accounts.models import Role
 from benchmark.simulation import Json
 from benchmark.site.paging import page_of
-from scenarios.exporting import MEDIA_TYPES, file_content, portable_document
+from scenarios.exports import MEDIA_TYPES, file_content, portable_document
 from scenarios.forms.scenarios import CloneForm
 from scenarios.json_schema import file_schema
-from scenarios.loading import load_scenario
+from scenarios.loader import load_scenario
 from scenarios.models import NamedWorld, ScenarioVersion, Split, StoredScenario
 from scenarios.wording.differences import MAX_LINES, document_diff, world_diff
 from scenarios.wording.outline import outline_of

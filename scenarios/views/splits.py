@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST
 from accounts.access import requires, signed_in_user
 from accounts.models import Role
 from benchmark.simulation import InputError
-from scenarios.assembling import Splits, add_stress_splits, changing, even_sample, split_named, use_current_versions
 from scenarios.forms.suites import SplitForm, StressSplitsForm
 from scenarios.models import SplitContents, Suite
+from scenarios.suite_edits import Splits, add_stress_splits, changing, even_sample, split_named, use_current_versions
 
 
 @requires(Role.RESEARCHER)

@@ -9,10 +9,10 @@ from accounts.access import requires, signed_in_user
 from accounts.models import Role
 from benchmark.library.suites import STRESS_SETTINGS
 from benchmark.site.paging import page_of
-from scenarios.assembling import changing
 from scenarios.forms.filters import SuiteFilter
 from scenarios.forms.suites import DescriptionForm, NewSuiteForm, StressSplitsForm
 from scenarios.models import Suite, SuiteVersion
+from scenarios.suite_edits import changing
 
 VERSIONS_LISTED = 15
 

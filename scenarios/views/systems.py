@@ -8,10 +8,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import requires
 from accounts.models import Role
-from scenarios.exporting import file_content
+from scenarios.exports import file_content
 from scenarios.forms.systems import SystemForm
 from scenarios.models import OutsideSystem
-from scenarios.trying_systems import try_system
+from scenarios.system_check import try_system
 
 
 @require_safe

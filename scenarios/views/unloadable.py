@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from scenarios.loading import Unloadable
+from scenarios.loader import Unloadable
 
 
 class UnloadableMiddleware(MiddlewareMixin):

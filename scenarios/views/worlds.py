@@ -13,13 +13,13 @@ from benchmark.scenario import WorldDocument
 from benchmark.simulation import World
 from benchmark.site.paging import page_of
 from scenarios.forms.filters import WorldFilter
-from scenarios.forms.generating import GenerateWorldForm
+from scenarios.forms.generation import GenerateWorldForm
 from scenarios.forms.record_files import form_for
 from scenarios.forms.worlds import AddAppForm, NewWorldForm
-from scenarios.loading import load_world
+from scenarios.loader import load_world
 from scenarios.models import NamedWorld, StoredWorld
 from scenarios.views.scenario import attachment
-from scenarios.worlds.editing import add_app
+from scenarios.worlds.edits import add_app
 from scenarios.worlds.tables import WorldTable, tables_of
 
 

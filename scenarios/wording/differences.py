@@ -7,7 +7,7 @@ from itertools import islice
 
 from benchmark.scenario.text import write_yaml
 from benchmark.simulation import World
-from scenarios.loading import load_world
+from scenarios.loader import load_world
 from scenarios.models import ScenarioVersion
 
 MAX_LINES = 2_000

@@ -13,7 +13,7 @@ from scenarios.wording.sketches import Sketch
 
 
 @dataclass(frozen=True)
-class Line:
+class OutlineStep:
     """The task, an event or a reference write. `terms` are the order and the window that bind a write."""
 
     number: int
@@ -32,7 +32,7 @@ class Condition:
 @dataclass(frozen=True)
 class Outline:
     start: str
-    lines: list[Line]
+    lines: list[OutlineStep]
     conditions: list[Condition]
     tools: list[tuple[str, list[tuple[str, Tool]]]]
 
@@ -60,7 +60,7 @@ def outline_of(scenario: Scenario) -> Outline:
     )
 
 
-def _line(words: Sentences, sketch: Sketch, node: Node) -> Line:
+def _line(words: Sentences, sketch: Sketch, node: Node) -> OutlineStep:
     terms = [words.order(sketch), words.window(sketch)] if sketch.is_write else []
     sentence = "The user gives the task" if sketch.id == TASK else words.sentence(sketch)
-    return Line(sketch.number, node, sentence, ", ".join(filter(None, terms)), write_yaml(node.args))
+    return OutlineStep(sketch.number, node, sentence, ", ".join(filter(None, terms)), write_yaml(node.args))

@@ -10,7 +10,7 @@ from tests.support.browser import assert_accessible
 STORE = """
     import sys; sys.path.insert(0, {root!r})
     from benchmark.episode import Settings
-    from runs.built_in import baseline
+    from runs.agents.built_in import baseline
     from tests.support import playing, replays
     suite = playing.suite_of(replays.knock(), name="replay-knocks")
     run = playing.launched(suite, baseline("slow"), repeats=31, settings=Settings())

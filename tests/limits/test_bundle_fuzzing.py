@@ -10,11 +10,11 @@ from django.db import transaction
 
 from benchmark.library import bundled_scenario
 from benchmark.simulation import InputError
-from runs.built_in import baseline
-from runs.leaderboard.board import Choice
+from runs.agents.built_in import baseline
 from runs.models import StoredEpisode
-from runs.publishing.bundle_importing import import_bundle
-from runs.publishing.bundle_writing import export_bundle
+from runs.results.bundles.importer import import_bundle
+from runs.results.bundles.writer import export_bundle
+from runs.results.leaderboard.board import Choice
 from tests.limits.mutating import EXAMPLES, mutated, mutated_bytes
 from tests.support.playing import played, saved_model, suite_of
 

@@ -32,8 +32,8 @@ def server(new_installation):
             resource.setrlimit(resource.RLIMIT_NOFILE, (files, most))
         site.token, *secrets = installation.python("""
             from accounts.models import ApiToken, User
-            from runs.gateway.issuing import Offer, issue
-            from scenarios.finding import find_scenario
+            from runs.gateway.secret_urls import Offer, issue
+            from scenarios.lookup import find_scenario
             print(ApiToken.objects.issue(User.objects.create_user("rosa", "researcher"), "trials"))
             print(*(issue(Offer(find_scenario("text-a-friend"))).secret for _ in range(2)))
         """).split()

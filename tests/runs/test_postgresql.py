@@ -10,13 +10,13 @@ from pytest import approx
 
 from accounts.models import Role, User
 from benchmark.formats.gaia2 import read_scenario
-from runs.built_in import baseline
-from runs.exchange.importing import TraceImport, import_traces
-from runs.leaderboard.board import leaderboard
-from runs.leaderboard.keeping import store_tallies
+from runs.agents.built_in import baseline
+from runs.episodes.regrades import work_on
+from runs.exchange.trace_import import TraceImport, import_traces
 from runs.models import Regrade
-from runs.publishing.bundle_importing import import_bundle
-from runs.regrading.regrading import work_on
+from runs.results.bundles.importer import import_bundle
+from runs.results.leaderboard.board import leaderboard
+from runs.results.leaderboard.tally_cache import store_tallies
 from tests.support import gaia2
 from tests.support.forms import posted
 from tests.support.installation import ROOT

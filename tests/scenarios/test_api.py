@@ -5,7 +5,7 @@ from rest_framework.test import APIClient
 
 from accounts.models import ApiToken
 from benchmark.scenario import Scenario
-from scenarios.finding import find_suite, find_world
+from scenarios.lookup import find_suite, find_world
 from tests.support.library import WORLD, as_file, document, names_by_split, stored
 
 

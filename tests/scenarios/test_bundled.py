@@ -3,8 +3,8 @@ import pytest
 from benchmark.library import bundled_scenario, bundled_suite, world_names
 from scenarios import bundled
 from scenarios.bundled import load_library, prove_library
-from scenarios.finding import find_scenario, find_suite, find_world
-from scenarios.loading import load_scenario
+from scenarios.loader import load_scenario
+from scenarios.lookup import find_scenario, find_suite, find_world
 from scenarios.models import NamedWorld, SplitContents, Suite, SuiteVersion
 from tests.support.library import names_by_split, stored
 

@@ -13,8 +13,8 @@ from django.utils import timezone
 import benchmark
 from benchmark.library import world_names
 from benchmark.scenario.text import parse_yaml
-from scenarios.finding import find_scenario, find_suite
 from scenarios.jobs import work_on
+from scenarios.lookup import find_scenario, find_suite
 from scenarios.models import Job, JobFile, StoredScenario
 from tests.support.library import PEOPLE, as_file, document, imported, names_by_split, stored
 

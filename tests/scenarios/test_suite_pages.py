@@ -1,6 +1,6 @@
 import pytest
 
-from scenarios.finding import find_scenario, find_suite
+from scenarios.lookup import find_scenario, find_suite
 from tests.support.library import document, imported, names_by_split, stored
 
 pytestmark = pytest.mark.django_db

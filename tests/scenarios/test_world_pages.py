@@ -5,9 +5,9 @@ import pytest
 from benchmark.apps import app_types
 from benchmark.scenario import WorldDocument
 from benchmark.simulation import InputError
-from scenarios.finding import find_scenario, find_world
+from scenarios.lookup import find_scenario, find_world
 from scenarios.models import NamedWorld
-from scenarios.worlds.editing import save_record
+from scenarios.worlds.edits import save_record
 from scenarios.worlds.tables import table_of, tables_of
 from tests.support.library import PEOPLE, as_file, stored
 

@@ -6,10 +6,10 @@ from io import StringIO
 from django.core.management import call_command
 from django.db import connection
 
-from runs.finding import agent_for_model, find_agent
-from runs.launching import Plan, launch
+from runs.agents.lookup import agent_for_model, find_agent
+from runs.lifecycle.launch import Plan, launch
 from runs.models import Run, Worker
-from scenarios.finding import find_suite
+from scenarios.lookup import find_suite
 from scenarios.models import ScenarioVersion
 from tests.speed.measuring import cost
 

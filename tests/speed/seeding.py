@@ -7,8 +7,8 @@ from django.db import connection, transaction
 from django.db.models import F, Max, Min
 from django.utils import timezone
 
-from runs.leaderboard.keeping import store_tallies
 from runs.models import Run, StoredEpisode, StoredStep, StoredVerdict, Worker
+from runs.results.leaderboard.tally_cache import store_tallies
 
 
 def grow_to(episodes, in_one_run):

@@ -46,8 +46,8 @@ class Served:
         self._secrets = json.loads(
             installation.python(f"""
                 import json
-                from runs.gateway.issuing import Offer, issue
-                from scenarios.finding import find_scenario, find_suite
+                from runs.gateway.secret_urls import Offer, issue
+                from scenarios.lookup import find_scenario, find_suite
                 made = {{name: issue(eval(f"Offer({{offer}})")) for name, offer in {offers!r}.items()}}
                 print(json.dumps({{name: issued.secret for name, issued in made.items()}}))
             """)

@@ -4,8 +4,8 @@ import json
 from io import BytesIO
 
 from benchmark.scenario import Scenario
-from scenarios.finding import find_world
-from scenarios.importing import Destination, import_scenarios
+from scenarios.imports import Destination, import_scenarios
+from scenarios.lookup import find_world
 from scenarios.models import ScenarioVersion
 
 PEOPLE = [

@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 from benchmark.episode import Settings
-from runs.launching import Plan, launch
+from benchmark.site.interruptions import Interrupted
+from runs.lifecycle import claims, leases
+from runs.lifecycle.launch import Plan, launch
 from runs.models import Agent, Endpoint
-from runs.working import claims, leases
-from runs.working.checks import make_checks
-from runs.working.interruptions import Interrupted
-from runs.working.playing import play_episodes
+from runs.worker.agent_checks import make_checks
+from runs.worker.episode_runner import play_episodes
 from scenarios.models import ScenarioVersion, SplitContents, Suite
 
 
@@ -35,7 +35,7 @@ def play_queued():
     for check in claims.waiting_checks():
         [(lease, claimed)] = claims.claim_check(check).items()
         make_checks(claimed, lease)
-    while lines := claims.waiting_lines():
+    while lines := claims.waiting_queues():
         [(lease, claimed)] = claims.claim(lines[0]).items()
         with suppress(Interrupted):
             play_episodes(claimed, lease)

@@ -7,8 +7,8 @@ from django.utils.html import strip_tags
 from benchmark.agents import call_by_hand
 from benchmark.episode import Episode, Settings, verdict_of
 from benchmark.scenario import Scenario
-from runs.built_in import baseline
-from runs.recording import record_episode
+from runs.agents.built_in import baseline
+from runs.lifecycle.recording import record_episode
 from scenarios.models import ScenarioVersion
 from tests.support.calendar import ALICE, BOB, NEW_YORK, Office, hour
 from tests.support.small_scenarios import ANA, BOOK, INCOMING, TEXT, WAIT, answer, call, event, reply, scenario, write

@@ -1,9 +1,9 @@
 """Runs whose outcomes are made up, for what adds episodes up and never reads their steps."""
 
 from benchmark.episode import Settings
-from runs.launching import Plan, plan_run
+from runs.lifecycle.launch import Plan, plan_run
+from runs.lifecycle.recording import note_change
 from runs.models import Agent, StoredEpisode
-from runs.recording import note_change
 from tests.support.playing import suite_of
 from tests.support.small_scenarios import answer, scenario
 

@@ -8,7 +8,7 @@ from accounts.models import User
 from benchmark.site.addresses import site_url
 from benchmark.site.arguments import add_port_option
 from benchmark.site.commands import RehearsalCommand
-from benchmark.site.serving import serve_until_stopped
+from benchmark.site.startup import serve_until_stopped
 
 
 class Command(RehearsalCommand):

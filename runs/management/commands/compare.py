@@ -7,10 +7,10 @@ from benchmark.simulation import Json
 from benchmark.site.arguments import add_json_option
 from benchmark.site.commands import RehearsalCommand
 from benchmark.site.templatetags.figures import percent
-from runs.compare.comparison import compare, public_comparison
-from runs.leaderboard.wording import p_value, points
 from runs.management.boards import add_suite_options
 from runs.management.tables import as_table
+from runs.results.compare.comparison import compare, public_comparison
+from runs.results.leaderboard.wording import p_value, points
 
 DROP, UNFINISHED = 3, 4
 

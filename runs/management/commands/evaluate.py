@@ -7,13 +7,13 @@ from django.template.defaultfilters import pluralize
 from benchmark.simulation import InputError
 from benchmark.site.arguments import add_json_option, positive
 from benchmark.site.templatetags.figures import money
-from runs.estimate import estimate
-from runs.finding import agent_for_model, find_agent, names_a_model
-from runs.launching import Plan, launch
-from runs.management.following import RunCommand
+from runs.agents.lookup import agent_for_model, find_agent, names_a_model
+from runs.lifecycle.estimate import estimate
+from runs.lifecycle.launch import Plan, launch
+from runs.management.run_command import RunCommand
 from runs.management.setting_options import add_setting_options, chosen_settings
 from runs.models import Agent
-from scenarios.finding import find_suite
+from scenarios.lookup import find_suite
 
 ENDPOINT_OPTIONS = ("concurrency", "requests_per_minute", "timeout", "stream")
 

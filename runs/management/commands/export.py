@@ -7,12 +7,12 @@ from django.core.management import CommandError, CommandParser
 from benchmark.formats.gaia2.losses import losses_of
 from benchmark.simulation import InputError
 from benchmark.site.commands import RehearsalCommand
-from runs.exchange import exporting
-from runs.finding import find_episode, find_run
-from runs.gateway.abandoning import expire_sessions
+from runs.exchange import exports
+from runs.gateway.expiry import expire_sessions
+from runs.lifecycle.lookup import find_episode, find_run
 from runs.models.episodes import STATUSES
-from scenarios.finding import find_scenario, find_suite
-from scenarios.loading import load_scenario
+from scenarios.loader import load_scenario
+from scenarios.lookup import find_scenario, find_suite
 
 
 class Command(RehearsalCommand):
@@ -23,7 +23,7 @@ class Command(RehearsalCommand):
         parser.add_argument("name", metavar="NAME", help="a run's or an episode's number, or else a name")
         parser.add_argument(
             "--format",
-            choices=exporting.RUN_FORMATS,
+            choices=exports.RUN_FORMATS,
             default="gaia2",
             help="by default gaia2, the only one for a suite or a scenario",
         )
@@ -48,19 +48,19 @@ class Command(RehearsalCommand):
             raise CommandError(f"{path} cannot be written: {error.strerror}") from None
         self.stdout.write(str(path))
 
-    def _export(self, what: str, name: str, kind: str, agent: str, status: str) -> exporting.Export:
+    def _export(self, what: str, name: str, kind: str, agent: str, status: str) -> exports.Export:
         if what == "run":
             expire_sessions()
-            return exporting.export_run(find_run(name), kind, agent=agent, status=status)
+            return exports.export_run(find_run(name), kind, agent=agent, status=status)
         if agent or status:
             raise InputError("--agent and --status choose among a run's episodes")
         if what == "episode":
-            return exporting.export_episode(find_episode(name), kind)
+            return exports.export_episode(find_episode(name), kind)
         if kind != "gaia2":
             raise InputError(f"a {what} can be exported only as gaia2")
         if what == "suite":
-            return exporting.export_suite(find_suite(name))
-        export = exporting.export_scenario(version := find_scenario(name))
+            return exports.export_suite(find_suite(name))
+        export = exports.export_scenario(version := find_scenario(name))
         for loss in losses_of(load_scenario(version)):
             self.stderr.write(f"Not expressed: {loss}")
         return export

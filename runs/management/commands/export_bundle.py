@@ -5,8 +5,8 @@ from django.core.management import CommandError, CommandParser
 
 from benchmark.site.commands import RehearsalCommand
 from runs.management.boards import add_board_options, chosen_board
-from runs.publishing.bundle_format import EXTENSION
-from runs.publishing.bundle_writing import export_bundle
+from runs.results.bundles.schema import EXTENSION
+from runs.results.bundles.writer import export_bundle
 
 
 class Command(RehearsalCommand):

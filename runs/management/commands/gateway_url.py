@@ -5,10 +5,10 @@ from django.core.management import CommandError, CommandParser
 from benchmark.site.addresses import site_url
 from benchmark.site.arguments import add_port_option, positive
 from benchmark.site.commands import RehearsalCommand
-from runs.finding import find_agent
-from runs.gateway.issuing import DEFAULT_AGENT, Offer, issue
+from runs.agents.lookup import find_agent
+from runs.gateway.secret_urls import DEFAULT_AGENT, Offer, issue
 from runs.management.setting_options import add_setting_options, chosen_settings
-from scenarios.finding import find_scenario, find_suite
+from scenarios.lookup import find_scenario, find_suite
 
 
 class Command(RehearsalCommand):

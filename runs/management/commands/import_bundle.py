@@ -7,11 +7,11 @@ from django.core.management import CommandError, CommandParser
 
 from benchmark.site.arguments import add_json_option
 from benchmark.site.commands import RehearsalCommand
-from runs.leaderboard.board import leaderboard
-from runs.leaderboard.choosing import find_results
 from runs.management.tables import as_table
-from runs.publishing.bundle_importing import BundleReport, check_bundle, import_bundle
-from runs.publishing.tables import caption, readable_table
+from runs.results.bundles.importer import BundleReport, check_bundle, import_bundle
+from runs.results.leaderboard.board import leaderboard
+from runs.results.leaderboard.selection import find_results
+from runs.results.publishing.tables import caption, readable_table
 
 DIFFERS = 3
 

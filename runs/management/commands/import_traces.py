@@ -6,8 +6,8 @@ from rich.console import Console
 
 from benchmark.site.arguments import add_json_option
 from benchmark.site.commands import RehearsalCommand
-from runs.exchange.importing import TraceImport, import_traces
-from runs.finding import find_agent
+from runs.agents.lookup import find_agent
+from runs.exchange.trace_import import TraceImport, import_traces
 
 
 class Command(RehearsalCommand):

@@ -5,14 +5,14 @@ from django.core.management import CommandError, CommandParser
 
 from benchmark.site.arguments import add_json_option, positive
 from benchmark.site.commands import RehearsalCommand
-from runs.leaderboard.board import leaderboard
-from runs.leaderboard.choosing import MEANINGS
-from runs.leaderboard.public import public_board
-from runs.leaderboard.wording import setup_in_words
 from runs.management.boards import add_board_options, chosen_board
 from runs.management.tables import as_table
-from runs.publishing.methods import methods
-from runs.publishing.tables import TABLE_FORMATS, caption, readable_table
+from runs.results.leaderboard.board import leaderboard
+from runs.results.leaderboard.public_fields import public_board
+from runs.results.leaderboard.selection import MEANINGS
+from runs.results.leaderboard.wording import setup_in_words
+from runs.results.publishing.methods import methods
+from runs.results.publishing.tables import TABLE_FORMATS, caption, readable_table
 
 
 class Command(RehearsalCommand):

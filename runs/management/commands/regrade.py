@@ -9,10 +9,11 @@ from benchmark.scenario import Policy
 from benchmark.simulation import InputError
 from benchmark.site.arguments import add_json_option
 from benchmark.site.commands import RehearsalCommand
-from runs.finding import find_agent, find_run
-from runs.management.following import spending
+from runs.agents.lookup import find_agent
+from runs.episodes import regrades
+from runs.lifecycle.lookup import find_run
+from runs.management.run_command import spending
 from runs.models import Agent, Regrade
-from runs.regrading import regrading
 
 NO_JUDGE = "none"
 
@@ -45,10 +46,10 @@ class Command(RehearsalCommand):
         )
         _work(regrade)
         if options["apply"]:
-            regrading.accept(regrade)
+            regrades.accept(regrade)
             _work(regrade)
-        counts = regrading.counts_of(regrade)
-        notable = regrade.results.filter(regrading.GROUPS["flips"] | regrading.GROUPS["need_rerun"]).order_by("episode")
+        counts = regrades.counts_of(regrade)
+        notable = regrade.results.filter(regrades.GROUPS["flips"] | regrades.GROUPS["need_rerun"]).order_by("episode")
         listed = list(notable.values("episode", "before", "after", "overridden", "message", "needs_rerun"))
         if options["json"]:
             report = {"run": regrade.run_id, "applied": options["apply"], **counts, "changes": listed}
@@ -77,7 +78,7 @@ def _judge(name: str | None) -> Agent | None:
 def _work(regrade: Regrade) -> None:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(regrade.get_state_display(), total=regrading.progress_of(regrade)[1])
-        regrading.work_on(regrade, lambda: bar.advance(task))
+        task = bar.add_task(regrade.get_state_display(), total=regrades.progress_of(regrade)[1])
+        regrades.work_on(regrade, lambda: bar.advance(task))
     if regrade.fault:
         raise CommandError(regrade.fault)

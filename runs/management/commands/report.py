@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 from benchmark.site.arguments import add_json_option
-from runs.finding import find_run
-from runs.management.following import RunCommand
+from runs.lifecycle.lookup import find_run
+from runs.management.run_command import RunCommand
 
 
 class Command(RunCommand):

@@ -3,9 +3,10 @@ from typing import Any
 from django.core.management import CommandParser
 
 from benchmark.site.arguments import add_json_option
-from runs import controls
-from runs.finding import find_run, take_keys_from_environment
-from runs.management.following import RunCommand
+from runs.agents.lookup import take_keys_from_environment
+from runs.lifecycle import controls
+from runs.lifecycle.lookup import find_run
+from runs.management.run_command import RunCommand
 
 
 class Command(RunCommand):

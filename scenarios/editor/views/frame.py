@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from accounts.access import requires
 from accounts.models import Role
 from benchmark.simulation import Json
-from scenarios.editor.reading import Reading
+from scenarios.editor.draft_state import DraftState
 from scenarios.editor.rows import problem_list
 from scenarios.models.drafts import Conflict, Draft
 from scenarios.schema_forms import action_in
@@ -44,7 +44,7 @@ def saved(request: HttpRequest, draft: Draft, **fields: Json) -> bool:
     return True
 
 
-def render_tab(request: HttpRequest, tab: str, template: str, reading: Reading, **context: Any) -> HttpResponse:
+def render_tab(request: HttpRequest, tab: str, template: str, reading: DraftState, **context: Any) -> HttpResponse:
     frame = {
         "draft": reading.draft,
         "reading": reading,

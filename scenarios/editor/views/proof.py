@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, redirect
 
 from accounts.access import signed_in_user
 from benchmark.simulation import InputError
-from scenarios.editor.publishing import find_snapshot, publish, snapshots_of
-from scenarios.editor.reading import Reading
+from scenarios.editor.draft_state import DraftState
+from scenarios.editor.snapshots import find_snapshot, publish, snapshots_of
 from scenarios.editor.views.frame import for_authors, render_tab
 from scenarios.models import Draft, ScenarioVersion
 from scenarios.wording.changes import changed_records
@@ -21,9 +21,9 @@ LONGEST_WAIVER = 2000
 def proof(request: HttpRequest, pk: UUID) -> HttpResponse:
     """A POST publishes, if the draft is still what the page showed."""
     draft = get_object_or_404(Draft, pk=pk)
-    reading = Reading(draft)
+    reading = DraftState(draft)
     if (scenario := reading.scenario) is None:
-        return render_tab(request, "draft-proof", "editor/proof.html", reading)
+        return render_tab(request, "draft-proof", "scenarios/editor/proof.html", reading)
     waiver, refusal = request.POST.get("waiver", "")[:LONGEST_WAIVER], ""
     if request.POST:
         try:
@@ -46,7 +46,7 @@ def proof(request: HttpRequest, pk: UUID) -> HttpResponse:
     return render_tab(
         request,
         "draft-proof",
-        "editor/proof.html",
+        "scenarios/editor/proof.html",
         reading,
         steps=steps,
         version=find_snapshot(draft, scenario),

@@ -11,7 +11,7 @@ from benchmark.scenario.outside_app import OutsideApp
 from benchmark.simulation import InputError, Json, plain
 from benchmark.site.paging import page_of
 from scenarios.editor import own_records
-from scenarios.editor.reading import Reading
+from scenarios.editor.draft_state import DraftState
 from scenarios.editor.views.frame import for_authors, render_tab, saved
 from scenarios.models import Draft
 from scenarios.schema_forms import SchemaForm
@@ -22,7 +22,7 @@ CHANGES_LISTED = 100
 
 @for_authors
 def records(request: HttpRequest, pk: UUID) -> HttpResponse:
-    reading = Reading(get_object_or_404(Draft, pk=pk))
+    reading = DraftState(get_object_or_404(Draft, pk=pk))
     document = _changed(request, reading) if request.POST else None
     if document is not None and saved(request, reading.draft, document=document):
         return redirect(request.get_full_path())
@@ -45,12 +45,12 @@ def records(request: HttpRequest, pk: UUID) -> HttpResponse:
         page = page_of(request, table.search(request.GET.get("q", "")))
         columns, rows = table.rows(list(page))
         context |= {"page": page, "columns": columns, "rows": rows}
-    return render_tab(request, "draft-world", "editor/records.html", reading, **context)
+    return render_tab(request, "draft-world", "scenarios/editor/records.html", reading, **context)
 
 
 @for_authors
 def record(request: HttpRequest, pk: UUID) -> HttpResponse:
-    reading = Reading(get_object_or_404(Draft, pk=pk))
+    reading = DraftState(get_object_or_404(Draft, pk=pk))
     table, key = _table(request, reading), request.GET.get("key")
     if table is None or (key is not None and key not in table.records):
         raise Http404
@@ -70,10 +70,10 @@ def record(request: HttpRequest, pk: UUID) -> HttpResponse:
     if is_in_conflict:
         # Only this record would be written, so saving once more is safe when the author has been told.
         context["stamp"] = reading.draft.new_stamp()
-    return render_tab(request, "draft-world", "editor/record.html", reading, **context)
+    return render_tab(request, "draft-world", "scenarios/editor/record.html", reading, **context)
 
 
-def _changed(request: HttpRequest, reading: Reading) -> dict[str, Json]:
+def _changed(request: HttpRequest, reading: DraftState) -> dict[str, Json]:
     if request.POST.get("add_app") in app_types():
         return own_records.with_app(reading, request.POST["add_app"])
     if "reset_app" in request.POST:
@@ -86,6 +86,6 @@ def _changed(request: HttpRequest, reading: Reading) -> dict[str, Json]:
     return reading.document
 
 
-def _table(request: HttpRequest, reading: Reading) -> WorldTable | None:
+def _table(request: HttpRequest, reading: DraftState) -> WorldTable | None:
     named = request.GET.get("app"), request.GET.get("table")
     return next((table for table in tables_of(reading.world) if (table.app, table.name) == named), None)

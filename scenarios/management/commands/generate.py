@@ -9,8 +9,8 @@ from benchmark.library import MAX_WORLD_SIZE
 from benchmark.scenario import CAPABILITIES
 from benchmark.site.arguments import add_json_option
 from benchmark.site.commands import RehearsalCommand
-from scenarios.forms.generating import GROUPS, GenerateSuiteForm, new_seed
-from scenarios.generating import DEFAULT_SIZE, generate
+from scenarios.forms.generation import GROUPS, GenerateSuiteForm, new_seed
+from scenarios.generation import DEFAULT_SIZE, generate
 
 _OPTIONS = {"name": "--suite", "size": "--size", "seed": "--seed", "groups": "--groups", "world_size": "--world-size"}
 

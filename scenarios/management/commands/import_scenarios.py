@@ -10,7 +10,7 @@ from rich.console import Console
 from benchmark.site.arguments import add_json_option
 from benchmark.site.commands import RehearsalCommand
 from scenarios.forms.fields import NameField
-from scenarios.importing import Destination, import_scenarios, read_start
+from scenarios.imports import Destination, import_scenarios, read_start
 
 
 class Command(RehearsalCommand):

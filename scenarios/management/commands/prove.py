@@ -7,9 +7,9 @@ from rich.console import Console
 
 from benchmark.site.arguments import add_json_option
 from benchmark.site.commands import RehearsalCommand
-from scenarios.finding import find_suite
+from scenarios.lookup import find_suite
 from scenarios.models import ScenarioVersion
-from scenarios.proving import prove_version
+from scenarios.proofs import prove_version
 
 
 class Command(RehearsalCommand):

@@ -3,8 +3,8 @@ import pytest
 from benchmark.episode import Settings, verdict_on
 from benchmark.formats.calendar_gym import read_scenario
 from benchmark.scenario import Scenario
-from runs.authoring.seeding import draft_from
-from runs.built_in import baseline
+from runs.agents.built_in import baseline
+from runs.authoring.reference_drafts import draft_from
 from scenarios.models import Draft
 from tests.support.drafts import Page
 from tests.support.outside.gym import Gym

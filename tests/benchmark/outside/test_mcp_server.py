@@ -4,9 +4,9 @@ import benchmark
 from benchmark.episode import Episode, Settings, verdict_on
 from benchmark.proof import prove
 from benchmark.simulation import InputError
-from runs import controls
-from runs.built_in import baseline
-from runs.gateway.issuing import Offer, issue
+from runs.agents.built_in import baseline
+from runs.gateway.secret_urls import Offer, issue
+from runs.lifecycle import controls
 from runs.models import StoredEpisode
 from scenarios.models import OutsideSystem, ScenarioVersion
 from tests.support.outside.systems import TOKEN, attempt, registered, replayed

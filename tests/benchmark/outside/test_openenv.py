@@ -3,7 +3,7 @@ import pytest
 from benchmark.episode import Settings, verdict_on
 from benchmark.outside import OutsideFault, connect
 from benchmark.scenario import Scenario
-from runs.built_in import baseline
+from runs.agents.built_in import baseline
 from tests.support.outside.systems import attempt, registered, replayed
 from tests.support.playing import played, suite_of
 

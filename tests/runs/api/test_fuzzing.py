@@ -24,7 +24,7 @@ print("Connections are refused.", file=sys.stderr)
 """
 SEED = """
 from accounts.models import ApiToken, User
-from runs.built_in import baseline
+from runs.agents.built_in import baseline
 from tests.support.playing import played, suite_of
 from tests.support.small_scenarios import UNBOOK, answer, scenario, write
 

@@ -8,10 +8,10 @@ from drf_spectacular.generators import SchemaGenerator
 from rest_framework.test import APIClient
 
 from accounts.models import ApiToken
-from runs.built_in import baseline
+from runs.agents.built_in import baseline
+from runs.lifecycle.progress import Progress
+from runs.lifecycle.recording import error_episode
 from runs.models import Agent, Endpoint, Run
-from runs.progress import Progress
-from runs.recording import error_episode
 from tests.support.playing import launched, play_queued, played, saved_model, suite_of
 from tests.support.small_scenarios import UNBOOK, answer, scenario, write
 

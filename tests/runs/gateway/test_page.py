@@ -3,9 +3,9 @@ import re
 import pytest
 
 from runs.gateway.refusals import UnknownUrl
-from runs.gateway.serving import gateway_at
+from runs.gateway.served_url import gateway_at
 from runs.models import GatewayUrl
-from scenarios.finding import find_scenario, find_suite
+from scenarios.lookup import find_scenario, find_suite
 from tests.support.browser import assert_accessible
 from tests.support.gateway import DONE, action, http_client
 

@@ -9,19 +9,19 @@ from django.core.management import CommandError, call_command
 from benchmark.apps.user_interface import REPLY
 from benchmark.episode import Settings, verdict_on
 from benchmark.simulation import InputError
-from runs import controls
-from runs.built_in import exact_judge
-from runs.gateway import live, openenv
+from runs.agents.built_in import exact_judge
+from runs.gateway import episode_cache, openenv
 from runs.gateway import session as session_module
-from runs.gateway.abandoning import expire_sessions
 from runs.gateway.control_tools import START_EPISODE, call_any, instructions
-from runs.gateway.issuing import Offer, issue, revoke
+from runs.gateway.expiry import expire_sessions
 from runs.gateway.refusals import AtCapacity, NothingToPlay, UnknownSession, UnknownUrl
-from runs.gateway.serving import gateway_at
+from runs.gateway.secret_urls import Offer, issue, revoke
+from runs.gateway.served_url import gateway_at
 from runs.gateway.session import Session
+from runs.lifecycle import controls
 from runs.models import Agent, Endpoint, GatewaySession, GatewayUrl, StoredEpisode, StoredStep, UnrecordedStep
-from scenarios.finding import find_scenario
-from scenarios.loading import load_scenario
+from scenarios.loader import load_scenario
+from scenarios.lookup import find_scenario
 from scenarios.models import ScenarioVersion, Suite
 from scenarios.models.suites import SplitContents
 from tests.support import small_scenarios as small
@@ -68,10 +68,10 @@ def test_any_process_goes_on_from_the_log(records, cache):
     def call(tool, arguments):
         caches.reverse()
         if cache != "warm":
-            live._episodes.clear()
-            live._episodes.update(caches[0] if cache == "stale" else {})
+            episode_cache._episodes.clear()
+            episode_cache._episodes.update(caches[0] if cache == "stale" else {})
         step = player.call(tool, arguments)
-        caches[0] = dict(live._episodes)
+        caches[0] = dict(episode_cache._episodes)
         return step["observation"], step["done"], step["reward"]
 
     player.reset()
@@ -244,7 +244,7 @@ def test_app_agents_are_played_by_the_chosen_model_and_its_faults_are_not_the_ag
     player = Player(offer(settings=Settings(agent2agent=1), app_agent=model))
     model_server.script(Reply(calls=[(TEXT, DOOR_CODE)]), Reply("Sent."))
     assert player.call("Messages__expert_agent", {"task": "Text it."})["observation"]["result"]["data"] == "Sent."
-    live._episodes.clear()
+    episode_cache._episodes.clear()
     assert player.call(REPLY, DONE)["reward"] == 1
     player.reset()
     model_server.fail((400, "No.", {}))

@@ -2,10 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from runs import grid
-from runs.built_in import baseline, exact_judge
-from runs.launching import Plan, plan_run
+from runs.agents.built_in import baseline, exact_judge
+from runs.lifecycle.launch import Plan, plan_run
 from runs.models import Agent, Run
+from runs.results import run_grid
 from tests.support.playing import launched, played, saved_model, suite_of
 from tests.support.small_scenarios import answer, scenario
 
@@ -81,7 +81,7 @@ def test_a_run_is_paused_resumed_and_cancelled_from_its_page(researcher_client, 
 
 
 def test_a_row_of_very_many_repeats_shows_the_first_ones(viewer_client, suite, monkeypatch):
-    monkeypatch.setattr(grid, "MOST_MARKS", 4)
+    monkeypatch.setattr(run_grid, "MOST_MARKS", 4)
     page = viewer_client.get(launched(suite, baseline("idle"), baseline("slow"), repeats=3).get_absolute_url())
     assert [[episode.repeat for episode in cell] for cell in page.context["rows"][0].cells] == [[0, 1], [0, 1]]
     assert page.context["is_cut"]

@@ -97,7 +97,7 @@ def stock_openenv(openenv_python):
 
 def registered(name, kind, url, token="", **fields):
     from scenarios.models import OutsideSystem
-    from scenarios.trying_systems import try_system
+    from scenarios.system_check import try_system
 
     system = OutsideSystem.objects.create(name=name, kind=kind, url=url, encrypted_token=encrypt(token), **fields)
     try_system(system)

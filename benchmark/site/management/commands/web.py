@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from benchmark.site.arguments import add_port_option, positive
 from benchmark.site.commands import RehearsalCommand
-from benchmark.site.serving import serve_until_stopped
+from benchmark.site.startup import serve_until_stopped
 
 
 class Command(RehearsalCommand):

@@ -1,0 +1,1 @@
+"""Plain SQL, transactions that outlast an outage, and paging."""

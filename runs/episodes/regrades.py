@@ -1,0 +1,140 @@
+"""Previews a regrade and applies it. Either can be interrupted and done again, by a page, a worker or a command."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Count, F, Q
+from django.utils import timezone
+
+from benchmark.episode import verdict_on
+from benchmark.grading import Verdict
+from runs.episodes.reviews import override
+from runs.episodes.version_compatibility import what_needs_a_rerun
+from runs.lifecycle.recording import store_verdict
+from runs.model_calls.judge_cache import judge_of
+from runs.models import Agent, Regrade, Regraded, StoredEpisode
+from scenarios.loader import load_scenario
+from scenarios.models import ScenarioVersion
+from scenarios.models.fields import storable
+
+logger = logging.getLogger(__name__)
+
+State, Fate = Regrade.State, Regraded.Fate
+GROUPS = {
+    "flips": ~Q(before=F("after")) & Q(overridden=False),
+    "need_rerun": ~Q(needs_rerun=""),
+    "overridden": Q(overridden=True),
+    "unchanged": Q(before=F("after"), overridden=False),
+    "outdated": Q(fate=Fate.OUTDATED),
+}
+"""Each episode flips, is overridden or is unchanged. It may also need a rerun, or be outdated."""
+
+
+def work_on(regrade: Regrade, on_progress: Callable[[], object] = lambda: None) -> None:
+    """Finish the preview, or finish applying it."""
+    own = Regrade.objects.filter(pk=regrade.pk, state=regrade.state)
+    if regrade.state == State.PREVIEWING:
+        waiting = regrade.episodes.exclude(pk__in=regrade.results.values("episode")).order_by("version__world", "pk")
+        ids, work, then = list(waiting.values_list("pk", flat=True)), _preview, State.PREVIEWED
+    elif regrade.state == State.APPLYING:
+        ids = list(regrade.results.filter(fate=Fate.PROPOSED).values_list("episode", flat=True))
+        work, then = _apply, State.APPLIED
+    else:
+        return
+    for episode_id in ids:
+        try:
+            work(regrade, episode_id)
+        except Exception as error:
+            logger.exception("Regrade %s stopped at episode %s", regrade.pk, episode_id)
+            own.update(fault=storable(f"It stopped at episode {episode_id}: {error!r}"))
+            break
+        own.update(updated_at=timezone.now(), fault="")
+        on_progress()
+    else:
+        own.update(state=then, fault="")
+    regrade.refresh_from_db()
+
+
+def accept(regrade: Regrade) -> None:
+    """After this, `work_on` applies what was previewed."""
+    Regrade.objects.filter(pk=regrade.pk, state=State.PREVIEWED).update(state=State.APPLYING, updated_at=timezone.now())
+    regrade.refresh_from_db()
+
+
+def counts_of(regrade: Regrade) -> dict[str, int]:
+    # An aggregate may not take the name of a column.
+    counted = regrade.results.aggregate(**{f"_{name}": Count("pk", rows) for name, rows in GROUPS.items()})
+    return {"episodes": regrade.results.count(), **{name[1:]: count for name, count in counted.items()}}
+
+
+def progress_of(regrade: Regrade) -> tuple[int, int]:
+    if regrade.state == State.PREVIEWING:
+        return regrade.results.count(), regrade.episodes.count()
+    return regrade.results.exclude(fate=Fate.PROPOSED).count(), regrade.results.count()
+
+
+def asks_a_model(regrade: Regrade) -> bool:
+    if regrade.keeps_judge:
+        return regrade.episodes.filter(judge__kind=Agent.Kind.MODEL).exists()
+    return regrade.judge is not None and regrade.judge.kind == Agent.Kind.MODEL
+
+
+def _preview(regrade: Regrade, episode_id: int) -> None:
+    episode = StoredEpisode.objects.with_names().get(pk=episode_id)
+    current, steps = episode.verdicts.defer("body").get(is_current=True), episode.load_steps()
+    judging = current.judge if regrade.keeps_judge else regrade.judge
+    judge, played = judge_of(judging, on_cost=partial(_charge, regrade)), load_scenario(episode.version)
+    version, needs_rerun = _version_asked_for(regrade, episode, current.version), ""
+    if version not in (episode.version, current.version) and (
+        parts := what_needs_a_rerun(episode, steps, played, load_scenario(version), judge)
+    ):
+        needs_rerun = f"Version {version.number} differs in its {', '.join(parts)}, so its checks are not applied."
+        version = current.version
+    settings = episode.load_settings().model_copy(update={"policy": regrade.policy or current.policy})
+    verdict = verdict_on(load_scenario(version), steps, settings, episode.seed, judge)
+    stopped = next((finding.message for finding in verdict.findings if finding.kind == "needs_rerun"), "")
+    result = Regraded(
+        regrade=regrade,
+        episode=episode,
+        replaces=current,
+        before=current.outcome,
+        after=verdict.outcome,
+        overridden=bool(current.reason),
+        message=storable(verdict.findings[0].message) if verdict.outcome != "pass" else "",
+        needs_rerun=f"{needs_rerun} {stopped}".strip(),
+        judge=judging,
+        version=version,
+        verdict=verdict.to_dict(),
+    )
+    Regraded.objects.bulk_create([result], ignore_conflicts=True)
+
+
+def _charge(regrade: Regrade, cost: float | None) -> None:
+    added = {"unpriced_calls": F("unpriced_calls") + 1} if cost is None else {"spent": F("spent") + cost}
+    Regrade.objects.filter(pk=regrade.pk).update(**added)
+
+
+def _version_asked_for(regrade: Regrade, episode: StoredEpisode, last_used: ScenarioVersion) -> ScenarioVersion:
+    if regrade.checks == Regrade.Checks.PLAYED:
+        return episode.version
+    latest = episode.version.scenario.current if regrade.checks == Regrade.Checks.LATEST else None
+    return latest or last_used
+
+
+@transaction.atomic
+def _apply(regrade: Regrade, episode_id: int) -> None:
+    """An override goes back on top, so that the episode has the same policy and judge as the rest of its run."""
+    episode = StoredEpisode.objects.select_for_update().get(pk=episode_id)
+    result = regrade.results.select_related("replaces").get(episode=episode)
+    if result.fate != Fate.PROPOSED:
+        return
+    old, verdict = result.replaces, Verdict.from_dict(result.verdict)
+    is_same = (old.judge_id, old.version_id, old.body) == (result.judge_id, result.version_id, result.verdict)
+    if old.is_current and not is_same:
+        store_verdict(episode, verdict, result.judge, version=result.version, author=regrade.author)
+        if result.overridden:
+            override(episode, old.load().outcome, old.reason, old.author)
+    result.fate = Fate.APPLIED if old.is_current else Fate.OUTDATED
+    result.save(update_fields=["fate"])

@@ -1,1 +1,0 @@
-"""Lists of episodes and of failures, and what people note on them."""

@@ -1,1 +1,0 @@
-"""Other ways on from a step of an episode."""

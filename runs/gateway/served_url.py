@@ -1,0 +1,153 @@
+"""A URL as it is served: its scenarios, each with its settings, and which comes next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from django.db.models import F
+from django.utils import timezone
+
+from benchmark.episode import Episode, Settings
+from benchmark.simulation import InputError
+from runs.gateway.refusals import NothingToPlay, UnknownUrl
+from runs.gateway.secret_urls import digest_of
+from runs.gateway.session_log import Lost, url_works
+from runs.lifecycle.launch import Plan
+from runs.lifecycle.recording import new_episode
+from runs.model_calls.judge_cache import judge_of
+from runs.models import Agent, GatewayUrl, Run, StoredEpisode
+from scenarios.loader import load_scenario
+from scenarios.models import ScenarioVersion, Split
+
+URLS_KEPT = 256
+State = StoredEpisode.State
+
+
+@dataclass(frozen=True)
+class Place:
+    """One scenario in one split."""
+
+    version: ScenarioVersion
+    split: Split | None
+    settings: Settings
+
+    def matches(self, scenario: str | None, split: str | None) -> bool:
+        return scenario in (None, self.version.scenario.name) and split in (None, self.split and self.split.name)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """An episode before it starts. `planned` is its row in a ranked run."""
+
+    place: int
+    seed: int
+    planned: int | None = None
+
+
+class Gateway:
+    def __init__(self, url: GatewayUrl) -> None:
+        self.url, self.is_ranked = url, url.run_id is not None
+        self._row = GatewayUrl.objects.filter(pk=url.pk)
+
+    @cached_property
+    def places(self) -> list[Place]:
+        url, settings = self.url, Settings.from_json(self.url.settings)
+        if url.version:
+            return [Place(url.version, None, settings)]
+        assert url.suite_version
+        by_split = Plan(url.suite_version, [url.agent], settings=settings).settings_by_split
+        entries = url.suite_version.entries.select_related("split", "version__scenario")
+        return [
+            Place(entry.version, entry.split, by_split[entry.split_id])
+            for entry in entries.defer("version__document", "version__proof")
+            if url.app_agent_id or not by_split[entry.split_id].agent2agent
+        ]
+
+    def episode(self, place: int, seed: int) -> Episode:
+        chosen = self.places[place]
+        return Episode(load_scenario(chosen.version), chosen.settings, seed, judge_of(self.model(self.url.judge_id)))
+
+    @staticmethod
+    def model(agent_id: int | None) -> Agent | None:
+        """Read afresh, because its endpoint's key and limits may have been mended."""
+        return Agent.objects.select_related("endpoint").get(pk=agent_id) if agent_id else None
+
+    def peek(self) -> Assignment:
+        """What a plain reset would get now. Nothing is taken."""
+        if self.is_ranked:
+            return self._next_planned()
+        return self._in_turn(range(len(self.places)))
+
+    def assign(self, scenario: str | None, split: str | None, seed: int | None) -> Assignment:
+        """In a transaction that has locked the URL. A ranked run fixes its own order and seeds."""
+        if self.is_ranked:
+            if scenario or split:
+                raise InputError("a ranked run deals its scenarios in order; leave out scenario and split")
+            return self._next_planned()
+        fitting = [n for n, place in enumerate(self.places) if place.matches(scenario, split)]
+        if not fitting:
+            asked = " in ".join(f"{kind} {name!r}" for kind, name in (("scenario", scenario), ("split", split)) if name)
+            raise InputError(f"this URL does not serve {asked}")
+        dealt = Assignment(fitting[0], self.url.seed) if scenario else self._in_turn(fitting)
+        if self.url.suite_version_id and not scenario:
+            self._row.update(dealt=F("dealt") + 1)
+        return dealt if seed is None else Assignment(dealt.place, seed)
+
+    def record_start(self, assignment: Assignment, label: str) -> int | None:
+        """The id of the episode's row, unless recording is off."""
+        self._row.update(started=F("started") + 1)
+        started = {"state": State.RUNNING, "started_at": timezone.now(), "label": label}
+        if assignment.planned is not None:
+            if not StoredEpisode.objects.filter(pk=assignment.planned, state=State.QUEUED).update(**started):
+                raise Lost
+            return assignment.planned
+        if not self.url.records:
+            return None
+        url, place = self.url, self.places[assignment.place]
+        stored = new_episode(
+            place.version,
+            url.agent,
+            place.settings,
+            origin=StoredEpisode.Origin.GATEWAY,
+            split=place.split,
+            seed=assignment.seed,
+            judge_id=url.judge_id,
+            app_agent_id=url.app_agent_id if place.settings.agent2agent else None,
+            author_id=url.author_id,
+            **started,
+        )
+        stored.save()
+        return stored.pk
+
+    def _in_turn(self, places: Sequence[int]) -> Assignment:
+        """Each round of a suite adds one to the seed, as a run's repeats do."""
+        dealt = self._row.values_list("dealt", flat=True).get() if self.url.suite_version_id else 0
+        rounds, position = divmod(dealt, len(places))
+        return Assignment(places[position], self.url.seed + rounds)
+
+    @cached_property
+    def _place_numbers(self) -> dict[tuple[int, int | None], int]:
+        return {(p.version.pk, p.split.pk if p.split else None): n for n, p in enumerate(self.places)}
+
+    def _next_planned(self) -> Assignment:
+        assert self.url.run_id
+        state = Run.objects.values_list("state", flat=True).get(pk=self.url.run_id)
+        if state in (Run.State.PAUSED, Run.State.CANCELLED):
+            raise NothingToPlay(f"Run {self.url.run_id} is {state}. Resume it to go on.")
+        queued = StoredEpisode.objects.filter(state=State.QUEUED, run=self.url.run_id, agent=self.url.agent_id)
+        for pk, version, split, seed in queued.order_by("pk").values_list("pk", "version", "split", "seed")[:1]:
+            return Assignment(self._place_numbers[version, split], seed, pk)
+        raise NothingToPlay(f"Every episode of run {self.url.run_id} has been dealt. There is nothing left to play.")
+
+
+def gateway_at(secret: str) -> Gateway:
+    """Raises UnknownUrl. It asks the database each time, so a revocation holds at once in every process."""
+    digest = digest_of(secret)
+    if not url_works(digest):
+        raise UnknownUrl
+    return _loaded(digest)
+
+
+@lru_cache(URLS_KEPT)
+def _loaded(digest: str) -> Gateway:
+    return Gateway(GatewayUrl.objects.with_names().get(digest=digest))

@@ -1,0 +1,86 @@
+"""Pausing, resuming and cancelling a run, and retrying its errors. Each says whether it changed anything."""
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from benchmark.simulation import InputError
+from runs.lifecycle.launch import check_cost_cap
+from runs.lifecycle.leases import expiry
+from runs.lifecycle.queue import wake_workers
+from runs.lifecycle.recording import note_change
+from runs.models import Run, StoredEpisode
+from scenarios.models.fields import storable
+
+State = StoredEpisode.State
+_SLOT = ("run_id", "split_id", "version_id", "agent_id", "repeat", "seed", "settings", "thinking", "app_agent_id")
+
+
+def pause(run_id: int, reason: str) -> bool:
+    """Episodes stop before their next model call. Of several reasons, the first stands."""
+    running = Run.objects.filter(pk=run_id, state=Run.State.RUNNING)
+    return bool(running.update(state=Run.State.PAUSED, pause_reason=storable(reason)))
+
+
+def cancel(run: Run) -> bool:
+    """An episode in flight keeps its lease, so that the reply that it is waiting for is still saved."""
+    if run.state not in (Run.State.RUNNING, Run.State.PAUSED):
+        return False
+    # Episodes first and then the run, in the order that workers lock them.
+    with transaction.atomic():
+        run.episodes.unfinished().exclude(state=State.RUNNING, lease=None).update(state=State.CANCELLED)
+        unfinished = Run.objects.filter(pk=run.pk).exclude(state=Run.State.FINISHED)
+        values = {"pause_reason": "", "finished_at": timezone.now(), "changes": F("changes") + 1}
+        return bool(unfinished.update(state=Run.State.CANCELLED, **values))
+
+
+@transaction.atomic
+def resume(run: Run) -> bool:
+    """After a pause or a cancellation. Episodes go on from their last saved step."""
+    if run.state not in (Run.State.PAUSED, Run.State.CANCELLED):
+        return False
+    cancelled = run.episodes.filter(state=State.CANCELLED)
+    cancelled.exclude(lease=None).update(state=State.RUNNING, lease_expires_at=expiry())
+    cancelled.update(state=State.QUEUED)
+    _reopen(run, Run.State.PAUSED, Run.State.CANCELLED)
+    return True
+
+
+def set_cost_cap(run: Run, dollars: float | None) -> None:
+    """Raises InputError."""
+    check_cost_cap(dollars, filter(None, [*run.agents.all(), run.judge, run.app_agent]))
+    if dollars is not None and not dollars > run.spent:
+        raise InputError(f"the cap has to be above the ${run.spent:,.4f} that is already spent")
+    run.cost_cap = dollars
+    run.save(update_fields=["cost_cap"])
+
+
+@transaction.atomic
+def retry_errors(run: Run) -> int:
+    """A new attempt, from the start, for each errored episode. A failed or imported one is never played again."""
+    errored = list(run.episodes.counted().filter(state=State.ERRORED).exclude(origin="imported").select_for_update())
+    if not errored:
+        return 0
+    # In a cancelled run they wait with the rest until it is resumed.
+    is_cancelled = Run.objects.filter(pk=run.pk, state=Run.State.CANCELLED).exists()
+    for start in range(0, len(errored), 500):
+        StoredEpisode.objects.filter(pk__in=[episode.pk for episode in errored[start : start + 500]]).update(
+            counted=False
+        )
+    StoredEpisode.objects.bulk_create(
+        StoredEpisode(
+            **{name: getattr(earlier, name) for name in (*_SLOT, "origin", "policy", "judge_id", "can_continue")},
+            attempt=earlier.attempt + 1,
+            counted=True,
+            state=State.CANCELLED if is_cancelled else State.QUEUED,
+        )
+        for earlier in errored
+    )
+    _reopen(run, Run.State.FINISHED)
+    return len(errored)
+
+
+def _reopen(run: Run, *states: str) -> None:
+    Run.objects.filter(pk=run.pk, state__in=states).update(state=Run.State.RUNNING, pause_reason="", finished_at=None)
+    note_change(run.pk)
+    wake_workers()

@@ -1,0 +1,167 @@
+"""Turns agents, a suite and settings into a run with every episode planned."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.metadata import version
+
+from django.db import transaction
+
+from accounts.models import User
+from benchmark.episode import Settings
+from benchmark.simulation import InputError, Json
+from runs.agents.model_config import prices_of
+from runs.lifecycle.queue import wake_workers
+from runs.lifecycle.recording import new_episode
+from runs.models import Agent, Run, StoredEpisode
+from scenarios.models import OutsideSystem, SuiteVersion
+from scenarios.models.fields import storable
+
+MOST_REPEATS = 1000
+MOST_EPISODES = 200_000
+LARGEST_SEED = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A run before it is launched."""
+
+    suite: SuiteVersion
+    agents: Sequence[Agent]
+    repeats: int = 1
+    seed: int = 0
+    settings: Settings = field(default_factory=Settings)
+    judge: Agent | None = None
+    app_agent: Agent | None = None
+    cost_cap: float | None = None
+    name: str = ""
+
+    @classmethod
+    def of(cls, run: Run) -> "Plan":
+        """To launch it again, on the same suite version and agent revisions."""
+        settings = Settings.from_json(run.settings)
+        agents = list(run.agents.all())
+        return cls(run.suite_version, agents, run.repeats, run.seed, settings, run.judge, run.app_agent, run.cost_cap)
+
+    @cached_property
+    def scenarios(self) -> int:
+        return self.suite.entries.count()
+
+    @property
+    def episodes(self) -> int:
+        return self.scenarios * len(self.agents) * self.repeats
+
+    @cached_property
+    def settings_by_split(self) -> dict[int, Settings]:
+        overrides = self.suite.splits.values_list("pk", "settings")
+        return {pk: Settings.from_json(self.settings.to_json() | override) for pk, override in overrides}
+
+    @property
+    def has_app_agents(self) -> bool:
+        """A baseline plays its own."""
+        hides_apps = any(settings.agent2agent for settings in self.settings_by_split.values())
+        return hides_apps and not all(agent.is_baseline for agent in self.agents)
+
+    def roles(self) -> list[tuple[str, Agent]]:
+        """Everything that takes part. No other model is ever called."""
+        others = [("judge", self.judge), ("app agents", self.app_agent if self.has_app_agents else None)]
+        return [*(("agent", agent) for agent in self.agents), *((role, agent) for role, agent in others if agent)]
+
+    def check(self, kinds: Sequence[str] = Agent.PLAYED_BY_WORKERS) -> None:
+        """Raises InputError. `kinds` are those of agent that may play."""
+        if not self.agents:
+            raise InputError("choose at least one agent")
+        if len(set(self.agents)) < len(self.agents):
+            raise InputError("an agent is named twice; use repeats to play it more often")
+        if not 1 <= self.repeats <= MOST_REPEATS:
+            raise InputError(f"repeats must be from 1 to {MOST_REPEATS:,}")
+        if not 0 <= self.seed <= LARGEST_SEED:
+            raise InputError(f"the seed must be from 0 to {LARGEST_SEED:,}")
+        if not self.scenarios:
+            raise InputError(f"{self.suite} has no scenarios, so the run would be empty")
+        if self.episodes > MOST_EPISODES:
+            raise InputError(f"that is {self.episodes:,} episodes, and a run can have {MOST_EPISODES:,}")
+        known = ["", *OutsideSystem.objects.values_list("name", flat=True)]
+        if stray := self.suite.scenario_versions.exclude(outside_system__in=known).first():
+            raise InputError(f"{stray} uses the outside system {stray.outside_system}, which no admin has registered")
+        for role, agent in self.roles():
+            if agent.kind not in _FIT_FOR.get(role, kinds):
+                raise InputError(f"{agent} ({agent.get_kind_display().lower()}) cannot be the {role} of a run")
+        check_cost_cap(self.cost_cap, (agent for _, agent in self.roles()))
+
+
+def check_cost_cap(dollars: float | None, agents: Iterable[Agent]) -> None:
+    """Raises InputError."""
+    if dollars is None:
+        return
+    if not 0 < dollars < float("inf"):
+        raise InputError("the cost cap must be an amount above zero")
+    for agent in agents:
+        if agent.kind == Agent.Kind.MODEL and prices_of(agent) is None:
+            raise InputError(f"a cost cap needs the price of {agent}; enter it on the agent's page, or set no cap")
+
+
+_FIT_FOR = {
+    "judge": (Agent.Kind.MODEL, Agent.Kind.EXACT_JUDGE),
+    "app agents": (Agent.Kind.MODEL,),
+}
+
+
+def launch(plan: Plan, author: User | None = None) -> Run:
+    """Raises InputError."""
+    plan.check()
+    with transaction.atomic():
+        run = plan_run(plan, author)
+        wake_workers()
+    return run
+
+
+@transaction.atomic
+def plan_run(plan: Plan, author: User | None = None, origin: str = StoredEpisode.Origin.RUN) -> Run:
+    """The run and its queued episodes, unchecked. Those of an agent that workers cannot play stay queued."""
+    run = Run.objects.create(
+        name=storable(plan.name),
+        suite_version=plan.suite,
+        repeats=plan.repeats,
+        seed=plan.seed,
+        settings=plan.settings.model_dump(mode="json"),
+        judge=plan.judge,
+        app_agent=plan.app_agent if plan.has_app_agents else None,
+        models_used=[_described(role, agent) for role, agent in plan.roles()],
+        product_version=version("rehearsal"),
+        cost_cap=plan.cost_cap,
+        author=author,
+    )
+    run.agents.set(plan.agents)
+    StoredEpisode.objects.bulk_create(_episodes(plan, run, origin), batch_size=500)
+    return run
+
+
+def _episodes(plan: Plan, run: Run, origin: str) -> Iterator[StoredEpisode]:
+    """A whole repeat comes before the next, so a run that is cut short has still seen every scenario."""
+    entries = list(plan.suite.entries.select_related("version").defer("version__proof"))
+    for repeat in range(plan.repeats):
+        for entry in entries:
+            settings = plan.settings_by_split[entry.split_id]
+            for agent in plan.agents:
+                yield new_episode(
+                    entry.version,
+                    agent,
+                    settings,
+                    origin=origin,
+                    run=run,
+                    split_id=entry.split_id,
+                    repeat=repeat,
+                    seed=plan.seed + repeat,
+                    counted=True,
+                    judge=plan.judge,
+                    app_agent=run.app_agent if settings.agent2agent and not agent.is_baseline else None,
+                )
+
+
+def _described(role: str, agent: Agent) -> dict[str, Json]:
+    described: dict[str, Json] = {"role": role, "agent": agent.name, "revision": agent.revision, "kind": agent.kind}
+    if endpoint := agent.endpoint:
+        described |= {name: getattr(agent, name) for name in ("model", "scaffold", "options")}
+        described |= {name: getattr(endpoint, name) for name in ("protocol", "base_url", "stream", "timeout")}
+    return described

@@ -1,0 +1,160 @@
+"""How far a run is, and why its work waits. The run's page and the commands show the same."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from math import ceil
+
+from django.db.models import Count, Min, Q
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from benchmark.simulation import Json
+from runs.lifecycle.claims import episodes_on_endpoints
+from runs.models import Agent, Endpoint, Run, StoredEpisode, StoredTallies, Worker
+from runs.models.episodes import STATUS_OF_OUTCOME, STATUSES
+from runs.models.tallies import release
+
+PACE_WINDOW = timedelta(minutes=10)
+PACE_EPISODES = 200
+ERRORS_SHOWN = 5
+NO_WORKER = "No worker is alive. Start one with “rehearsal worker”, or everything with “rehearsal up”."
+
+
+@dataclass(frozen=True)
+class Counts:
+    counts: Counter[str]
+
+    @property
+    def planned(self) -> int:
+        return self.counts.total()
+
+    @property
+    def scored(self) -> int:
+        return self.counts["passed"] + self.counts["failed"]
+
+    @property
+    def left(self) -> int:
+        return self.counts["queued"] + self.counts["running"]
+
+    @property
+    def ended(self) -> int:
+        return self.planned - self.left - self.counts["cancelled"]
+
+    @property
+    def pass_rate(self) -> float | None:
+        """Of the scored episodes."""
+        return self.counts["passed"] / self.scored if self.scored else None
+
+    def to_dict(self) -> dict[str, Json]:
+        counts = {status: self.counts[status] for status in STATUSES}
+        return {"planned": self.planned, **counts, "pass_rate": self.pass_rate}
+
+
+def counts_in(runs: Sequence[Run]) -> dict[tuple[int, int], Counts]:
+    """By run and agent. Those of a finished run come from its stored tallies, and the others from an index alone."""
+    changes = {run.pk: run.changes for run in runs if run.state == Run.State.FINISHED}
+    stored = StoredTallies.objects.filter(run__in=changes, product_version=release())
+    found = {
+        (run, agent): Counts(Counter(counts))
+        for run, count, statuses in stored.values_list("run", "changes", "statuses")
+        if count == changes[run]
+        for agent, counts in statuses
+    }
+    others = StoredEpisode.objects.filter(run__in={run.pk for run in runs} - {run for run, _ in found})
+    # Grouped by all of the index's columns, or SQLite would sort the episodes first.
+    groups = others.values_list("run", "counted", "agent", "state", "outcome").annotate(Count("pk"))
+    for run, is_counted, agent, state, outcome, count in groups:
+        if is_counted:
+            found.setdefault((run, agent), Counts(Counter())).counts[STATUS_OF_OUTCOME.get(outcome, state)] += count
+    return found
+
+
+class Progress:
+    def __init__(self, run: Run, known: dict[tuple[int, int], Counts] | None = None) -> None:
+        known = counts_in([run]) if known is None else known
+        self.run = run
+        self.by_agent: list[tuple[Agent, Counts]] = [
+            (agent, known.get((run.pk, agent.pk), Counts(Counter()))) for agent in run.agents.all()
+        ]
+        self.total = Counts(sum((tally.counts for _, tally in self.by_agent), Counter()))
+
+    @property
+    def is_live(self) -> bool:
+        return self.run.state == Run.State.RUNNING or bool(self.total.counts["running"])
+
+    @property
+    def spent(self) -> float | None:
+        """Unknown if no call had a price, or if the agents paid for their own."""
+        are_metered = all(agent.kind in (Agent.Kind.MODEL, Agent.Kind.BASELINE) for agent, _ in self.by_agent)
+        return self.run.known_spent if are_metered or self.run.spent else None
+
+    @cached_property
+    def seconds_left(self) -> float | None:
+        """For its slowest agent, at the pace of the last few minutes."""
+        if self.run.state != Run.State.RUNNING or not self.total.left:
+            return None
+        now = timezone.now()
+        times: list[timedelta] = []
+        for agent, left in ((agent, counts.left) for agent, counts in self.by_agent if counts.left):
+            ended = self.run.episodes.filter(agent=agent, state=StoredEpisode.State.FINISHED).order_by("-pk")
+            recent = StoredEpisode.objects.filter(pk__in=ended[:PACE_EPISODES], finished_at__gt=now - PACE_WINDOW)
+            pace = recent.aggregate(ended=Count("started_at"), since=Min("started_at"))
+            if not pace["ended"]:
+                return None
+            times.append(left * min(now - pace["since"], PACE_WINDOW) / pace["ended"])
+        return round(max(times).total_seconds())
+
+    @cached_property
+    def waiting(self) -> list[str]:
+        if self.run.state == Run.State.PAUSED:
+            return [self.run.pause_reason]
+        if self.run.state != Run.State.RUNNING:
+            return []
+        waiting = [(agent, tally) for agent, tally in self.by_agent if tally.left]
+        reasons = [f"{agent} plays from outside." for agent, _ in waiting if agent.kind not in Agent.PLAYED_BY_WORKERS]
+        if len(reasons) == len(waiting):
+            return reasons
+        threads = sum(Worker.objects.alive().values_list("threads", flat=True))
+        if not threads:
+            return [NO_WORKER]
+        playing = episodes_on_endpoints()
+        queued_for = {agent.endpoint_id for agent, tally in waiting if tally.counts["queued"]}
+        used = Q(agents__in=[*(agent.pk for agent, _ in waiting), self.run.judge_id, self.run.app_agent_id])
+        for endpoint in Endpoint.objects.filter(used).distinct().annotate(now=Now()):
+            if endpoint.next_call_at and (pause := (endpoint.next_call_at - endpoint.now).total_seconds()) > 0:
+                reasons.append(f"Calls to {endpoint} are held back by a rate limit. The next is in {ceil(pause)} s.")
+            elif endpoint.pk in queued_for and playing.get(endpoint.pk, 0) >= endpoint.concurrency:
+                reasons.append(f"{endpoint} is at its limit of {endpoint.concurrency} at once.")
+        if not reasons and queued_for and sum(playing.values()) >= threads:
+            reasons.append(f"All {threads} worker threads are busy. Another worker would help.")
+        return reasons
+
+    @cached_property
+    def errors(self) -> list[dict[str, Json]]:
+        """The commonest, each with one episode that shows it."""
+        if not self.total.counts["errored"]:
+            return []
+        errored = self.run.episodes.counted().filter(state=StoredEpisode.State.ERRORED)
+        grouped = errored.values("error_owner", "error").annotate(count=Count("pk"), episode=Min("pk"))
+        return [dict(row) for row in grouped.order_by("-count", "episode")[:ERRORS_SHOWN]]
+
+    def to_dict(self) -> dict[str, Json]:
+        run = self.run
+        return {
+            "run": run.pk,
+            "state": run.state,
+            "suite": run.suite_version.suite.name,
+            "suite_version": run.suite_version.number,
+            **self.total.to_dict(),
+            "agents": [
+                {"agent": agent.name, "agent_id": agent.pk, "baseline": agent.is_baseline, **tally.to_dict()}
+                for agent, tally in self.by_agent
+            ],
+            "spent": self.spent,
+            "unpriced_calls": run.unpriced_calls,
+            "waiting": self.waiting,
+            "errors": self.errors,
+        }

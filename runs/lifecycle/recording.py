@@ -1,0 +1,177 @@
+"""Stores episodes, steps and verdicts. Nothing else writes the summary on an episode's row."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from accounts.models import User
+from benchmark.episode import Settings
+from benchmark.grading import Verdict
+from benchmark.grading.verdict import Owner
+from benchmark.simulation.step import Step
+from runs.db.sql import execute, insert, update
+from runs.models import Agent, StoredEpisode, StoredStep, StoredVerdict
+from runs.models.episodes import TOOL_ERROR_COLUMNS
+from scenarios.models import ScenarioVersion
+from scenarios.models.fields import storable
+
+LONGEST_ERROR = 2000
+State = StoredEpisode.State
+
+_FINISH_IF_ALL_ENDED = """
+    UPDATE runs_run SET state = 'finished', finished_at = %s, pause_reason = ''
+    WHERE id = %s AND state IN ('running', 'paused') AND NOT EXISTS (
+        SELECT 1 FROM runs_storedepisode WHERE run_id = %s AND state IN ('queued', 'running', 'cancelled')
+    )
+"""
+
+
+def new_episode(version: ScenarioVersion, agent: Agent, settings: Settings, **fields: Any) -> StoredEpisode:
+    """An unsaved episode with its settings resolved. `fields` are the model's: `origin`, `seed`, `judge` and so on."""
+    fields.setdefault("can_continue", "outside" not in version.document)
+    resolved = settings.model_dump(mode="json")
+    resolved["policy"] = settings.policy or version.document.get("policy", "strict")
+    return StoredEpisode(
+        version=version, agent=agent, settings=resolved, policy=resolved["policy"], thinking=settings.thinking, **fields
+    )
+
+
+@transaction.atomic
+def record_episode(
+    version: ScenarioVersion,
+    agent: Agent,
+    settings: Settings,
+    steps: Sequence[Step],
+    verdict: Verdict,
+    *,
+    origin: str,
+    **fields: Any,
+) -> StoredEpisode:
+    """Store an episode that was played elsewhere. The verdict must number steps as the trajectory does."""
+    episode = new_episode(version, agent, settings, origin=origin, state=State.RUNNING, **fields)
+    episode.save()
+    store_steps(episode, steps)
+    finish_episode(episode, steps, verdict)
+    return episode
+
+
+def store_steps(episode: StoredEpisode, steps: Iterable[Step]) -> None:
+    """Append these. A number that is already stored raises IntegrityError, so two writers cannot both succeed."""
+    insert(StoredStep.of(episode.pk, step) for step in steps)
+
+
+@transaction.atomic(savepoint=False)
+def finish_episode(episode: StoredEpisode, steps: Sequence[Step], verdict: Verdict) -> None:
+    """`steps` is the whole trajectory, which is already stored."""
+    insert([_take_verdict(episode, verdict, episode.judge, also=_ended(episode, State.FINISHED, steps))])
+    note_change(episode.run_id)
+
+
+@transaction.atomic(savepoint=False)
+def error_episode(episode: StoredEpisode, steps: Sequence[Step], owner: Owner, message: str) -> None:
+    """End it with no verdict. `steps` are those that are stored."""
+    error = {"error_owner": owner, "error": storable(message)[:LONGEST_ERROR]}
+    _update(episode, _ended(episode, State.ERRORED, steps) | error)
+    note_change(episode.run_id)
+
+
+@transaction.atomic
+def store_verdict(
+    episode: StoredEpisode,
+    verdict: Verdict,
+    judge: Agent | None,
+    *,
+    version: ScenarioVersion | None = None,
+    author: User | None = None,
+    override_reason: str = "",
+) -> StoredVerdict:
+    """Give a finished episode a new current verdict, and keep the old ones. With a reason, it is a person's."""
+    StoredEpisode.objects.select_for_update().values("pk").get(pk=episode.pk)
+    episode.verdicts.filter(is_current=True).update(is_current=False)
+    stored = _take_verdict(episode, verdict, judge, version, author, storable(override_reason), also={})
+    stored.save()
+    note_change(episode.run_id)
+    return stored
+
+
+def note_change(run_id: int | None) -> None:
+    """Call it in the transaction that ends or regrades one of the run's episodes. The last one finishes the run."""
+    if run_id is None:
+        return
+    # This takes the row's lock first, so of two episodes that end together, the second sees that the first has.
+    execute("UPDATE runs_run SET changes = changes + 1 WHERE id = %s", run_id)
+    execute(_FINISH_IF_ALL_ENDED, connection.ops.adapt_datetimefield_value(timezone.now()), run_id, run_id)
+
+
+def _take_verdict(
+    episode: StoredEpisode,
+    verdict: Verdict,
+    judge: Agent | None,
+    version: ScenarioVersion | None = None,
+    author: User | None = None,
+    reason: str = "",
+    *,
+    also: dict[str, Any],
+) -> StoredVerdict:
+    """Puts its summary on the episode, and returns its own row unsaved."""
+    source = "person" if reason else "judge" if verdict.judgements else "rule"
+    first = verdict.findings[0] if verdict.findings and verdict.outcome != "pass" else None
+    summary = {
+        "outcome": verdict.outcome,
+        "credit": verdict.credit,
+        "policy": verdict.policy,
+        "judge_id": judge.pk if judge else None,
+        "overridden": bool(reason),
+        "finding_kind": first.kind if first else "",
+        "finding_owner": first.owner if first else "",
+        "finding_source": "person" if reason else first.source if first else "",
+        "finding_tool": storable(first.tool or "")[:200] if first else "",
+        "finding_step": first.step if first else None,
+        "finding_message": storable(first.message) if first else reason,
+        **{column: verdict.tool_errors.get(name, 0) for name, column in TOOL_ERROR_COLUMNS.items()},
+    }
+    _update(episode, summary | also)
+    return StoredVerdict(
+        episode=episode,
+        outcome=verdict.outcome,
+        policy=verdict.policy,
+        judge=judge,
+        version_id=version.pk if version else episode.version_id,
+        source=source,
+        reason=reason,
+        author=author,
+        body=verdict.to_dict(),
+    )
+
+
+def _ended(episode: StoredEpisode, state: str, steps: Sequence[Step]) -> dict[str, Any]:
+    exchanges = [step.exchange for step in steps if step.exchange and step.actor != "app_agent"]
+
+    def total(values: Iterable[float | None]) -> float | None:
+        listed = list(values)
+        if episode.agent.is_baseline:
+            return sum(value or 0 for value in listed)
+        return sum(value or 0 for value in listed) if listed and None not in listed else None
+
+    return {
+        "state": state,
+        "lease": None,
+        "lease_expires_at": None,
+        "held_reply": None,
+        "finished_at": timezone.now(),
+        "ending": (steps[-1].ending or "") if steps else "",
+        "calls": sum(step.actor == "agent" for step in steps),
+        "input_tokens": total(exchange.usage.input if exchange.usage else None for exchange in exchanges),
+        "output_tokens": total(exchange.usage.output if exchange.usage else None for exchange in exchanges),
+        "cost": total(exchange.cost for exchange in exchanges),
+        "model_seconds": total(exchange.latency for exchange in exchanges),
+        "scenario_seconds": steps[-1].at if steps else None,
+    }
+
+
+def _update(episode: StoredEpisode, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        setattr(episode, name, value)
+    update(episode, values)

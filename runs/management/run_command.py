@@ -1,0 +1,98 @@
+"""What the commands that show a run have in common."""
+
+import json
+import signal
+import time
+from contextlib import ExitStack
+
+from django.core.management import CommandError
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as Bar
+
+from benchmark.site.commands import RehearsalCommand
+from benchmark.site.processes import running_worker
+from benchmark.site.templatetags.figures import duration, money, percent
+from runs.db.transactions import persistently
+from runs.gateway.expiry import expire_sessions
+from runs.lifecycle.progress import NO_WORKER, Progress
+from runs.management.tables import as_table
+from runs.models import Run
+
+SECONDS_BETWEEN_LOOKS = 0.25
+SECONDS_BETWEEN_LINES = 10
+COLUMNS = ("planned", "passed", "failed", "ungraded", "errored")
+
+
+class RunCommand(RehearsalCommand):
+    def follow(self, run: Run, *, as_json: bool) -> None:
+        """Until it is no longer running. Fails unless it finished."""
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
+        try:
+            _watch(run)
+        except KeyboardInterrupt:
+            message = (
+                f"Run {run.pk} is saved, and goes on whenever a worker is alive, or with: rehearsal resume {run.pk}"
+            )
+            raise CommandError(message, returncode=130) from None
+        self.report(run, as_json=as_json)
+        if run.state != Run.State.FINISHED:
+            raise CommandError(f"Run {run.pk} is {run.state}. To go on: rehearsal resume {run.pk}")
+
+    def report(self, run: Run, *, as_json: bool) -> None:
+        progress = _look(run)
+        for reason in progress.waiting:
+            self.stderr.write(reason)
+        if as_json:
+            self.stdout.write(json.dumps(progress.to_dict()))
+            return
+        rows = [
+            [
+                agent.label,
+                *(f"{counts.to_dict()[key]:,}" for key in COLUMNS),
+                f"{percent(counts.pass_rate)} of {counts.scored:,}",
+            ]
+            for agent, counts in progress.by_agent
+        ]
+        table = as_table([heading.capitalize() for heading in ("agent", *COLUMNS, "pass rate")], rows)
+        self.stdout.write(f"Run {run.pk} on {run.suite_version}: {run.state}\n{table}")
+        self.stdout.write(f"Spent: {spending(progress.spent, run.unpriced_calls)}")
+        for error in progress.errors:
+            self.stdout.write("{count} errored ({error_owner}): {error}".format_map(error))
+
+
+def spending(dollars: float | None, unpriced_calls: int) -> str:
+    known = [] if dollars is None else [money(dollars)]
+    unknown = [f"{unpriced_calls:,} calls of unknown cost"] if unpriced_calls else []
+    return " and ".join(known + unknown) or "unknown"
+
+
+def _look(run: Run) -> Progress:
+    expire_sessions()
+    run.refresh_from_db()
+    return Progress(run)
+
+
+def _watch(run: Run) -> None:
+    console = Console(stderr=True)
+    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with ExitStack() as stack, Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task, has_worker, printed = bar.add_task(""), False, time.monotonic()
+        while (progress := persistently(lambda: _look(run), writes=False)).run.state == Run.State.RUNNING:
+            status = persistently(lambda: _status(progress), writes=False)
+            bar.update(task, total=progress.total.planned, completed=progress.total.ended, description=status)
+            if not console.is_terminal and time.monotonic() - printed > SECONDS_BETWEEN_LINES:
+                printed = time.monotonic()
+                console.out(f"{progress.total.ended:,} of {progress.total.planned:,}: {status}", highlight=False)
+            if not has_worker and NO_WORKER in progress.waiting:
+                bar.update(task, description="Starting a worker")
+                stack.enter_context(running_worker())
+                has_worker = True
+            time.sleep(SECONDS_BETWEEN_LOOKS + progress.total.planned / 5000)
+
+
+def _status(progress: Progress) -> str:
+    counts = ", ".join(f"{progress.total.counts[status]:,} {status}" for status in COLUMNS[1:])
+    left = f"; about {duration(progress.seconds_left)} left" if progress.seconds_left else ""
+    return " ".join([f"{counts}{left}.", *progress.waiting])

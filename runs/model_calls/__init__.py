@@ -1,0 +1,1 @@
+"""What stands between an episode and a model: metering, rate limits, spending and the cached judge."""

@@ -1,0 +1,50 @@
+"""What a run or a single episode has spent, and whether its cap allows another call."""
+
+from collections.abc import Callable, Iterable
+
+from benchmark.simulation import InputError
+from benchmark.simulation.step import Step
+from benchmark.site.templatetags.figures import money
+from runs.db.sql import execute
+from runs.lifecycle.controls import pause
+from runs.models import Run
+
+
+def charge(run_id: int, cost: float | None) -> None:
+    """No lease is needed: the money is gone even if the step will never be saved."""
+    if cost is None:
+        execute("UPDATE runs_run SET unpriced_calls = unpriced_calls + 1 WHERE id = %s", run_id)
+    else:
+        dearest = "CASE WHEN dearest_call > %s THEN dearest_call ELSE %s END"
+        execute(
+            f"UPDATE runs_run SET spent = spent + %s, dearest_call = {dearest} WHERE id = %s", cost, cost, cost, run_id
+        )
+
+
+def cap_allows(run_id: int, likely_cost: Callable[[], float]) -> bool | None:
+    """Within the transaction that takes the call's slot. None means not yet, and False that the run is now paused.
+
+    This call, each in flight and each of unknown cost is taken to cost as much as the dearest so far.
+    """
+    run = Run.objects.select_for_update(no_key=True).get(pk=run_id)
+    if run.cost_cap is None:
+        return True
+    each, in_flight = max(run.dearest_call or 0, likely_cost()), run.slots.count()
+    has_no_measure = run.dearest_call is None and not run.unpriced_calls
+    if run.spent + each * (1 + in_flight + run.unpriced_calls) <= run.cost_cap and not (in_flight and has_no_measure):
+        return True
+    if in_flight:
+        return None
+    pause(
+        run_id,
+        f"The next call could pass the cost cap of {money(run.cost_cap)}: {money(run.spent)} is spent, and a call has "
+        f"to be expected to cost {money(each)}. Raise the cap to go on.",
+    )
+    return False
+
+
+def keep_within(cap: float, steps: Iterable[Step]) -> None:
+    """Raises InputError if one more reply, as dear as the dearest in these steps, would pass the cap."""
+    costs = [step.exchange.cost or 0 for step in steps if step.exchange]
+    if sum(costs) + max(costs, default=0) > cap:
+        raise InputError(f"The next call could pass the cost cap of {money(cap)}: {money(sum(costs))} is spent.")

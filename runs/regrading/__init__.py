@@ -1,1 +1,0 @@
-"""Grading stored episodes again, with no agent call."""

@@ -1,0 +1,1 @@
+"""Scores over many episodes: leaderboards, comparisons, publishing and bundles."""

@@ -1,0 +1,154 @@
+"""A comparison as plain data. Every difference is the second side less the first."""
+
+from collections.abc import Iterator
+
+from benchmark.simulation import Json
+from benchmark.statistics import paired_difference, pass_rate
+from runs.results.compare.sides import Side, find_sides
+from runs.results.leaderboard.entrants import MOST_RUNS_NAMED, described, episodes_url
+from runs.results.leaderboard.pool import as_data
+from runs.results.leaderboard.wording import p_value
+
+FORMAT = 1
+
+
+def compare(a: str, b: str, suite: str = "", suite_version: int | None = None) -> dict[str, Json]:
+    """The sides are written as `runs.results.compare.sides` describes. Raises InputError."""
+    first, second = find_sides(a, b, suite, suite_version)
+    shared = [place for place in first.pool.scores if place in second.pool.scores]
+    scores = first.pool.scores_on(shared), second.pool.scores_on(shared)
+    names = _name(first, second), _name(second, first)
+    difference = as_data(second.pool.minus(first.pool))
+    splits = {
+        name: [side.pool.scores_on(place for place in places if place in scores[0]) for side in (first, second)]
+        for name, places in first.pool.layout.by_split.items()
+    }
+    pairs = list(zip(first.entrants, second.entrants, strict=True))
+    return {
+        "format": FORMAT,
+        "a": _about(first, names[0], as_data(pass_rate(scores[0]))),
+        "b": _about(second, names[1], as_data(pass_rate(scores[1]))),
+        "settings": _differing_settings(first, second),
+        "shared": len(shared),
+        "left_out": len(first.pool.layout.entries.keys() | second.pool.layout.entries.keys()) - len(shared),
+        "difference": difference,
+        "conclusion": _conclusion(difference, *names, len({place.scenario for place in shared})),
+        "splits": [{"name": name, **_part(*both)} for name, both in splits.items() if both[0]],
+        "agents": [
+            {"name": one.agent.name, "sides": [one.side, other.side], **_part(one.pool.scores, other.pool.scores)}
+            for one, other in pairs
+            if len(pairs) > 1
+        ],
+        "disagreements": sorted(_disagreements(first, second), key=lambda found: -abs(found["difference"])),
+    }
+
+
+def public_comparison(found: dict[str, Json]) -> dict[str, Json]:
+    """What the command and the API promise: all but the links of the page."""
+    return found | {name: {key: value for key, value in found[name].items() if key != "episodes"} for name in "ab"}
+
+
+def _name(side: Side, other: Side) -> str:
+    runs = side.runs
+    named = f"run{'s' * (len(runs) > 1)} {', '.join(map(str, runs[:MOST_RUNS_NAMED]))}"
+    named += f" and {len(runs) - MOST_RUNS_NAMED:,} more" * (len(runs) > MOST_RUNS_NAMED)
+    if side.agent is None:
+        return named
+    return f"{side.agent} in {named}" if side.agent == other.agent else str(side.agent)
+
+
+def _about(side: Side, name: str, score: Json) -> dict[str, Json]:
+    agent = side.agent
+    return {
+        "name": name,
+        "side": side.entrants[0].side if agent else f"run:{','.join(map(str, side.runs))}",
+        "agent": agent and {"id": agent.pk, "name": str(agent), "kind": agent.kind},
+        "suite": side.suite.suite.name,
+        "suite_version": side.suite.number,
+        "runs": side.runs,
+        "episodes": side.entrants[0].episodes_url if agent else episodes_url(side.runs),
+        "score": score,
+        "incomplete_because": side.pool.shortfall,
+        "lost_to_errors": sum(bool(cell.errored and not cell.scored) for cell in side.pool.cells.values()),
+        **{name: side.pool.figures[name] for name in ("counts", "per_episode", "cost_per_success")},
+    }
+
+
+def _part(first: Json, second: Json) -> dict[str, Json]:
+    shared = first.keys() & second.keys()
+    a, b = (
+        as_data(pass_rate({place: scores[place] for place in scores if place in shared})) for scores in (first, second)
+    )
+    return {"a": a, "b": b, "difference": as_data(paired_difference(second, first))}
+
+
+def _conclusion(difference: Json, first: str, second: str, shared: int) -> str:
+    if difference is None:
+        return "These have no scored scenario in common, so they cannot be compared."
+    size, p = f"{abs(difference['value']) * 100:.1f}", p_value(difference["p"])
+    if difference["significant"]:
+        return f"{second} is {'better' if difference['value'] > 0 else 'worse'} than {first}, by {size} points ({p})."
+    scenarios = f"{difference['scenarios']:,} scenario{'s' * (difference['scenarios'] != 1)}"
+    scenarios += ", counting the phrasings of a task as one" * (shared > difference["scenarios"])
+    return (
+        f"Cannot tell these apart on {scenarios} ({p}). It would take about {difference['scenarios_needed']:,} "
+        f"to show a true gap of {difference['gap_sought'] * 100:.0f} points, four times in five."
+    )
+
+
+def _differing_settings(first: Side, second: Side) -> list[Json]:
+    (task_a, agent_a), (task_b, agent_b) = _settings(first), _settings(second)
+    return [
+        {"name": name, "a": a.get(name, "none"), "b": b.get(name, "none"), "changes_the_task": a is task_a}
+        for a, b in ((task_a, task_b), (agent_a, agent_b))
+        for name in a | b
+        if a.get(name, "none") != b.get(name, "none")
+    ]
+
+
+def _settings(side: Side) -> tuple[dict[str, str], dict[str, str]]:
+    """Those that change the task or its grading, and the rest."""
+    entrant, agent = side.entrants[0], side.agent
+    splits = {f"split {name}": settings for name, settings in entrant.layout.splits.items() if settings}
+    task = {"suite": str(side.suite), **entrant.setup._asdict(), **entrant.settings, **splits}
+    rest: dict[str, Json] = {
+        "origin": entrant.origin,
+        "repeats": entrant.pool.totals["repeats"],
+        "first seeds": ", ".join(map(str, sorted(side.pool.tally.seeds))),
+        "release": ", ".join(sorted(side.pool.tally.releases)),
+        "overridden verdicts": side.pool.totals["overridden"],
+        "regraded with other checks": side.pool.totals["mended"],
+    }
+    if agent:
+        rest |= {"kind": agent.kind, "model": agent.model, "scaffold": agent.scaffold}
+        rest |= {"endpoint": agent.endpoint, **agent.options}
+    else:
+        rest["agents"] = ", ".join(str(entrant.agent) for entrant in side.entrants)
+    return _as_text(task), _as_text(rest)
+
+
+def _as_text(settings: dict[str, Json]) -> dict[str, str]:
+    return {
+        name.replace("_", " "): described(value) if isinstance(value, dict) else str(value)
+        for name, value in settings.items()
+        if value is not None
+    }
+
+
+def _disagreements(first: Side, second: Side) -> Iterator[dict[str, Json]]:
+    """Each names an episode that the better side passed, and one that the other failed."""
+    for one, other in zip(first.entrants, second.entrants, strict=True):
+        for place, entry in one.layout.entries.items():
+            scores = one.pool.scores.get(place), other.pool.scores.get(place)
+            if scores[0] is None or scores[1] is None or scores[0] == scores[1]:
+                continue
+            gap, a, b = scores[1] - scores[0], one.pool.cells[place], other.pool.cells[place]
+            yield {
+                "scenario": entry.name,
+                "scenario_version_id": place.scenario,
+                "split": place.split,
+                "agent": None if first.agent else one.agent.name,
+                "difference": gap,
+                "a": {"passed": a.passed, "scored": a.scored, "episode": a.first_failed if gap > 0 else a.first_passed},
+                "b": {"passed": b.passed, "scored": b.scored, "episode": b.first_passed if gap > 0 else b.first_failed},
+            }

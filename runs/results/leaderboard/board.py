@@ -1,0 +1,217 @@
+"""The leaderboard as plain data. The page, the command, the exports and a published link all show this."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from statistics import fmean
+
+from benchmark.simulation import InputError, Json
+from benchmark.statistics import Place, rank_ranges
+from runs.results.leaderboard.entrants import Entrant, Setup, by_setup, described, entrants_on, shareable_options
+from runs.results.leaderboard.layout import Layout, layout_of
+from runs.results.leaderboard.pool import Pool
+from scenarios.models import SuiteVersion
+
+FORMAT = 1
+USUAL_K = 3
+GRID_PAGE = 25
+
+Row = dict[str, Json]
+_SORTS: dict[str, Callable[[Row], Json]] = {
+    "score": lambda row: row["score"] and row["score"]["value"],
+    "agent": lambda row: row["label"].casefold(),
+    "errors_as_failures": lambda row: row["errors_as_failures"] and row["errors_as_failures"]["value"],
+    **{name: lambda row, name=name: row[name] for name in ("pass_at_k", "pass_all_k", "cost_per_success")},
+    **{name: lambda row, name=name: row["counts"][name] for name in ("scored", "ungraded", "errored", "planned")},
+    **{name: lambda row, name=name: row["per_episode"][name] for name in ("cost", "tokens", "calls", "model_seconds")},
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Of the setups that fit `policy`, `judge` and `clock`, the one with the latest run is shown.
+
+    baselines: `hide` or `only`.
+    sort:      a figure's name or `column:NAME`, with a minus in front for the largest first.
+    page:      of the grid. None gives all of it.
+    """
+
+    policy: str = ""
+    judge: str = ""
+    clock: str = ""
+    weights: str = ""
+    provider: str = ""
+    tag: str = ""
+    baselines: str = ""
+    k: int | None = None
+    sort: str = "-score"
+    page: int | None = 1
+
+    def fits(self, setup: Setup) -> bool:
+        return all(getattr(self, name) in ("", value) for name, value in setup._asdict().items())
+
+    def admits(self, entrant: Entrant) -> bool:
+        agent = entrant.agent
+        return (
+            self.weights in ("", agent.weights)
+            and self.provider.casefold() in ("", agent.provider.casefold())
+            and self.tag.casefold() in ("", *(tag.casefold() for tag in agent.tags))
+            and self.baselines != ("hide" if agent.is_baseline else "only")
+        )
+
+
+def leaderboard(suite: SuiteVersion, choice: Choice | None = None) -> dict[str, Json]:
+    """Raises InputError for an unknown sort. docs/leaderboards.md lists the fields."""
+    choice, layout = choice or Choice(), layout_of(suite)
+    everyone = entrants_on(suite)
+    setups = by_setup(everyone)
+    setup = next(filter(choice.fits, setups), None)
+    on_board = setups[setup] if setup else []
+    shown = sorted(filter(choice.admits, on_board), key=_standing)
+    k = choice.k or min(max((entrant.pool.most_repeats for entrant in shown), default=0), USUAL_K)
+    k = choice.k or (k if k > 1 else USUAL_K)
+    complete = [entrant.pool for entrant in shown if not entrant.pool.shortfall]
+    ranks = dict(zip(complete, rank_ranges(complete, Pool.minus), strict=True))
+    rows = {entrant: _row(entrant, ranks.get(entrant.pool), k, everyone) for entrant in shown}
+    by = "capabilities" if len(layout.splits) == 1 and layout.by_capability else "splits"
+    shown = _sorted(rows, choice.sort, by, layout)
+    return {
+        "format": FORMAT,
+        "suite": _about(suite, layout),
+        "setup": setup._asdict() if setup else None,
+        "setups": [{**other._asdict(), "rows": len(entrants)} for other, entrants in setups.items()],
+        "providers": sorted({entrant.agent.provider for entrant in on_board} - {""}),
+        "tags": sorted({tag for entrant in on_board for tag in entrant.agent.tags}),
+        "k": k,
+        "columns_are": by,
+        "columns": list(layout.by_split if by == "splits" else layout.by_capability),
+        "rows": [rows[entrant] for entrant in shown],
+        "grid": _grid(layout, shown, choice.page),
+    }
+
+
+def _about(suite: SuiteVersion, layout: Layout) -> dict[str, Json]:
+    return {
+        "id": suite.pk,
+        "name": suite.suite.name,
+        "version": suite.number,
+        "scenarios": layout.scenarios,
+        "plain_scenarios": len({place.scenario for place in layout.entries}),
+        "entries": len(layout.entries),
+        "splits": [
+            {"name": name, "size": len(layout.by_split[name]), "settings": settings}
+            for name, settings in layout.splits.items()
+        ],
+        "capabilities": {
+            name: list(dict.fromkeys(place.split for place in places)) for name, places in layout.by_capability.items()
+        },
+    }
+
+
+def _standing(entrant: Entrant) -> tuple[bool, float, str]:
+    score = entrant.pool.figures["score"]
+    return bool(entrant.pool.shortfall), -score["value"] if score else 1, str(entrant.agent)
+
+
+def _row(entrant: Entrant, rank: tuple[int, int] | None, k: int, everyone: Sequence[Entrant]) -> Row:
+    agent, pool, settings = entrant.agent, entrant.pool, entrant.unusual_settings
+    return {
+        "agent": {
+            "id": agent.pk,
+            "name": str(agent),
+            **{name: getattr(agent, name) for name in ("kind", "model", "scaffold", "provider", "weights", "tags")},
+            "options": shareable_options(agent),
+        },
+        "label": entrant.label,
+        "marks": entrant.marks,
+        "origin": entrant.origin,
+        "settings": settings,
+        "described_settings": described(settings),
+        "runs": entrant.runs,
+        "repeats": pool.totals["repeats"],
+        "product_versions": sorted(pool.tally.releases),
+        "side": entrant.side,
+        "episodes": entrant.episodes_url,
+        "rank": list(rank) if rank else None,
+        "unranked_because": pool.shortfall,
+        **pool.figures,
+        **pool.in_k_tries(k),
+        "conditions": _conditions(entrant, everyone),
+    }
+
+
+def _conditions(entrant: Entrant, everyone: Sequence[Entrant]) -> list[Json]:
+    """What each condition changes, on the same scenarios: in a split of its own, or against a run without it."""
+    found = [{"name": name, "split": name, **asdict(gap)} for name, gap in entrant.pool.cost_of_conditions.items()]
+    without = {
+        "thinking time": (entrant.setup._replace(clock="instant"), entrant.settings),
+        "noise in the run": (entrant.setup, entrant.settings | {"noise": None}),
+        "agent2agent in the run": (entrant.setup, _without_app_agents(entrant.settings)),
+    }
+    for other in everyone:
+        if other is not entrant and (other.agent, other.origin) == (entrant.agent, entrant.origin):
+            for name, wanted in without.items():
+                if (other.setup, other.settings) == wanted and (gap := entrant.pool.minus(other.pool)):
+                    found.append({"name": name, "split": None, **asdict(gap)})
+    return found
+
+
+def _without_app_agents(settings: dict[str, Json]) -> dict[str, Json]:
+    if not settings["agent2agent"]:
+        return settings
+    return {name: value for name, value in settings.items() if name != "app_agents"} | {"agent2agent": 0}
+
+
+def _sorted(rows: dict[Entrant, Row], sort: str, by: str, layout: Layout) -> list[Entrant]:
+    """Unknown figures come last, whichever way it is sorted. So do unranked rows, when it is by score."""
+    name = sort.removeprefix("-")
+    column = name.removeprefix("column:")
+    if name not in _SORTS and column not in (*layout.splits, *layout.by_capability):
+        raise InputError(f"cannot sort by {name!r} (choose from {', '.join(_SORTS)}, or column:NAME)")
+    value: Callable[[Row], Json] = _SORTS.get(name, lambda row: (row[by].get(column) or {}).get("value"))
+    known = [entrant for entrant, row in rows.items() if value(row) is not None]
+    known.sort(key=lambda entrant: value(rows[entrant]), reverse=sort.startswith("-"))
+    if name == "score":
+        known.sort(key=lambda entrant: rows[entrant]["rank"] is None)
+    return known + [entrant for entrant, row in rows.items() if value(row) is None]
+
+
+def _grid(layout: Layout, shown: Sequence[Entrant], page: int | None) -> dict[str, Json]:
+    """The hardest scenarios first. Baselines have a say in that only where there is nothing else."""
+    telling = [entrant for entrant in shown if not entrant.agent.is_baseline] or shown
+    ordered = _hardest_first(layout, frozenset(entrant.pool for entrant in telling))
+    pages = max(-(-len(ordered) // GRID_PAGE), 1)
+    page = page and min(page, pages)
+    return {
+        "page": page,
+        "size": len(ordered),
+        "failed_by_all": sum(rate == 0 for _, rate in ordered),
+        "judged_by": "agent" if telling is shown else "model",
+        "scenarios": [
+            {
+                "name": layout.entries[place].name,
+                "version": place.scenario,
+                "split": place.split,
+                "rate": rate,
+                "cells": [_cell(entrant.pool, place) for entrant in shown],
+            }
+            for place, rate in (ordered[(page - 1) * GRID_PAGE : page * GRID_PAGE] if page else ordered)
+        ],
+    }
+
+
+@lru_cache(8)
+def _hardest_first(layout: Layout, pools: frozenset[Pool]) -> list[tuple[Place, float | None]]:
+    scores = {place: [pool.scores[place] for pool in pools if place in pool.scores] for place in layout.entries}
+    rates = [(place, fmean(found) if found else None) for place, found in scores.items()]
+    return sorted(rates, key=lambda rated: 2 if rated[1] is None else rated[1])
+
+
+def _cell(pool: Pool, place: Place) -> Json:
+    """`episode` is a failed one, if there is one."""
+    cell = pool.cells.get(place)
+    return cell and {
+        "passed": cell.passed,
+        "scored": cell.scored,
+        "episode": cell.first_failed or cell.first_passed or cell.first,
+    }

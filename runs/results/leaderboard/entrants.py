@@ -1,0 +1,158 @@
+"""Which results may be pooled: those of one agent revision, from one origin, under the same settings."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import orjson
+from django.urls import reverse
+
+from benchmark.episode import Settings
+from benchmark.simulation import InputError, Json
+from runs.models import Agent, Run
+from runs.results.leaderboard.layout import Layout, layout_of
+from runs.results.leaderboard.pool import Pool, pool_of
+from runs.results.leaderboard.tallies import Tally
+from runs.results.leaderboard.tally_cache import changes_of_runs_on, tallies_of, tallies_on
+from scenarios.models import SuiteVersion
+
+NO_JUDGE = "none"
+MOST_RUNS_NAMED = 20
+"""An address names a row of more runs by its first."""
+_DEFAULTS = Settings().model_dump(mode="json")
+_OF_THE_SETUP = ("policy", "thinking", "thinking_seconds")
+_SHAREABLE_OPTIONS = ("reasoning_effort", "verbosity")
+
+
+class Setup(NamedTuple):
+    """What all the rows of one leaderboard have in common. Where a run has several policies or judges, + joins them."""
+
+    policy: str
+    judge: str
+    clock: str
+
+
+@dataclass(eq=False)
+class Entrant:
+    """A row. `settings` are those beside the setup that change the task. It `is_whole` unless runs were chosen."""
+
+    agent: Agent
+    setup: Setup
+    origin: str
+    settings: dict[str, Json]
+    layout: Layout
+    is_whole: bool
+    tallies: list[Tally] = field(default_factory=list)
+
+    @cached_property
+    def pool(self) -> Pool:
+        return pool_of(self.layout, self.tallies)
+
+    @property
+    def runs(self) -> list[int]:
+        return self.pool.tally.runs
+
+    @property
+    def latest(self) -> int:
+        return max(tally.runs[-1] for tally in self.tallies)
+
+    @property
+    def unusual_settings(self) -> dict[str, Json]:
+        return {name: value for name, value in self.settings.items() if value != _DEFAULTS.get(name)}
+
+    @property
+    def marks(self) -> list[str]:
+        """What a reader has to know if it is not a model that was run here."""
+        kind = [] if self.agent.kind == Agent.Kind.MODEL else [self.agent.get_kind_display().lower()]
+        return list(dict.fromkeys(kind + ["imported"] * ("imported" in self.origin)))
+
+    @property
+    def label(self) -> str:
+        remarks = "; ".join(filter(None, [*self.marks, described(self.unusual_settings)]))
+        return f"{self.agent} ({remarks})" if remarks else str(self.agent)
+
+    @property
+    def side(self) -> str:
+        """How `compare` is told of just these results."""
+        return f"row:{self._row}" if self._row else f"run:{','.join(map(str, self.runs))}:{self.agent.name}"
+
+    @cached_property
+    def episodes_url(self) -> str:
+        if self._row:
+            return reverse("runs:episodes", query={"row": self._row, "counted": "true"})
+        return episodes_url(self.runs, self.agent)
+
+    @property
+    def _row(self) -> str:
+        return f"{self.runs[0]}:{self.agent.pk}" if self.is_whole and len(self.runs) > MOST_RUNS_NAMED else ""
+
+
+def episodes_url(runs: Sequence[int], agent: Agent | None = None) -> str:
+    query = {"run" if len(runs) == 1 else "runs": ",".join(map(str, runs)), "counted": "true"}
+    return reverse("runs:episodes", query=query | ({"agent": str(agent.pk)} if agent else {}))
+
+
+def entrants_on(suite: SuiteVersion, runs: Collection[int] | None = None) -> list[Entrant]:
+    """Of all its runs, or of those given."""
+    tallies = tallies_on(suite.pk, changes_of_runs_on(suite.pk)) if runs is None else tallies_of(runs)
+    named = {pk for tally in tallies for pk in (tally.agent_id, tally.app_agent_id, *tally.judges) if pk}
+    agents, layout = Agent.objects.in_bulk(named), layout_of(suite)
+    entrants: dict[object, Entrant] = {}
+    for tally in sorted(tallies, key=lambda tally: (tally.runs[0], tally.agent_id)):
+        agent, origin = agents[tally.agent_id], "+".join(sorted(tally.origins))
+        setup, settings = _setup(tally, agents), _settings(tally, agents)
+        key = (agent.pk, setup, origin, orjson.dumps(settings, option=orjson.OPT_SORT_KEYS))
+        entrants.setdefault(key, Entrant(agent, setup, origin, settings, layout, runs is None)).tallies.append(tally)
+    return list(entrants.values())
+
+
+def find_row(run_id: int, agent_id: int) -> tuple[SuiteVersion, Entrant]:
+    """The one that holds this agent's episodes of this run. Raises InputError."""
+    for run in Run.objects.filter(pk=run_id).select_related("suite_version__suite"):
+        for entrant in entrants_on(run.suite_version):
+            if entrant.agent.pk == agent_id and run_id in entrant.runs:
+                return run.suite_version, entrant
+    raise InputError(f"agent {agent_id} has no episodes in run {run_id}")
+
+
+def by_setup(entrants: Iterable[Entrant]) -> dict[Setup, list[Entrant]]:
+    """The one with the latest run comes first."""
+    grouped = defaultdict(list)
+    for entrant in sorted(entrants, key=lambda entrant: -entrant.latest):
+        grouped[entrant.setup].append(entrant)
+    return dict(grouped)
+
+
+def described(settings: Mapping[str, Json]) -> str:
+    def written(value: Json) -> str:
+        return f"({described(value)})" if isinstance(value, dict) else "none" if value is None else str(value)
+
+    return ", ".join(f"{name.replace('_', ' ')} {written(value)}" for name, value in sorted(settings.items()))
+
+
+def shareable_options(agent: Agent) -> dict[str, Json]:
+    """An option is free text that may hold a secret, so only numbers and known words leave the installation."""
+    return {
+        name: value
+        for name, value in agent.options.items()
+        if isinstance(value, int | float) or (name in _SHAREABLE_OPTIONS and isinstance(value, str))
+    }
+
+
+def _setup(tally: Tally, agents: Mapping[int, Agent]) -> Setup:
+    """What was decided with no judge stands under any, so those episodes go with the ones that a judge decided."""
+    settings = _DEFAULTS | tally.settings
+    clock = f"fixed {settings['thinking_seconds']:g} s" if settings["thinking"] == "fixed" else settings["thinking"]
+    judges = "+".join(sorted(str(agents[judge]) for judge in tally.judges))
+    return Setup("+".join(sorted(tally.policies)), judges or NO_JUDGE, clock)
+
+
+def _settings(tally: Tally, agents: Mapping[int, Agent]) -> dict[str, Json]:
+    settings = {name: value for name, value in (_DEFAULTS | tally.settings).items() if name not in _OF_THE_SETUP}
+    if tally.app_agent_id and not agents[tally.agent_id].is_baseline:
+        settings["app_agents"] = str(agents[tally.app_agent_id])
+    if len(tally.policies) > 1:
+        settings["policies"] = tally.policy_shares
+    return settings

@@ -1,0 +1,55 @@
+"""What the list of episodes has to filter by, so that each figure of a leaderboard can open just its own."""
+
+import django_filters as filters
+from django import forms
+from django.core.validators import RegexValidator
+from django.db.models import Q
+
+from benchmark.simulation import InputError
+from runs.models import Agent
+from runs.results.leaderboard.aggregate import Episodes
+from runs.results.leaderboard.entrants import find_row
+from runs.results.leaderboard.failure_sources import FAILURE_SOURCE, SOURCE_LABELS
+
+YES_OR_NO = [("true", "Yes"), ("false", "No")]
+_MEANINGS = {"scored": Q(outcome__in=("pass", "fail")), "baselines": Q(agent__kind=Agent.Kind.BASELINE)}
+_IDS = RegexValidator(r"\A[0-9]{1,18}(,[0-9]{1,18})*\Z")
+_ROW = RegexValidator(r"\A[0-9]{1,18}:[0-9]{1,18}\Z")
+
+
+def _bound(field: str, lookup: str, label: str) -> filters.NumberFilter:
+    return filters.NumberFilter(field, lookup, label=label, min_value=0, max_value=10**9, widget=forms.HiddenInput)
+
+
+def _choice(field: str, label: str, choices: object, method: str | None = None) -> filters.ChoiceFilter:
+    return filters.ChoiceFilter(field, label=label, choices=choices, method=method, widget=forms.HiddenInput)
+
+
+class FigureFilter(filters.FilterSet):  # type: ignore[misc]
+    runs = filters.CharFilter("run", label="Runs", method="among", validators=[_IDS], widget=forms.HiddenInput)
+    row = filters.CharFilter(label="Leaderboard row", method="in_row", validators=[_ROW], widget=forms.HiddenInput)
+    splits = filters.CharFilter("split__name", label="Splits", method="among", widget=forms.HiddenInput)
+    scored = _choice("scored", "Scored", YES_OR_NO, "meaning")
+    baselines = _choice("baselines", "Baselines", YES_OR_NO, "meaning")
+    source = _choice("source", "Source of failure", list(SOURCE_LABELS.items()), "with_source")
+    phrasing = _choice("version__phrasing", "Phrasing", [("ids", "Ids"), ("words", "Everyday words")])
+    least_writes = _bound("version__reference_length", "gte", "Reference's writes, at least")
+    most_writes = _bound("version__reference_length", "lte", "Reference's writes, at most")
+    most_calls = _bound("calls", "lte", "Calls, at most")
+    most_cost = _bound("cost", "lte", "Dollars, at most")
+
+    def among(self, episodes: Episodes, name: str, listed: str) -> Episodes:
+        return episodes.filter(**{f"{name}__in": listed.split(",")})
+
+    def in_row(self, episodes: Episodes, _name: str, row: str) -> Episodes:
+        try:
+            _, entrant = find_row(*map(int, row.split(":")))
+        except InputError:
+            return episodes.none()
+        return episodes.filter(run__in=entrant.runs, agent=entrant.agent)
+
+    def meaning(self, episodes: Episodes, name: str, value: str) -> Episodes:
+        return episodes.filter(_MEANINGS[name] if value == "true" else ~_MEANINGS[name])
+
+    def with_source(self, episodes: Episodes, _name: str, source: str) -> Episodes:
+        return episodes.alias(failure_source=FAILURE_SOURCE).filter(outcome="fail", failure_source=source)

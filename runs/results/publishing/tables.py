@@ -1,0 +1,160 @@
+"""A leaderboard as CSV, Markdown or LaTeX."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from benchmark.formats.spreadsheet import csv_lines
+from benchmark.simulation import Json
+from benchmark.site.templatetags.figures import UNKNOWN, money, percent
+from runs.results.leaderboard.wording import column_label, rank_range, setup_in_words
+
+Board = dict[str, Json]
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "–": "--",
+    "—": "---",
+    "±": r"$\pm$",
+}
+
+
+def readable_table(board: Board) -> tuple[list[str], list[list[str]]]:
+    """The headings and rows that people read. A column that is unknown in every row is left out."""
+    rows, k = board["rows"], board["k"]
+    columns = {
+        "Rank": [rank_range(row["rank"]) for row in rows],
+        "Agent": [row["label"] for row in rows],
+        "Score": [percent(_value(row["score"]), 1) for row in rows],
+        "95% interval": [_interval(row["score"]) for row in rows],
+        "Rerun error": [
+            UNKNOWN if row["rerun_error"] is None else f"±{percent(row['rerun_error'], 1)}" for row in rows
+        ],
+    }
+    parts = [
+        (column_label(name), [percent(_value(row[board["columns_are"]][name])) for row in rows])
+        for name in board["columns"]
+    ]
+    others = {
+        f"pass@{k}": [percent(row["pass_at_k"], 1) for row in rows],
+        f"pass^{k}": [percent(row["pass_all_k"], 1) for row in rows],
+        "Errors as failures": [percent(_value(row["errors_as_failures"]), 1) for row in rows],
+        "Scored": [f"{row['counts']['scored']:,}/{row['counts']['planned']:,}" for row in rows],
+        "Overridden": [f"{row['counts']['overridden']:,}" for row in rows],
+        "Cost": [money(row["per_episode"]["cost"]) for row in rows],
+    }
+    for heading, count in (("Errors as failures", "errored"), ("Overridden", "overridden")):
+        if not any(row["counts"][count] for row in rows):
+            del others[heading]
+    kept = [
+        (h, cells) for h, cells in (*columns.items(), *parts, *others.items()) if h == "Rank" or set(cells) != {UNKNOWN}
+    ]
+    return [heading for heading, _ in kept], [list(cells) for cells in zip(*(cells for _, cells in kept), strict=True)]
+
+
+def caption(board: Board) -> str:
+    suite = board["suite"]
+    size = f"{suite['plain_scenarios']:,} scenarios"
+    return f"pass@1 on {suite['name']} v{suite['version']} ({size}); {setup_in_words(board['setup'])}."
+
+
+def as_markdown(board: Board) -> str:
+    def text(cell: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(cell.split()))
+
+    def line(cells: Iterable[str]) -> str:
+        return f"| {' | '.join(cells)} |\n"
+
+    headings, rows = readable_table(board)
+    rule = line(["---", "---", *["--:"] * (len(headings) - 2)])
+    return f"{line(map(text, headings))}{rule}{''.join(line(map(text, row)) for row in rows)}\n{text(caption(board))}\n"
+
+
+def as_latex(board: Board) -> str:
+    def text(cell: str) -> str:
+        return "".join(_LATEX.get(character, character) for character in " ".join(cell.split()))
+
+    headings, rows = readable_table(board)
+    head, *body = (f"{' & '.join(map(text, cells))} \\\\" for cells in (headings, *rows))
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}",
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{text(caption(board))}}}",
+        r"\resizebox{\linewidth}{!}{%",
+        rf"\begin{{tabular}}{{ll{'r' * (len(headings) - 2)}}}",
+        r"\toprule",
+        head,
+        r"\midrule",
+        *body,
+        r"\bottomrule",
+        r"\end{tabular}}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def as_csv(board: Board) -> str:
+    """Unrounded, with shares from 0 to 1. The byte-order mark tells Excel that it is UTF-8."""
+    records = [_record(board, row) for row in board["rows"]]
+    return "\ufeff" + "".join(csv_lines([records[0], *(record.values() for record in records)]))
+
+
+def _record(board: Board, row: dict[str, Json]) -> dict[str, Json]:
+    best, worst = row["rank"] or (None, None)
+    rates = {"score": row["score"], "errors_as_failures": row["errors_as_failures"]}
+    rates |= {
+        f"{kind}_{name}": rate
+        for kind, parts in (("split", row["splits"]), ("capability", row["capabilities"]))
+        for name, rate in parts.items()
+    }
+    return {
+        "format": board["format"],
+        "agent": row["agent"]["name"],
+        **{name: row["agent"][name] for name in ("kind", "model", "provider", "weights")},
+        "origin": row["origin"],
+        "settings": row["described_settings"],
+        "best_rank": best,
+        "worst_rank": worst,
+        **{
+            name + suffix: rate and rate[part]
+            for name, rate in rates.items()
+            for suffix, part in (("", "value"), ("_low", "low"), ("_high", "high"))
+        },
+        "rerun_error": row["rerun_error"],
+        "k": board["k"],
+        **{name: row[name] for name in ("pass_at_k", "pass_all_k")},
+        **row["counts"],
+        **{f"{name}_per_episode": value for name, value in row["per_episode"].items()},
+        "cost_per_success": row["cost_per_success"],
+        "suite": board["suite"]["name"],
+        "suite_version": board["suite"]["version"],
+        **board["setup"],
+    }
+
+
+def _value(rate: Json) -> Json:
+    return rate and rate["value"]
+
+
+def _interval(rate: Json) -> str:
+    return f"{percent(rate['low'])}–{percent(rate['high'])}" if rate else UNKNOWN
+
+
+class TableFormat(NamedTuple):
+    write: Callable[[Board], str]
+    extension: str
+
+
+TABLE_FORMATS = {
+    "csv": TableFormat(as_csv, "csv"),
+    "markdown": TableFormat(as_markdown, "md"),
+    "latex": TableFormat(as_latex, "tex"),
+}

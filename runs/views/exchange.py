@@ -1,0 +1,95 @@
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.access import requires, signed_in_user
+from accounts.models import Role
+from benchmark.formats.gaia2.losses import losses_of
+from benchmark.formats.gaia2.writing import write_events
+from benchmark.simulation import InputError
+from benchmark.site.paging import page_of
+from runs.exchange import exports
+from runs.exchange.downloads import download
+from runs.exchange.forms import TraceUploadForm
+from runs.exchange.jobs import start_import, work_on_traces
+from runs.models import Run, StoredEpisode
+from scenarios.jobs import requeue, send
+from scenarios.loader import load_scenario
+from scenarios.models import Job, ScenarioVersion, Suite, SuiteVersion
+
+
+@require_safe
+def scenario_in_gaia2(request: HttpRequest, pk: int) -> HttpResponse:
+    """What the file would leave out, before it is downloaded."""
+    version = get_object_or_404(ScenarioVersion.objects.select_related("scenario"), pk=pk)
+    scenario, obstacle = load_scenario(version), ""
+    try:
+        write_events(scenario)
+    except InputError as error:
+        obstacle = error.reason
+    context = {"version": version, "obstacle": obstacle, "losses": list(losses_of(scenario))}
+    return render(request, "runs/exchange/scenario.html", context)
+
+
+@require_safe
+def export_scenario(request: HttpRequest, pk: int) -> HttpResponseBase:
+    version = get_object_or_404(ScenarioVersion, pk=pk)
+    return _download_or_back(request, lambda: exports.export_scenario(version), version.get_absolute_url())
+
+
+@require_safe
+def export_suite(request: HttpRequest, pk: int) -> HttpResponseBase:
+    return download(request, exports.export_suite(get_object_or_404(SuiteVersion, pk=pk)))
+
+
+@require_safe
+def export_run(request: HttpRequest, pk: int, kind: str) -> HttpResponseBase:
+    run, chosen = get_object_or_404(Run, pk=pk), {name: request.GET.get(name, "") for name in ("agent", "status")}
+    return _download_or_back(request, lambda: exports.export_run(run, kind, **chosen), run.get_absolute_url())
+
+
+@require_safe
+def export_episode(request: HttpRequest, pk: int, kind: str) -> HttpResponseBase:
+    episode = get_object_or_404(StoredEpisode, pk=pk)
+    return _download_or_back(request, lambda: exports.export_episode(episode, kind), episode.get_absolute_url())
+
+
+def _download_or_back(request: HttpRequest, export: Callable[[], exports.Export], back: str) -> HttpResponseBase:
+    try:
+        return download(request, export())
+    except InputError as error:
+        messages.error(request, f"Not exported: {error}.")
+        return redirect(back)
+
+
+@requires(Role.RESEARCHER)
+def upload_traces(request: HttpRequest) -> HttpResponse:
+    form = TraceUploadForm(request.POST, request.FILES) if request.method == "POST" else TraceUploadForm()
+    if form.is_valid():
+        return redirect(start_import(form.cleaned_data["uploads"], form.order(), signed_in_user(request)))
+    context = {
+        "form": form,
+        "heading": "Import traces",
+        "summary": "Episodes that were played in ARE become a run here, to replay, regrade and rank.",
+        "action": "Import",
+        "back": reverse("runs:runs"),
+        "suite_names": list(Suite.objects.values_list("name", flat=True)),
+    }
+    return render(request, "scenarios/form.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def trace_import(request: HttpRequest, pk: int) -> HttpResponse:
+    """A POST starts a stalled import again."""
+    job = get_object_or_404(Job, pk=pk, kind=Job.Kind.TRACES)
+    if request.method == "POST":
+        if requeue(job):
+            send(work_on_traces, job)
+        return redirect(job)
+    result = job.result or {}
+    page = page_of(request, result.get("refusals", []) + result.get("episodes", []))
+    return render(request, "runs/exchange/import.html", {"job": job, "result": result, "page": page})

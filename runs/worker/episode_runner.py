@@ -1,0 +1,149 @@
+"""Plays claimed episodes from wherever their stored steps end."""
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import IntegrityError
+
+from benchmark.agents import BASELINES, Exchange, Model, ModelError, Prompt, drive
+from benchmark.episode import Episode, Mismatch, fold, verdict_of
+from benchmark.grading import Verdict
+from benchmark.grading.verdict import Owner
+from benchmark.outside import LinkedEpisode, OutsideFault
+from benchmark.simulation import InputError, Json
+from benchmark.simulation.step import Step
+from benchmark.site.interruptions import LeaseLost, wait
+from runs.db.sql import update
+from runs.db.transactions import arrivals, persistently
+from runs.lifecycle.claims import load_claimed
+from runs.lifecycle.leases import fence
+from runs.lifecycle.recording import error_episode, finish_episode, store_steps
+from runs.model_calls.judge_cache import CachedJudge, judge_of
+from runs.model_calls.metering import MeteredModel
+from runs.model_calls.plug_in_model import PlugInModel
+from runs.model_calls.rate_limits import CallContext
+from runs.model_calls.spending import keep_within
+from runs.models import Agent, StoredEpisode, StoredStep
+from runs.worker.held_replies import HeldReplies
+from runs.worker.outside_systems import linked
+from scenarios.loader import load_scenario
+
+logger = logging.getLogger(__name__)
+
+
+def play_episodes(episode_ids: list[int], lease: UUID) -> None:
+    """Raises Interrupted, and leaves the rest unfinished."""
+    with arrivals:
+        claimed = persistently(lambda: load_claimed(episode_ids), writes=False)
+    for stored, steps in claimed:
+        wait(0)
+        with suppress(LeaseLost):
+            _Attempt(stored, steps, lease).play()
+
+
+@dataclass
+class _Through:
+    ask: Callable[[Model, Prompt], Exchange]
+    model: Model
+
+    def reply(self, prompt: Prompt) -> Exchange:
+        return self.ask(self.model, prompt)
+
+
+class _Attempt:
+    def __init__(self, stored: StoredEpisode, earlier: list[StoredStep], lease: UUID) -> None:
+        self._stored, self._earlier = stored, earlier
+        self._context = CallContext(stored.pk, lease, stored.run_id)
+        self._steps: list[Step] = []
+        self._saved = len(earlier)
+
+    def play(self) -> None:
+        try:
+            verdict = self._play_and_grade()
+            self._save(lambda: finish_episode(self._stored, self._steps, verdict))
+        except ModelError as error:
+            self._give_up("provider", str(error))
+        except OutsideFault as error:
+            self._give_up("outside", str(error))
+        except (Mismatch, InputError) as error:
+            self._give_up("platform", str(error))
+        except Exception as error:
+            logger.exception("Episode %s met a fault of ours", self._stored.pk)
+            try:
+                self._save()
+            except Exception:  # One of the steps is what cannot be stored.
+                del self._steps[self._saved :]
+            self._give_up("platform", f"Rehearsal met a fault of its own, and the worker's log has more: {error!r}")
+
+    def _play_and_grade(self) -> Verdict:
+        stored = self._stored
+        self._steps = [step.load() for step in self._earlier]
+        if self._steps and not stored.can_continue:
+            raise Mismatch("It was interrupted, and its steps touched a real system, so it cannot be resumed.")
+        scenario = persistently(lambda: load_scenario(stored.version), writes=False)
+        settings, judge = stored.load_settings(), judge_of(stored.judge, self._context)
+        held = HeldReplies(stored.held_reply, self._steps, self._hold)
+        if isinstance(judge, CachedJudge) and not self._are_replies_free:
+            judge = held.judge(judge)
+        if outside := scenario.document.outside:
+            with linked(outside, self._context) as link:
+                return self._finish(LinkedEpisode(scenario, settings, stored.seed, judge, link), held)
+        return self._finish(fold(Episode(scenario, settings, stored.seed, judge), self._steps), held)
+
+    def _finish(self, episode: Episode, held: HeldReplies) -> Verdict:
+        stored = self._stored
+
+        def ask(model: Model, prompt: Prompt) -> Exchange:
+            if stored.cost_cap is not None:
+                keep_within(stored.cost_cap, episode.steps[stored.fork_step :])
+            return held.reply(model, prompt)
+
+        model = _Through(ask, self._model(episode))
+        app_model = _Through(ask, MeteredModel(stored.app_agent, self._context)) if stored.app_agent else None
+        drive(episode, model, app_model=app_model, on_steps=self._take, saved=len(self._steps))
+        return verdict_of(episode)
+
+    @property
+    def _are_replies_free(self) -> bool:
+        return self._stored.agent.is_baseline and not self._stored.app_agent
+
+    def _model(self, episode: Episode) -> Model:
+        agent = self._stored.agent
+        if agent.kind == Agent.Kind.MODEL:
+            return MeteredModel(agent, self._context)
+        if agent.kind == Agent.Kind.PLUGIN:
+            return PlugInModel(agent.model, self._context)
+        if agent.model not in BASELINES:
+            raise InputError(f"this release has no baseline called {agent.model!r}")
+        return BASELINES[agent.model].model(episode)
+
+    def _take(self, steps: Sequence[Step]) -> None:
+        """They wait for the verdict's transaction if they cost nothing to make again, or if that comes at once."""
+        stored = self._stored
+        self._steps += steps
+        are_free = self._are_replies_free and stored.can_continue
+        if not are_free and (stored.judge or not steps[-1].ending):
+            self._save()
+
+    def _hold(self, reply: Json) -> None:
+        self._save(lambda: update(self._stored, {"held_reply": reply}))
+
+    def _give_up(self, owner: Owner, message: str) -> None:
+        self._save(lambda: error_episode(self._stored, self._steps, owner, message))
+
+    def _save(self, then: Callable[[], object] = lambda: None) -> None:
+        def save() -> None:
+            fence(self._stored.pk, self._context.lease)
+            store_steps(self._stored, self._steps[self._saved :])
+            then()
+
+        try:
+            persistently(save)
+        except IntegrityError:
+            # A try that seemed to fail may have committed. Nobody else can have written under our lease.
+            if persistently(self._stored.steps.count, writes=False) <= self._saved:
+                raise
+        self._saved = max(len(self._steps), self._saved)

@@ -1,0 +1,44 @@
+"""The drafts that authors start from."""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from django.utils import timezone
+
+from accounts.models import User
+from benchmark.library import world_names
+from benchmark.simulation import InputError, Json
+from scenarios.lookup import find_world
+from scenarios.models import Draft, ScenarioVersion
+from scenarios.models.fields import storable
+
+_MADE_AT = ("timestamp", "created", "updated")
+
+
+def blank_draft(author: User) -> Draft:
+    """It is stored by its first change."""
+    world = world_names()[0]
+    return Draft(document={"format": 1, "world": world, **usual_start(world)}, author=author)
+
+
+def draft_of(version: ScenarioVersion, author: User) -> Draft:
+    """The author's draft of the next version, started now if there is none."""
+    found = Draft.objects.filter(based_on=version, author=author).first()
+    return found or Draft.objects.create(
+        document=version.pinned_document(), based_on=version, author=author, revision=1
+    )
+
+
+def usual_start(world: Json) -> dict[str, Json]:
+    """When the first scenario in that world starts, or else a morning that suits the dates of its records."""
+    in_world = ScenarioVersion.objects.filter(world__names__name=storable(str(world)), current_of__isnull=False)
+    if document := in_world.order_by("pk").values_list("document", flat=True).first():
+        return {"start": document["start"], "time_zone": document.get("time_zone", "UTC")}
+    day = timezone.now()
+    with suppress(InputError, OverflowError, OSError, ValueError):
+        records = [record for table in find_world(str(world)).tables.values() for record in table.values()]
+        if newest := max((getattr(record, name, None) or 0 for record in records for name in _MADE_AT), default=0):
+            day = datetime.fromtimestamp(newest, UTC) + timedelta(days=1)
+        elif starts := [record.start for record in records if isinstance(getattr(record, "start", None), str)]:
+            day = datetime.fromisoformat(min(starts))
+    return {"start": f"{day:%Y-%m-%d}T09:00:00", "time_zone": "UTC"}

@@ -1,0 +1,68 @@
+"""Playing the agent by hand, and taking what was done as the reference."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from benchmark.proof.demonstration import MAX_MOVES, Move
+from benchmark.simulation import Json
+from scenarios.editor.demonstration import ROLES, DemonstrationPage
+from scenarios.editor.draft_state import DraftState
+from scenarios.editor.script import with_proposal
+from scenarios.editor.views.frame import for_authors, render_tab, saved
+from scenarios.models import Draft
+from scenarios.schema_forms import SchemaForm
+
+
+@for_authors
+def demonstrate(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """`?role=` is the kind of move whose form is open."""
+    draft = get_object_or_404(Draft, pk=pk)
+    reading = DraftState(draft)
+    if reading.scenario is None or reading.scenario.document.outside:
+        return render_tab(request, "draft-demonstration", "scenarios/editor/demonstration.html", reading)
+    stage = DemonstrationPage(reading, reading.scenario)
+    roles = ["event", "message"] if stage.played.is_resting else list(ROLES)
+    role = request.GET["role"] if request.GET.get("role") in roles else roles[0]
+    form = stage.form(role, request.POST or None)
+    changed = _changed(request, stage, role, form)
+    if changed and saved(request, draft, **changed):
+        if "document" in changed:
+            messages.success(
+                request, "The writes are now the reference. Adjust its order, timing and checks, then prove it."
+            )
+            return redirect(f"{draft.get_absolute_url()}#reference")
+        return redirect(reverse("draft-demonstration", args=[pk]))
+    return render_tab(
+        request,
+        "draft-demonstration",
+        "scenarios/editor/demonstration.html",
+        reading,
+        stage=stage,
+        form=form,
+        role=role,
+        roles=ROLES,
+        open_roles=roles,
+        is_in_conflict=bool(changed),
+    )
+
+
+def _changed(request: HttpRequest, stage: DemonstrationPage, role: str, form: SchemaForm) -> dict[str, Json]:
+    """The draft's fields after what was asked for."""
+    draft = stage.reading.draft
+    match request.POST.get("control"):
+        case "undo":
+            return {"moves": draft.moves[:-1]}
+        case "restart":
+            return {"moves": []}
+        case "use":
+            return {"moves": [], "document": with_proposal(draft.document, stage.proposal)}
+        case "skip":
+            return {"moves": [*draft.moves, Move(kind="skip").to_json()]}
+    if form.is_valid() and len(draft.moves) >= MAX_MOVES:
+        form.add_problems([((), f"a demonstration may have {MAX_MOVES} moves")])
+    move = stage.make(role, form) if form.is_valid() else None
+    return {"moves": [*draft.moves, move.to_json()]} if move else {}

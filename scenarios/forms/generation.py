@@ -1,0 +1,60 @@
+import secrets
+from typing import Any
+
+from django import forms
+
+from benchmark.library import MAX_SUITE_SIZE, MAX_WORLD_SIZE, generate_world, world_kinds
+from benchmark.library.suites import CALENDAR
+from benchmark.scenario import CAPABILITIES
+from scenarios.forms.fields import NewSuiteNameField
+from scenarios.forms.worlds import NewWorldForm
+from scenarios.generation import DEFAULT_SIZE, GenerationRequest
+from scenarios.models import NamedWorld, StoredWorld
+
+GROUPS = (*CAPABILITIES, CALENDAR)
+
+
+def new_seed() -> int:
+    return secrets.randbelow(10**12)
+
+
+def _seed_field(help_text: str) -> forms.IntegerField:
+    return forms.IntegerField(min_value=0, max_value=2**53, initial=new_seed, help_text=help_text)
+
+
+def _world_size_field() -> forms.IntegerField:
+    help_text = f"From 1 to {MAX_WORLD_SIZE}. A larger world has more to search through."
+    return forms.IntegerField(min_value=1, max_value=MAX_WORLD_SIZE, initial=1, help_text=help_text)
+
+
+class GenerateSuiteForm(forms.Form):
+    name = NewSuiteNameField()
+    size = forms.IntegerField(label="Scenarios", min_value=1, max_value=MAX_SUITE_SIZE, initial=DEFAULT_SIZE)
+    groups = forms.MultipleChoiceField(
+        label="Draw on",
+        choices=[(group, group.title()) for group in GROUPS],
+        initial=list(CAPABILITIES),
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Calendar scenarios come in pairs, and a pair counts as one.",
+    )
+    seed = _seed_field("The same seed gives the same suite, so keep it as private as the suite.")
+    world_size = _world_size_field()
+    prove = forms.BooleanField(
+        label="Prove each scenario", required=False, initial=True, help_text="This takes most of the time."
+    )
+
+    def order(self) -> GenerationRequest:
+        return GenerationRequest(**self.cleaned_data)
+
+
+class GenerateWorldForm(NewWorldForm):
+    kind = forms.ChoiceField(choices=lambda: [(kind, kind.title()) for kind in world_kinds()])
+    seed = _seed_field("The same seed gives the same world.")
+    size = _world_size_field()
+
+    def save(self, commit: bool = True) -> Any:
+        kind, seed, size = (self.cleaned_data[name] for name in ("kind", "seed", "size"))
+        self.instance.origin = NamedWorld.Origin.GENERATED
+        self.instance.content = StoredWorld.objects.store(generate_world(kind, seed, size))
+        self.instance.description = self.instance.description or f"A {kind} world of size {size}, from the seed {seed}."
+        return super().save(commit)

@@ -1,0 +1,70 @@
+"""Private suites and worlds from a seed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from accounts.models import User
+from benchmark.library import generate_suite
+from benchmark.scenario import CAPABILITIES, Scenario
+from benchmark.simulation import InputError, Json, World
+from scenarios.models import NamedWorld, ScenarioVersion, SplitContents, Suite
+from scenarios.proofs import prove_version
+from scenarios.suite_edits import changing, check_suite_name
+
+DEFAULT_SIZE = 200
+
+
+@dataclass(frozen=True)
+class GenerationRequest:
+    """What `benchmark.library.generate_suite` is asked for, and whether to prove each scenario."""
+
+    name: str
+    seed: int
+    size: int = DEFAULT_SIZE
+    groups: Sequence[str] = CAPABILITIES
+    world_size: int = 1
+    prove: bool = True
+
+
+def generate(order: GenerationRequest, author: User | None, on_progress: Callable[[int], None]) -> dict[str, Json]:
+    """Progress runs up to the order's size: the first tenth is dealing, and the rest storing and proving."""
+    check_suite_name(order.name)
+    _refuse_taken(order.name)
+    plan = generate_suite(
+        order.name,
+        order.seed,
+        order.size,
+        groups=order.groups,
+        world_size=order.world_size,
+        progress=lambda dealt: on_progress(dealt // 10),
+    )
+    count, stored, proved = len(plan.scenarios), 0, 0
+    worlds = {scenario.base.digest: scenario.base for scenario in plan.scenarios}
+    names = {digest: _name(world, order, author) for digest, world in worlds.items()}
+
+    def store(scenario: Scenario) -> ScenarioVersion:
+        nonlocal stored, proved
+        stored += 1
+        on_progress(order.size * (count + 9 * stored) // (10 * count))
+        version, _ = ScenarioVersion.objects.store(scenario, author, world_name=names[scenario.base.digest])
+        if order.prove:
+            prove_version(version)
+        proved += version.proof_state == ScenarioVersion.ProofState.PROVED
+        return version
+
+    contents = SplitContents.from_plan(plan, store)
+    with changing(order.name, author, plan.description) as splits:
+        _refuse_taken(order.name)
+        splits += contents
+    sizes = {split.name: len(split.version_ids) for split in contents}
+    return {"suite": order.name, "seed": order.seed, "scenarios": count, "proved": proved, "splits": sizes}
+
+
+def _refuse_taken(name: str) -> None:
+    if Suite.objects.filter(name=name, current__isnull=False).exists():
+        raise InputError(f"there is a suite called {name} already; choose another name")
+
+
+def _name(world: World, order: GenerationRequest, author: User | None) -> str:
+    name, description = f"{order.name[:90]}-{world.digest[:6]}", f"Generated for the suite {order.name}."
+    return NamedWorld.objects.give_name(name, world, NamedWorld.Origin.GENERATED, description, author)[0].name

@@ -1,0 +1,115 @@
+"""Files into the library and a suite, for the command, the upload page and the API alike."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from accounts.models import User
+from benchmark.formats.sources import Read, Refusal, Source, read_all
+from benchmark.simulation import InputError, Json
+from scenarios.lookup import find_world
+from scenarios.models import ScenarioVersion, Suite
+from scenarios.suite_edits import add_stress_splits, add_versions, changing, check_suite_name
+
+_MINI = re.compile(r"(?<![a-z])mini(?![a-z])", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Destination:
+    """With no suite, scenarios go only into the library. With no split, their capability or first tag gives one.
+
+    stress: also list Gaia2's `mini` scenarios, or all if none came by that name, in a noise and an Agent2Agent split.
+    """
+
+    suite: str = ""
+    split: str = ""
+    stress: bool = False
+
+
+@dataclass
+class ImportReport:
+    scenarios: list[dict[str, Json]] = field(default_factory=list)
+    refusals: list[dict[str, str]] = field(default_factory=list)
+    suite: Suite | None = None
+
+    def to_dict(self) -> dict[str, Json]:
+        imported = sum(entry["outcome"] == "imported" for entry in self.scenarios)
+        version = self.suite.current if self.suite else None
+        return {
+            "imported": imported,
+            "unchanged": len(self.scenarios) - imported,
+            "refused": len(self.refusals),
+            "suite": self.suite.name if self.suite else None,
+            "suite_version": version.number if version else None,
+            "splits": {split.name: len(split.version_ids) for split in version.contents()} if version else {},
+            "scenarios": self.scenarios,
+            "refusals": self.refusals,
+        }
+
+
+def import_scenarios(
+    sources: Iterable[Source],
+    destination: Destination,
+    author: User | None = None,
+    *,
+    files: Path | None = None,
+    start: datetime | None = None,
+    on_progress: Callable[[int], None] = lambda done: None,
+) -> ImportReport:
+    """Each scenario is stored as it is read, and the suite changes once, at the end."""
+    if destination.suite:
+        check_suite_name(destination.suite)
+    elif destination.split or destination.stress:
+        raise InputError("splits belong to a suite; name one")
+    report = ImportReport()
+    seen: dict[str, tuple[str, ScenarioVersion]] = {}
+    mini = []
+    for done, reading in enumerate(read_all(sources, files=files, start=start, worlds=find_world), 1):
+        if isinstance(reading, Refusal):
+            report.refusals.append({"source": printable(reading.source), "reason": printable(reading.reason)})
+        elif (version := _store(reading, author, seen, report)) and _MINI.search(reading.source):
+            mini.append(version.pk)
+        on_progress(done)
+    if destination.suite and seen:
+        versions = [version for _, version in seen.values()]
+        with changing(destination.suite, author) as splits:
+            add_versions(splits, versions, destination.split)
+            if destination.stress:
+                add_stress_splits(splits, mini or [version.pk for version in versions])
+    report.suite = Suite.objects.filter(name=destination.suite).first()
+    return report
+
+
+def _store(
+    reading: Read, author: User | None, seen: dict[str, tuple[str, ScenarioVersion]], report: ImportReport
+) -> ScenarioVersion | None:
+    scenario, source = reading.scenario, printable(reading.source)
+    if scenario.name in seen and seen[scenario.name][1].digest != scenario.digest:
+        reason = f"{seen[scenario.name][0]} has a different scenario that is also called {scenario.name!r}"
+        report.refusals.append({"source": source, "reason": reason})
+        return None
+    # Only these fields are held until the end, so that memory stays flat.
+    stored = ScenarioVersion.objects.only("scenario_id", "number", "digest", "capability", "tags")
+    current = stored.filter(digest=scenario.digest, current_of__isnull=False).first()
+    version = current or stored.get(pk=ScenarioVersion.objects.store(scenario, author)[0].pk)
+    seen.setdefault(scenario.name, (source, version))
+    outcome = "unchanged" if current else "imported"
+    report.scenarios.append(
+        {"source": source, "name": scenario.name, "id": version.scenario_id, "version": version.number}
+        | {"outcome": outcome}
+    )
+    return version
+
+
+def read_start(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise InputError(f"write {text!r} as 2027-03-01 or 2027-03-01T09:00+01:00") from None
+
+
+def printable(text: str) -> str:
+    """A file's name need not be valid Unicode."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,52 @@
+"""Changing a named world. Its old content stays stored for the scenario versions that use it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from django.db import transaction
+
+from benchmark.scenario.world_document import read_app
+from benchmark.simulation import AppData, InputError, Json, World
+from scenarios.loader import load_world
+from scenarios.models import NamedWorld, StoredWorld
+from scenarios.worlds.tables import WorldTable, table_of
+
+
+def put_records(named: NamedWorld, app: str, tables: Mapping[str, Json]) -> None:
+    """Add records, or put them in place of those with the same keys."""
+    _edit(named, lambda world: _with_app(world, app, world.apps[app].with_records(tables)))
+
+
+def save_record(named: NamedWorld, table: WorldTable, old_key: str | None, fields: Json) -> None:
+    """A new record, or one in place of `old_key`. The paths of its problems start at the record."""
+
+    def change(world: World) -> World:
+        data = world.apps[table.app]
+        records = table_of(world, table.app, table.name).with_record(old_key, fields)
+        return _with_app(world, table.app, replace(data, tables={**data.tables, table.name: records}))
+
+    _edit(named, change)
+
+
+def remove_record(named: NamedWorld, app: str, table: str, key: str) -> None:
+    _edit(named, lambda world: _with_app(world, app, world.apps[app].without_records({table: [key]})))
+
+
+def add_app(named: NamedWorld, kind: str) -> None:
+    _edit(named, lambda world: world if kind in world.apps else _with_app(world, kind, read_app(kind, {})))
+
+
+def _with_app(world: World, name: str, data: AppData) -> World:
+    return replace(world, apps={**world.apps, name: data})
+
+
+@transaction.atomic
+def _edit(named: NamedWorld, change: Callable[[World], World]) -> None:
+    """The change is made to the content as it is now, so that two people's edits both last."""
+    named.refresh_from_db(from_queryset=NamedWorld.objects.select_for_update())
+    if not named.is_editable:
+        raise InputError(f"{named.origin} worlds cannot change; clone this one and edit the clone")
+    content = StoredWorld.objects.store(change(load_world(named.content_id)))
+    if content.pk != named.content_id:
+        named.content, named.origin = content, NamedWorld.Origin.EDITED
+        named.save()

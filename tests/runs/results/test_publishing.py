@@ -1,0 +1,67 @@
+import csv
+import json
+
+import pytest
+from django.core.management import call_command
+
+from runs.models import Publication
+from runs.results.leaderboard.board import leaderboard
+from runs.results.publishing.methods import methods
+from runs.results.publishing.tables import as_csv, as_latex, as_markdown
+from tests.support.results import made_up, model, small_suite
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_published_link_is_public_frozen_and_leads_nowhere_private(researcher_client, client):
+    suite = small_suite(2)
+    model("a", options={"temperature": 0.5, "api_token": "hunter2"})
+    made_up(suite, {"a": "PF"})
+    url = researcher_client.post("/leaderboard/publish/?suite=small", {"title": "Friday"}).url
+    before = client.get(url)
+    made_up(suite, {"a": "PP", "later": "PP"})
+    text = client.get(url).text
+    assert text.partition("<main")[2] == before.text.partition("<main")[2]
+    assert all(shown in text for shown in ("Friday", "50.0%", "task-1", "temperature 0.5", "figure-profile"))
+    assert not any(private in text for private in ("/episodes/", "/agents/", "/runs/", "hunter2", "later"))
+    assert ",0.5," in client.get(f"{url}csv/").getvalue().decode()
+    assert client.post(url).status_code == 405
+    assert url in researcher_client.get("/leaderboard/share/").text
+    researcher_client.post(f"/leaderboard/withdraw/{Publication.objects.get().pk}/")
+    assert client.get(url).status_code == 404
+
+
+def test_a_link_can_keep_the_scenarios_names_back(researcher_client, client):
+    made_up(small_suite(2), {"a": "PF"})
+    url = researcher_client.post("/leaderboard/publish/", {"withhold_names": "on"}).url
+    assert "task-1" not in client.get(url).text + json.dumps(Publication.objects.get().board)
+
+
+def test_a_name_stays_text_in_every_table():
+    suite = small_suite(2)
+    made_up(suite, {r"=cmd|x_1 & \input{y}": "PF", "unknown": "EE"})
+    board = leaderboard(suite)
+    known, unknown = csv.DictReader(as_csv(board).removeprefix("\ufeff").splitlines())
+    assert (known["agent"], known["score"], unknown["score"]) == (r"'=cmd|x_1 & \input{y}", "0.5", "")
+    assert r"| 1 | =cmd\|x\_1 \& \\input{y} | 50.0% | 1%–99% |" in as_markdown(board)
+    assert r"1 & =cmd\textbar{}x\_1 \& \textbackslash{}input\{y\} & 50.0\% & 1\%--99\% &" in as_latex(board)
+
+
+def test_the_methods_paragraph_tells_what_was_run():
+    suite = small_suite(2, plain={}, noise={"noise": {"failure_rate": 0.3}})
+    made_up(suite, {"a": "PFPE PPPP"}, thinking="fixed", thinking_seconds=2, policy="gaia2", max_steps=9)
+    text = methods(leaderboard(suite))
+    expected = ["max steps 9", "2 independent scenarios", "failure rate 0.3", "2 times", "gaia2 policy, with no judge"]
+    assert [words for words in (*expected, "fixed 2 s", "7 were scored; 1 ended in") if words not in text] == []
+
+
+def test_the_command_prints_the_pages_figures(viewer_client, capsys):
+    made_up(small_suite(3), {"a": "PPF", "[b]": "PQF"})
+    call_command("leaderboard", "--json")
+    assert json.loads(capsys.readouterr().out) == viewer_client.get("/api/v1/leaderboard/").json()
+    call_command("leaderboard", "--format", "latex")
+    assert capsys.readouterr().out == viewer_client.get("/leaderboard/export/latex/").getvalue().decode()
+    call_command("leaderboard", "--suite", "small")
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "1 a 66.7% 9%–99%" in printed
+    assert "[b] is unranked: 1 of 3 episodes are still to be played." in printed
