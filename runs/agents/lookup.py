@@ -9,6 +9,7 @@ from django.db import transaction
 
 from benchmark.simulation import InputError
 from runs.agents.built_in import add_built_in_agents
+from runs.agents.roles import role_ids
 from runs.models import Agent, Endpoint, Run
 from scenarios.models.fields import storable
 
@@ -75,7 +76,7 @@ def _endpoint(protocol: str, base_url: str, limits: dict[str, object]) -> Endpoi
 
 def take_keys_from_environment(run: Run) -> None:
     """For the endpoints that were made on the command line, so that a mended key reaches the workers."""
-    agents = [*run.agents.values_list("pk", flat=True), run.judge_id, run.app_agent_id]
+    agents = [*run.agents.values_list("pk", flat=True), *role_ids(run).values()]
     for endpoint in Endpoint.objects.filter(agents__in=agents, name__contains=COMMAND_LINE).distinct():
         _save_with_key(endpoint)
 

@@ -13,6 +13,7 @@ from accounts.access import signed_in_user
 from benchmark.episode import Settings
 from benchmark.simulation import Json
 from runs.agents.lookup import find_agent
+from runs.agents.roles import ROLES, ModelRoles
 from runs.api.base import NumberField, OptionalText, explained, name_of
 from runs.lifecycle import controls
 from runs.lifecycle.launch import LARGEST_SEED, MOST_REPEATS, Plan, launch
@@ -40,24 +41,28 @@ class LaunchSerializer(serializers.Serializer[None]):
     repeats = serializers.IntegerField(min_value=1, max_value=MOST_REPEATS, default=1)
     seed = serializers.IntegerField(min_value=0, max_value=LARGEST_SEED, default=0)
     settings = ObjectField(required=False, help_text=f"Any of {', '.join(Settings.model_fields)}.")
-    judge = TextField(required=False, allow_null=True, help_text="A saved agent's name, or `exact`.")
-    app_agent = TextField(required=False, allow_null=True, help_text="The model behind Agent2Agent's app agents.")
     cost_cap = NumberField(min_value=0, required=False, allow_null=True, help_text="Dollars. The run pauses there.")
     name = OptionalText(max_length=200)
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {
+            role.name: TextField(required=False, allow_null=True, help_text=f"The name of {role.help}.")
+            for role in ROLES
+        }
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         readers = {
             "suite": find_suite,
             "agents": lambda names: list(map(find_agent, names)),
             "settings": Settings.from_json,
-            "judge": find_agent,
-            "app_agent": find_agent,
+            **{role.name: find_agent for role in ROLES},
         }
         for name, read in readers.items():
             if attrs.get(name) is not None:
                 with refusing(name):
                     attrs[name] = read(attrs[name])
-        return attrs
+        models = ModelRoles(**{role.name: attrs.pop(role.name, None) for role in ROLES})
+        return attrs | {"models": models}
 
 
 class ResumeSerializer(serializers.Serializer[None]):
@@ -69,17 +74,20 @@ class RunSerializer(serializers.ModelSerializer[Run]):
     suite_version = serializers.IntegerField(source="suite_version.number", help_text="Its number.")
     agents = serializers.SlugRelatedField[Agent]("name", many=True, read_only=True)
     agent_ids = serializers.PrimaryKeyRelatedField[Agent](source="agents", many=True, read_only=True)
-    judge, app_agent = name_of("judge"), name_of("app_agent")
     settings = ObjectField()
     spent = serializers.SerializerMethodField(help_text="Dollars. Null if that is unknown.")
     counts = serializers.SerializerMethodField()
     author = AuthorField()
 
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {role.name: name_of(role.name) for role in ROLES}
+
     class Meta:
         model = Run
         fields = [
             *("id", "name", "state", "pause_reason", "suite", "suite_version", "suite_version_id", "agents"),
-            *("agent_ids", "repeats", "seed", "settings", "judge", "judge_id", "app_agent", "app_agent_id"),
+            *("agent_ids", "repeats", "seed", "settings"),
+            *(name for role in ROLES for name in (role.name, role.column)),
             *("cost_cap", "spent", "unpriced_calls", "counts", "product_version", "author", "created_at"),
             "finished_at",
         ]
@@ -106,7 +114,7 @@ class RunApiFilter(filters.FilterSet):  # type: ignore[misc]
 class RunViewSet(Routes[Run]):
     """Runs, newest first."""
 
-    queryset = Run.objects.prefetch_related("suite_version__suite", "agents", "judge", "app_agent", "author")
+    queryset = Run.objects.prefetch_related("suite_version__suite", "agents", "author", *(role.name for role in ROLES))
     serializer_class = RunSerializer
     filterset_class = RunApiFilter
 

@@ -15,6 +15,7 @@ from benchmark.grading.wording import shown
 from benchmark.simulation import InputError, Json, ToolError
 from benchmark.simulation.step import Step
 from runs.agents.built_in import by_hand
+from runs.agents.roles import ModelRoles
 from runs.lifecycle.launch import check_cost_cap
 from runs.lifecycle.queue import queue_episode
 from runs.lifecycle.recording import finish_episode, new_episode, store_steps
@@ -57,7 +58,7 @@ def fork(
 
     Raises InputError if it cannot be forked, and ToolError if the call is malformed.
     """
-    check_cost_cap(cost_cap, filter(None, [agent, parent.app_agent]))
+    check_cost_cap(cost_cap, [agent, *ModelRoles.of(parent).only(lambda role: role.acts).values()])
     episode, fields = _rewound(parent, number, author)
     fields["cost_cap"] = cost_cap
     if hint:
@@ -138,8 +139,8 @@ def _rewound(parent: StoredEpisode, number: int, author: User) -> tuple[Episode,
         "parent": parent,
         "fork_step": len(kept),
         "seed": parent.seed,
+        **ModelRoles.of(parent).fields,
         "judge": _judge_in_play(parent),
-        "app_agent": parent.app_agent,
         "author": author,
     }
     return episode, fields

@@ -8,6 +8,7 @@ from django.db.models import Model, Q, QuerySet
 from benchmark.episode import Settings
 from benchmark.episode.settings import Noise
 from benchmark.simulation import InputError
+from runs.agents.roles import ROLES, ModelRoles
 from runs.lifecycle.launch import LARGEST_SEED, MOST_REPEATS, Plan
 from runs.models import Agent, Run
 from scenarios.models import SuiteVersion
@@ -84,8 +85,8 @@ class LaunchForm(forms.Form):
         suites = SuiteVersion.objects.select_related("suite").order_by("suite__name", "-number")
         self._offer("suite", suites, suites.filter(current_of__isnull=False))
         self._offer("agents", Agent.objects.order_by("-kind", "name"), Agent.objects.playable())
-        self._offer("judge", Agent.objects.all(), Agent.objects.judges())
-        self._offer("app_agent", Agent.objects.all(), Agent.objects.saved_models())
+        for role in ROLES:
+            self._offer(role.name, Agent.objects.all(), Agent.objects.judges().filter(kind__in=role.kinds))
 
     def _offer(self, name: str, every: QuerySet[Any], usual: QuerySet[Any]) -> None:
         field = self.fields[name]
@@ -103,7 +104,8 @@ class LaunchForm(forms.Form):
             "errors": given["errors_shown"],
             "noise": {name: given[name] for name in Noise.model_fields} if given["noise"] else None,
         }
-        others = {name: given[name] for name in ("repeats", "seed", "judge", "app_agent", "cost_cap", "name")}
+        others = {name: given[name] for name in ("repeats", "seed", "cost_cap", "name")}
+        others["models"] = ModelRoles.chosen(given)
         try:
             self.plan = Plan(given["suite"], list(given["agents"]), settings=Settings.from_json(chosen), **others)
             self.plan.check()
@@ -116,5 +118,5 @@ def _initial(again: Run | None) -> dict[str, Any]:
     settings = plan.settings if plan else Settings()
     initial = settings.model_dump() | (settings.noise or Noise()).model_dump()
     initial |= {"errors_shown": settings.errors, "noise": settings.noise is not None, "repeats": 1, "seed": 0}
-    kept = ("suite", "agents", "repeats", "seed", "judge", "app_agent", "cost_cap")
-    return initial | ({name: getattr(plan, name) for name in kept} if plan else {})
+    kept = ("suite", "agents", "repeats", "seed", "cost_cap")
+    return initial | ({name: getattr(plan, name) for name in kept} | plan.models.fields if plan else {})

@@ -7,6 +7,7 @@ from django import forms
 from accounts.models import User
 from benchmark.episode import Settings
 from benchmark.simulation import InputError
+from runs.agents.roles import ModelRoles
 from runs.gateway.secret_urls import DEFAULT_AGENT, Issued, Offer, issue
 from runs.lifecycle.launch import MOST_REPEATS
 from runs.models import Agent
@@ -91,8 +92,7 @@ class OfferForm(forms.Form):
             records=given["purpose"] != "training",
             repeats=given["repeats"] or 1,
             settings=Settings.from_json(chosen | {"noise": {} if given["noise"] else None}),
-            judge=given["judge"],
-            app_agent=given["app_agent"],
+            models=ModelRoles.chosen(given),
         )
 
 

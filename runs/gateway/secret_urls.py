@@ -12,6 +12,7 @@ from accounts.models import User
 from benchmark.episode import Settings
 from benchmark.simulation import InputError
 from runs.agents.built_in import add_built_in_agents
+from runs.agents.roles import APP_AGENT, ModelRoles
 from runs.gateway.expiry import close_session
 from runs.lifecycle import controls
 from runs.lifecycle.launch import LARGEST_SEED, Plan, plan_run
@@ -35,8 +36,7 @@ class Offer:
     repeats: int = 1
     seed: int = 0
     settings: Settings = field(default_factory=Settings)
-    judge: Agent | None = None
-    app_agent: Agent | None = None
+    models: ModelRoles = field(default_factory=ModelRoles)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def issue(offer: Offer, author: User | None = None) -> Issued:
     agent, run = _outside_agent(offer.agent_name.strip() or DEFAULT_AGENT, author), None
     left_out = []
     if isinstance(offer.served, SuiteVersion):
-        plan = Plan(offer.served, [agent], offer.repeats, offer.seed, offer.settings, offer.judge, offer.app_agent)
+        plan = Plan(offer.served, [agent], offer.repeats, offer.seed, offer.settings, offer.models)
         plan.check(kinds=[Agent.Kind.OUTSIDE])
         left_out = _splits_left_out(plan, offer.ranked)
         if offer.ranked:
@@ -78,8 +78,7 @@ def issue(offer: Offer, author: User | None = None) -> Issued:
         records=offer.records,
         seed=offer.seed,
         settings=offer.settings.model_dump(mode="json"),
-        judge=offer.judge,
-        app_agent=offer.app_agent,
+        **offer.models.fields,
         author=author,
     )
     return Issued(url, secret, left_out)
@@ -112,17 +111,14 @@ def _check(offer: Offer) -> None:
         raise InputError("repeats go only with a ranked run; any other URL can be played without end")
     if not 0 <= offer.seed <= LARGEST_SEED:
         raise InputError(f"the seed must be from 0 to {LARGEST_SEED:,}")
-    if offer.judge and offer.judge.kind not in (Agent.Kind.MODEL, Agent.Kind.EXACT_JUDGE):
-        raise InputError(f"{offer.judge} is no model, so it cannot be the judge")
-    if offer.app_agent and offer.app_agent.kind != Agent.Kind.MODEL:
-        raise InputError(f"{offer.app_agent} is no model, so it cannot play the app agents")
-    if offer.settings.agent2agent and not offer.app_agent:
+    offer.models.check()
+    if offer.settings.agent2agent and APP_AGENT not in offer.models:
         raise InputError("Agent2Agent needs a model to play the app agents; choose one")
 
 
 def _splits_left_out(plan: Plan, ranked: bool) -> list[str]:
     splits = list(plan.suite.splits.all())
-    names = [s.name for s in splits if plan.settings_by_split[s.pk].agent2agent and not plan.app_agent]
+    names = [s.name for s in splits if plan.settings_by_split[s.pk].agent2agent and APP_AGENT not in plan.models]
     if names and (ranked or len(names) == len(splits)):
         raise InputError(f"the split {names[0]} of {plan.suite} needs a model to play the app agents; choose one")
     return names

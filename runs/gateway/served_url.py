@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from benchmark.episode import Episode, Settings
 from benchmark.simulation import InputError
+from runs.agents.roles import APP_AGENT, JUDGE, ROLES, Role, role_ids
 from runs.gateway.refusals import NothingToPlay, UnknownUrl
 from runs.gateway.secret_urls import digest_of
 from runs.gateway.session_log import Lost, url_works
@@ -60,16 +61,16 @@ class Gateway:
         return [
             Place(entry.version, entry.split, by_split[entry.split_id])
             for entry in entries.defer("version__document", "version__proof")
-            if url.app_agent_id or not by_split[entry.split_id].agent2agent
+            if APP_AGENT.name in role_ids(url) or not by_split[entry.split_id].agent2agent
         ]
 
     def episode(self, place: int, seed: int) -> Episode:
         chosen = self.places[place]
-        return Episode(load_scenario(chosen.version), chosen.settings, seed, judge_of(self.model(self.url.judge_id)))
+        return Episode(load_scenario(chosen.version), chosen.settings, seed, judge_of(self.model(JUDGE)))
 
-    @staticmethod
-    def model(agent_id: int | None) -> Agent | None:
+    def model(self, role: Role) -> Agent | None:
         """Read afresh, because its endpoint's key and limits may have been mended."""
+        agent_id = getattr(self.url, role.column)
         return Agent.objects.select_related("endpoint").get(pk=agent_id) if agent_id else None
 
     def peek(self) -> Assignment:
@@ -111,8 +112,7 @@ class Gateway:
             origin=StoredEpisode.Origin.GATEWAY,
             split=place.split,
             seed=assignment.seed,
-            judge_id=url.judge_id,
-            app_agent_id=url.app_agent_id if place.settings.agent2agent else None,
+            **{role.column: getattr(url, role.column) for role in ROLES if role.is_used(place.settings, url.agent)},
             author_id=url.author_id,
             **started,
         )

@@ -16,6 +16,7 @@ from benchmark.agents import ModelError
 from benchmark.agents.loop import drive_app_agent
 from benchmark.episode import Episode, Mismatch, OfferedTool, outside, verdict_of
 from benchmark.grading.verdict import Owner
+from runs.agents.roles import APP_AGENT
 from runs.db.transactions import short_transaction
 from runs.gateway import episode_cache, session_log
 from runs.gateway.admission import admit
@@ -202,7 +203,7 @@ class Session:
             max(self.arrived - row.answered_at, 0) if claimed is None else claimed
         )
         observation = outside.act(episode, action.tool_name, action.arguments, thinking)
-        if episode.delegation and (app_agent := self.gateway.model(self.gateway.url.app_agent_id)):
+        if episode.delegation and (app_agent := self.gateway.model(APP_AGENT)):
             asked, told = episode.delegation.step, observation["notifications"]
             drive_app_agent(episode, asked, MeteredModel(app_agent))
             observation = outside.observe(episode, asked)

@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Coalesce, Now
 
+from runs.agents.roles import role_ids
 from runs.db.sql import execute, fetch, select
 from runs.lifecycle.leases import expiry
 from runs.models import Agent, AgentCheck, Endpoint, StoredEpisode, StoredStep
@@ -98,19 +99,18 @@ def claim_check(check_id: int) -> Claims:
 def load_claimed(episode_ids: list[int]) -> list[tuple[StoredEpisode, list[StoredStep]]]:
     """Each episode, with its agents and the steps that it already has."""
     episodes = sorted(fetch(StoredEpisode, "id", episode_ids), key=attrgetter("pk"))
-    agents = _agents(
-        {pk for stored in episodes for pk in (stored.agent_id, stored.judge_id, stored.app_agent_id) if pk}
-    )
+    agents = _agents({pk for stored in episodes for pk in (stored.agent_id, *role_ids(stored).values())})
     found = fetch(ScenarioVersion, "id", {stored.version_id for stored in episodes}, "id, digest, world_id")
     versions = {version.pk: version for version in found}
     for stored in episodes:
         stored.agent, stored.version = agents[stored.agent_id], versions[stored.version_id]
-        stored.judge, stored.app_agent = agents.get(stored.judge_id), agents.get(stored.app_agent_id)
+        for name, pk in role_ids(stored).items():
+            setattr(stored, name, agents[pk])
     steps = sorted(fetch(StoredStep, "episode_id", episode_ids), key=attrgetter("number"))
     return [(stored, [step for step in steps if step.episode_id == stored.pk]) for stored in episodes]
 
 
-def _agents(agent_ids: set[int]) -> dict[int | None, Agent]:
+def _agents(agent_ids: set[int]) -> dict[int, Agent]:
     agents = fetch(Agent, "id", agent_ids)
     for endpoint in fetch(Endpoint, "id", {agent.endpoint_id for agent in agents if agent.endpoint_id}):
         for agent in agents:

@@ -5,6 +5,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from benchmark.simulation import InputError
+from runs.agents.roles import ROLES, ModelRoles
 from runs.lifecycle.launch import check_cost_cap
 from runs.lifecycle.leases import expiry
 from runs.lifecycle.queue import wake_workers
@@ -13,7 +14,17 @@ from runs.models import Run, StoredEpisode
 from scenarios.models.fields import storable
 
 State = StoredEpisode.State
-_SLOT = ("run_id", "split_id", "version_id", "agent_id", "repeat", "seed", "settings", "thinking", "app_agent_id")
+_SLOT = (
+    "run_id",
+    "split_id",
+    "version_id",
+    "agent_id",
+    "repeat",
+    "seed",
+    "settings",
+    "thinking",
+    *(role.column for role in ROLES),
+)
 
 
 def pause(run_id: int, reason: str) -> bool:
@@ -48,7 +59,7 @@ def resume(run: Run) -> bool:
 
 def set_cost_cap(run: Run, dollars: float | None) -> None:
     """Raises InputError."""
-    check_cost_cap(dollars, filter(None, [*run.agents.all(), run.judge, run.app_agent]))
+    check_cost_cap(dollars, [*run.agents.all(), *ModelRoles.of(run).values()])
     if dollars is not None and not dollars > run.spent:
         raise InputError(f"the cap has to be above the ${run.spent:,.4f} that is already spent")
     run.cost_cap = dollars
@@ -69,7 +80,7 @@ def retry_errors(run: Run) -> int:
         )
     StoredEpisode.objects.bulk_create(
         StoredEpisode(
-            **{name: getattr(earlier, name) for name in (*_SLOT, "origin", "policy", "judge_id", "can_continue")},
+            **{name: getattr(earlier, name) for name in (*_SLOT, "origin", "policy", "can_continue")},
             attempt=earlier.attempt + 1,
             counted=True,
             state=State.CANCELLED if is_cancelled else State.QUEUED,

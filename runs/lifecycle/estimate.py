@@ -37,7 +37,7 @@ class Estimate:
 
 
 def estimate(plan: Plan) -> Estimate:
-    return Estimate([AgentEstimate(role, agent, *_cost(plan, role, agent)) for role, agent in plan.roles()])
+    return Estimate([AgentEstimate(role, agent, *_cost(plan, role, agent)) for role, agent in plan.participants()])
 
 
 def _cost(plan: Plan, role: str, agent: Agent) -> tuple[float | None, str]:

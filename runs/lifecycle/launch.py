@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
+from itertools import product
 
 from django.db import transaction
 
@@ -11,6 +12,7 @@ from accounts.models import User
 from benchmark.episode import Settings
 from benchmark.simulation import InputError, Json
 from runs.agents.model_config import prices_of
+from runs.agents.roles import ROLES, ModelRoles, Role
 from runs.lifecycle.queue import wake_workers
 from runs.lifecycle.recording import new_episode
 from runs.models import Agent, Run, StoredEpisode
@@ -31,8 +33,7 @@ class Plan:
     repeats: int = 1
     seed: int = 0
     settings: Settings = field(default_factory=Settings)
-    judge: Agent | None = None
-    app_agent: Agent | None = None
+    models: ModelRoles = field(default_factory=ModelRoles)
     cost_cap: float | None = None
     name: str = ""
 
@@ -41,7 +42,7 @@ class Plan:
         """To launch it again, on the same suite version and agent revisions."""
         settings = Settings.from_json(run.settings)
         agents = list(run.agents.all())
-        return cls(run.suite_version, agents, run.repeats, run.seed, settings, run.judge, run.app_agent, run.cost_cap)
+        return cls(run.suite_version, agents, run.repeats, run.seed, settings, ModelRoles.of(run), run.cost_cap)
 
     @cached_property
     def scenarios(self) -> int:
@@ -56,16 +57,26 @@ class Plan:
         overrides = self.suite.splits.values_list("pk", "settings")
         return {pk: Settings.from_json(self.settings.to_json() | override) for pk, override in overrides}
 
-    @property
-    def has_app_agents(self) -> bool:
-        """A baseline plays its own."""
-        hides_apps = any(settings.agent2agent for settings in self.settings_by_split.values())
-        return hides_apps and not all(agent.is_baseline for agent in self.agents)
+    @cached_property
+    def roles(self) -> list[Role]:
+        """Those that some episode calls on, whether or not a model was chosen for them."""
+        episodes = list(product(self.settings_by_split.values(), self.agents))
+        return [role for role in ROLES if any(role.is_used(settings, agent) for settings, agent in episodes)]
 
-    def roles(self) -> list[tuple[str, Agent]]:
-        """Everything that takes part. No other model is ever called."""
-        others = [("judge", self.judge), ("app agents", self.app_agent if self.has_app_agents else None)]
-        return [*(("agent", agent) for agent in self.agents), *((role, agent) for role, agent in others if agent)]
+    @property
+    def models_used(self) -> ModelRoles:
+        """The chosen models that some episode calls."""
+        return self.models.only(self.roles.__contains__)
+
+    @property
+    def unfilled_roles(self) -> list[str]:
+        """The names of the roles that are called on and have no model of their own."""
+        return [role.name for role in self.roles if role not in self.models]
+
+    def participants(self) -> list[tuple[str, Agent]]:
+        """Everything that takes part, with its role's title. No other model is ever called."""
+        others = [(role.title, agent) for role, agent in self.models_used.items()]
+        return [*(("agent", agent) for agent in self.agents), *others]
 
     def check(self, kinds: Sequence[str] = Agent.PLAYED_BY_WORKERS) -> None:
         """Raises InputError. `kinds` are those of agent that may play."""
@@ -84,10 +95,11 @@ class Plan:
         known = ["", *OutsideSystem.objects.values_list("name", flat=True)]
         if stray := self.suite.scenario_versions.exclude(outside_system__in=known).first():
             raise InputError(f"{stray} uses the outside system {stray.outside_system}, which no admin has registered")
-        for role, agent in self.roles():
-            if agent.kind not in _FIT_FOR.get(role, kinds):
-                raise InputError(f"{agent} ({agent.get_kind_display().lower()}) cannot be the {role} of a run")
-        check_cost_cap(self.cost_cap, (agent for _, agent in self.roles()))
+        for agent in self.agents:
+            if agent.kind not in kinds:
+                raise InputError(f"{agent} ({agent.get_kind_display().lower()}) cannot be the agent of a run")
+        self.models_used.check()
+        check_cost_cap(self.cost_cap, (agent for _, agent in self.participants()))
 
 
 def check_cost_cap(dollars: float | None, agents: Iterable[Agent]) -> None:
@@ -99,12 +111,6 @@ def check_cost_cap(dollars: float | None, agents: Iterable[Agent]) -> None:
     for agent in agents:
         if agent.kind == Agent.Kind.MODEL and prices_of(agent) is None:
             raise InputError(f"a cost cap needs the price of {agent}; enter it on the agent's page, or set no cap")
-
-
-_FIT_FOR = {
-    "judge": (Agent.Kind.MODEL, Agent.Kind.EXACT_JUDGE),
-    "app agents": (Agent.Kind.MODEL,),
-}
 
 
 def launch(plan: Plan, author: User | None = None) -> Run:
@@ -125,9 +131,8 @@ def plan_run(plan: Plan, author: User | None = None, origin: str = StoredEpisode
         repeats=plan.repeats,
         seed=plan.seed,
         settings=plan.settings.model_dump(mode="json"),
-        judge=plan.judge,
-        app_agent=plan.app_agent if plan.has_app_agents else None,
-        models_used=[_described(role, agent) for role, agent in plan.roles()],
+        **plan.models_used.fields,
+        models_used=[_described(role, agent) for role, agent in plan.participants()],
         product_version=version("rehearsal"),
         cost_cap=plan.cost_cap,
         author=author,
@@ -154,8 +159,7 @@ def _episodes(plan: Plan, run: Run, origin: str) -> Iterator[StoredEpisode]:
                     repeat=repeat,
                     seed=plan.seed + repeat,
                     counted=True,
-                    judge=plan.judge,
-                    app_agent=run.app_agent if settings.agent2agent and not agent.is_baseline else None,
+                    **plan.models.used_by(settings, agent).fields,
                 )
 
 

@@ -12,6 +12,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from benchmark.simulation import Json
+from runs.agents.roles import role_ids
 from runs.lifecycle.claims import episodes_on_endpoints
 from runs.models import Agent, Endpoint, Run, StoredEpisode, StoredTallies, Worker
 from runs.models.episodes import STATUS_OF_OUTCOME, STATUSES
@@ -122,7 +123,7 @@ class Progress:
             return [NO_WORKER]
         playing = episodes_on_endpoints()
         queued_for = {agent.endpoint_id for agent, tally in waiting if tally.counts["queued"]}
-        used = Q(agents__in=[*(agent.pk for agent, _ in waiting), self.run.judge_id, self.run.app_agent_id])
+        used = Q(agents__in=[*(agent.pk for agent, _ in waiting), *role_ids(self.run).values()])
         for endpoint in Endpoint.objects.filter(used).distinct().annotate(now=Now()):
             if endpoint.next_call_at and (pause := (endpoint.next_call_at - endpoint.now).total_seconds()) > 0:
                 reasons.append(f"Calls to {endpoint} are held back by a rate limit. The next is in {ceil(pause)} s.")

@@ -29,7 +29,7 @@ def queue_episode(
 ) -> StoredEpisode:
     """One episode outside any run or leaderboard. A worker folds `prefix`, and the agent goes on from there.
 
-    `fields` are the model's, such as `seed`, `judge`, `app_agent`, `parent`, `fork_step`, `label` and `author`.
+    `fields` are the model's, such as `seed`, `parent`, `fork_step`, `label`, `author` and `ModelRoles.fields`.
     """
     episode = new_episode(version, agent, settings, origin=origin, **fields)
     episode.save()

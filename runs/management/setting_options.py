@@ -1,4 +1,4 @@
-"""The options that set `benchmark.Settings`."""
+"""The options that set `benchmark.Settings`, and the models beside the agent."""
 
 from typing import Any, get_args
 
@@ -8,6 +8,7 @@ from benchmark.episode import Settings
 from benchmark.scenario import Policy
 from benchmark.simulation.tool import LEVELS
 from benchmark.site.arguments import positive
+from runs.agents.roles import ROLES
 
 
 def add_setting_options(parser: CommandParser) -> None:
@@ -30,3 +31,9 @@ def add_setting_options(parser: CommandParser) -> None:
 def chosen_settings(options: dict[str, Any]) -> Settings:
     """Raises InputError."""
     return Settings.from_json({key: options[key] for key in Settings.model_fields if options.get(key) is not None})
+
+
+def add_role_options(parser: CommandParser) -> None:
+    """One option for each role, such as `--judge`. `ModelRoles.chosen` reads them."""
+    for role in ROLES:
+        parser.add_argument(f"--{role.name.replace('_', '-')}", metavar="NAME", help=role.help)

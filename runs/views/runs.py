@@ -31,7 +31,7 @@ def run_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
-    run = get_object_or_404(Run.objects.select_related("suite_version__suite", "judge", "app_agent"), pk=pk)
+    run = get_object_or_404(Run.objects.select_related("suite_version__suite"), pk=pk)
     progress, filters = Progress(run), GridFilter(request.GET, run)
     episodes, asked = filters.qs, filters.form.cleaned_data
     agents = [agent for agent, _ in progress.by_agent if asked.get("agent") in (None, agent)]

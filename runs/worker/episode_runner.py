@@ -16,6 +16,7 @@ from benchmark.outside import LinkedEpisode, OutsideFault
 from benchmark.simulation import InputError, Json
 from benchmark.simulation.step import Step
 from benchmark.site.interruptions import LeaseLost, wait
+from runs.agents.roles import APP_AGENT, ModelRoles
 from runs.db.sql import update
 from runs.db.transactions import arrivals, persistently
 from runs.lifecycle.claims import load_claimed
@@ -57,6 +58,7 @@ class _Attempt:
     def __init__(self, stored: StoredEpisode, earlier: list[StoredStep], lease: UUID) -> None:
         self._stored, self._earlier = stored, earlier
         self._context = CallContext(stored.pk, lease, stored.run_id)
+        self._actors = ModelRoles.of(stored).only(lambda role: role.acts)
         self._steps: list[Step] = []
         self._saved = len(earlier)
 
@@ -102,13 +104,13 @@ class _Attempt:
             return held.reply(model, prompt)
 
         model = _Through(ask, self._model(episode))
-        app_model = _Through(ask, MeteredModel(stored.app_agent, self._context)) if stored.app_agent else None
-        drive(episode, model, app_model=app_model, on_steps=self._take, saved=len(self._steps))
+        others = {role: _Through(ask, MeteredModel(agent, self._context)) for role, agent in self._actors.items()}
+        drive(episode, model, app_model=others.get(APP_AGENT), on_steps=self._take, saved=len(self._steps))
         return verdict_of(episode)
 
     @property
     def _are_replies_free(self) -> bool:
-        return self._stored.agent.is_baseline and not self._stored.app_agent
+        return self._stored.agent.is_baseline and not self._actors
 
     def _model(self, episode: Episode) -> Model:
         agent = self._stored.agent

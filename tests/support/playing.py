@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from benchmark.episode import Settings
 from benchmark.site.interruptions import Interrupted
+from runs.agents.roles import ROLES, ModelRoles
 from runs.lifecycle import claims, leases
 from runs.lifecycle.launch import Plan, launch
 from runs.models import Agent, Endpoint
@@ -27,7 +28,8 @@ def saved_model(server, name="scripted", key="", limits=None, **fields):
 
 
 def launched(suite, *agents, settings=None, **plan):
-    return launch(Plan(suite, agents, settings=settings or Settings(thinking="instant"), **plan))
+    models = ModelRoles(**{role.name: plan.pop(role.name, None) for role in ROLES})
+    return launch(Plan(suite, agents, settings=settings or Settings(thinking="instant"), models=models, **plan))
 
 
 def play_queued():

@@ -1,6 +1,7 @@
 """Runs whose outcomes are made up, for what adds episodes up and never reads their steps."""
 
 from benchmark.episode import Settings
+from runs.agents.roles import ModelRoles
 from runs.lifecycle.launch import Plan, plan_run
 from runs.lifecycle.recording import note_change
 from runs.models import Agent, StoredEpisode
@@ -29,7 +30,13 @@ def model(name, **fields):
 def made_up(suite, outcomes, *, each=None, judge=None, origin="run", **settings):
     """For each agent, a word for each repeat, with a letter of ENDINGS for each entry. `each` is set on them all."""
     agents = {model(name): words.split() for name, words in outcomes.items()}
-    plan = Plan(suite, list(agents), len(next(iter(agents.values()))), settings=Settings(**settings), judge=judge)
+    plan = Plan(
+        suite,
+        list(agents),
+        len(next(iter(agents.values()))),
+        settings=Settings(**settings),
+        models=ModelRoles(judge=judge),
+    )
     run = plan_run(plan, origin=origin)
     for agent, words in agents.items():
         ids = list(run.episodes.filter(agent=agent).order_by("pk").values_list("pk", flat=True))

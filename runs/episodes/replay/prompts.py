@@ -5,6 +5,7 @@ import logging
 from benchmark.agents import Prompt, prompt_at, request_body
 from benchmark.simulation import Json
 from runs.agents.model_config import config_of
+from runs.agents.roles import ModelRoles
 from runs.episodes.replay.trajectory import Trajectory
 from runs.models import Agent, StoredEpisode
 
@@ -35,4 +36,4 @@ def request_for(episode: StoredEpisode, trajectory: Trajectory, number: int) -> 
 def _author_of(episode: StoredEpisode, trajectory: Trajectory, number: int) -> Agent:
     while episode.parent and number < (episode.fork_step or 0):
         episode = episode.parent
-    return episode.app_agent if episode.app_agent and trajectory.steps[number].actor == "app_agent" else episode.agent
+    return ModelRoles.of(episode).fields.get(trajectory.steps[number].actor) or episode.agent

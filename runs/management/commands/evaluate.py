@@ -8,10 +8,11 @@ from benchmark.simulation import InputError
 from benchmark.site.arguments import add_json_option, positive
 from benchmark.site.templatetags.figures import money
 from runs.agents.lookup import agent_for_model, find_agent, names_a_model
+from runs.agents.roles import JUDGE, ROLES, ModelRoles
 from runs.lifecycle.estimate import estimate
 from runs.lifecycle.launch import Plan, launch
 from runs.management.run_command import RunCommand
-from runs.management.setting_options import add_setting_options, chosen_settings
+from runs.management.setting_options import add_role_options, add_setting_options, chosen_settings
 from runs.models import Agent
 from scenarios.lookup import find_suite
 
@@ -33,8 +34,7 @@ class Command(RunCommand):
         parser.add_argument("--repeats", type=positive, default=1, metavar="N", help="of each scenario; by default 1")
         parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the first repeat; by default 0")
         parser.add_argument("--name", default="", help="of the run")
-        parser.add_argument("--judge", metavar="NAME", help="exact, or a model as for --agent; by default none")
-        parser.add_argument("--app-agent", metavar="NAME", help="the app agents' model; by default the agent's own")
+        add_role_options(parser)
         parser.add_argument("--cost-cap", type=float, metavar="DOLLARS", help="the run pauses there")
         parser.add_argument("--no-wait", action="store_true", help="only queue the run, and start no worker")
         add_json_option(parser)
@@ -64,14 +64,16 @@ class Command(RunCommand):
                 options["repeats"],
                 options["seed"],
                 chosen_settings(options),
-                options["judge"] and _agent(options["judge"], options),
-                options["app_agent"] and _agent(options["app_agent"], options, options["scaffold"]),
+                ModelRoles.chosen(
+                    options, lambda role, name: _agent(name, options, options["scaffold"] if role.acts else None)
+                ),
                 options["cost_cap"],
                 options["name"][:200],
             )
             _refuse_unused(options)
             run = launch(plan)
-        roles = "; ".join(f"{role} {agent}" for role, agent in plan.roles()) + ("" if plan.judge else "; no judge")
+        roles = "; ".join(f"{role} {agent}" for role, agent in plan.participants())
+        roles += "" if JUDGE in plan.models else "; no judge"
         cost = estimate(plan).total
         self.stderr.write(
             f"Run {run.pk}: {plan.episodes:,} episode{pluralize(plan.episodes)} of {suite}; {roles}. "
@@ -89,7 +91,7 @@ def _agent(name: str, options: dict[str, Any], scaffold: str | None = None) -> A
 
 
 def _refuse_unused(options: dict[str, Any]) -> None:
-    if not any(names_a_model(name or "") for name in (*options["agent"], options["judge"], options["app_agent"])):
+    if not any(names_a_model(name or "") for name in (*options["agent"], *(options[role.name] for role in ROLES))):
         for key in ("base_url", "scaffold", *ENDPOINT_OPTIONS):
             if options[key]:
                 raise InputError(f"--{key.replace('_', '-')} goes only with openai:MODEL or anthropic:MODEL")

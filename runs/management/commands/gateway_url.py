@@ -6,8 +6,9 @@ from benchmark.site.addresses import site_url
 from benchmark.site.arguments import add_port_option, positive
 from benchmark.site.commands import RehearsalCommand
 from runs.agents.lookup import find_agent
+from runs.agents.roles import ModelRoles
 from runs.gateway.secret_urls import DEFAULT_AGENT, Offer, issue
-from runs.management.setting_options import add_setting_options, chosen_settings
+from runs.management.setting_options import add_role_options, add_setting_options, chosen_settings
 from scenarios.lookup import find_scenario, find_suite
 
 
@@ -27,8 +28,7 @@ class Command(RehearsalCommand):
         )
         parser.add_argument("--no-record", action="store_true", help="keep no episodes, for training")
         parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the first episode; by default 0")
-        parser.add_argument("--judge", metavar="NAME", help="exact, or a saved model; by default none")
-        parser.add_argument("--app-agent", metavar="NAME", help="the saved model behind Agent2Agent's apps")
+        add_role_options(parser)
         add_setting_options(parser)
 
     def handle(self, *args: Any, scenario: str | None, suite: str | None, **options: Any) -> None:
@@ -43,8 +43,7 @@ class Command(RehearsalCommand):
                 options["repeats"],
                 options["seed"],
                 chosen_settings(options),
-                find_agent(options["judge"]) if options["judge"] else None,
-                find_agent(options["app_agent"]) if options["app_agent"] else None,
+                ModelRoles.chosen(options, lambda _, name: find_agent(name)),
             )
         )
         if run := issued.url.run:

@@ -12,6 +12,7 @@ from benchmark.agents import BASELINES
 from benchmark.scenario import Scenario
 from benchmark.simulation import InputError, Json
 from runs.agents.built_in import RESERVED_NAMES, add_built_in_agents, baseline, exact_judge
+from runs.agents.roles import ModelRoles
 from runs.episodes.reviews import override
 from runs.lifecycle.recording import error_episode, finish_episode, new_episode, note_change, store_steps
 from runs.models import Agent, Run, StoredEpisode
@@ -127,8 +128,7 @@ class _Importer:
                 **run.model_dump(include={"name", "created_at", "repeats", "seed", "product_version"}),
                 suite_version=suite,
                 settings=run.settings.model_dump(mode="json"),
-                judge=self._agents.get(run.judge),
-                app_agent=self._agents.get(run.app_agent),
+                **ModelRoles.chosen(run.models, lambda _, pk: self._agents[pk]).fields,
                 state=Run.State.FINISHED,
                 finished_at=timezone.now(),
                 author=author,

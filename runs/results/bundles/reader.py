@@ -158,7 +158,7 @@ def _header(given: Json) -> Header:
             raise error.within("splits", number, "settings") from None
     if len({split.name for split in header.splits}) < len(header.splits):
         raise InputError((("splits",), "two have the same name"))
-    if not {pk for run in header.runs.values() for pk in (run.judge, run.app_agent)} - {None} <= header.agents.keys():
+    if not {pk for run in header.runs.values() for pk in run.models.values()} <= header.agents.keys():
         raise InputError((("runs",), "one names an agent that is not listed"))
     return header
 

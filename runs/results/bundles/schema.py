@@ -15,6 +15,7 @@ from benchmark.scenario.part import Part
 from benchmark.scenario.world_document import Format
 from benchmark.simulation import Json
 from benchmark.simulation.step import Step
+from runs.agents.roles import ROLES
 from runs.lifecycle.launch import LARGEST_SEED, MOST_REPEATS
 from scenarios.models.fields import storable
 
@@ -53,6 +54,11 @@ class BundledRun(Part):
     judge: int | None = None
     app_agent: int | None = None
     product_version: Word
+
+    @property
+    def models(self) -> dict[str, int]:
+        """The key of the agent in each role that has one."""
+        return {role.name: key for role in ROLES if (key := getattr(self, role.name)) is not None}
 
 
 class BundledSplit(Part):

@@ -10,6 +10,7 @@ from django.db.models import Q
 
 from benchmark.scenario import WorldDocument
 from benchmark.simulation import InputError, Json
+from runs.agents.roles import role_ids
 from runs.models import Agent, Run, StoredEpisode, StoredVerdict
 from runs.results.bundles.schema import FORMAT, MOST_EPISODES, MOST_RUNS
 from runs.results.leaderboard.board import Choice, leaderboard
@@ -52,7 +53,7 @@ def _header(
     listed = {name: [str(p.scenario) for p in places if p.scenario in kept] for name, places in layout.by_split.items()}
     runs = Run.objects.filter(pk__in={run for run, _ in played}).order_by("pk")
     judges = StoredEpisode.objects.counted().filter(run__in=runs).values("judge")
-    named = {agent for _, agent in played} | {pk for run in runs for pk in (run.judge_id, run.app_agent_id)}
+    named = {agent for _, agent in played} | {pk for run in runs for pk in role_ids(run).values()}
     return {
         "line": "rehearsal-bundle",
         "format": FORMAT,
@@ -71,8 +72,7 @@ def _header(
         },
         "runs": {
             str(run.pk): {
-                "judge": run.judge_id,
-                "app_agent": run.app_agent_id,
+                **role_ids(run),
                 **{
                     n: getattr(run, n) for n in ("name", "created_at", "repeats", "seed", "settings", "product_version")
                 },

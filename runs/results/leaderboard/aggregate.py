@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Case, Count, F, FloatField, Min, Q, QuerySet, Sum, When
 from django.db.models.functions import Ceil, Ln
 
+from runs.agents.roles import ROLES
 from runs.models import Run, StoredEpisode, StoredVerdict
 from runs.models.episodes import STATUS_OF_OUTCOME
 from runs.results.leaderboard.failure_sources import FAILURE_SOURCE
@@ -58,7 +59,8 @@ def _totals(episodes: Episodes, runs: dict[int, Any]) -> Tallies:
 
 
 def _empty(run: Run, agent_id: int) -> Tally:
-    tally = Tally(agent_id, [run.pk], run.settings, run.app_agent_id, seeds={run.seed}, releases={run.product_version})
+    actors = {role.setting: pk for role in ROLES if role.acts and (pk := getattr(run, role.column))}
+    tally = Tally(agent_id, [run.pk], run.settings, actors, seeds={run.seed}, releases={run.product_version})
     tally.totals["repeats"] = run.repeats
     return tally
 

@@ -7,6 +7,7 @@ from statistics import fmean
 
 from benchmark.simulation import InputError, Json
 from benchmark.statistics import Place, rank_ranges
+from runs.agents.roles import APP_AGENT
 from runs.results.leaderboard.entrants import Entrant, Setup, by_setup, described, entrants_on, shareable_options
 from runs.results.leaderboard.layout import Layout, layout_of
 from runs.results.leaderboard.pool import Pool
@@ -159,7 +160,7 @@ def _conditions(entrant: Entrant, everyone: Sequence[Entrant]) -> list[Json]:
 def _without_app_agents(settings: dict[str, Json]) -> dict[str, Json]:
     if not settings["agent2agent"]:
         return settings
-    return {name: value for name, value in settings.items() if name != "app_agents"} | {"agent2agent": 0}
+    return {name: value for name, value in settings.items() if name != APP_AGENT.setting} | {"agent2agent": 0}
 
 
 def _sorted(rows: dict[Entrant, Row], sort: str, by: str, layout: Layout) -> list[Entrant]:

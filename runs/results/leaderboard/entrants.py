@@ -97,7 +97,7 @@ def episodes_url(runs: Sequence[int], agent: Agent | None = None) -> str:
 def entrants_on(suite: SuiteVersion, runs: Collection[int] | None = None) -> list[Entrant]:
     """Of all its runs, or of those given."""
     tallies = tallies_on(suite.pk, changes_of_runs_on(suite.pk)) if runs is None else tallies_of(runs)
-    named = {pk for tally in tallies for pk in (tally.agent_id, tally.app_agent_id, *tally.judges) if pk}
+    named = {pk for tally in tallies for pk in (tally.agent_id, *tally.actors.values(), *tally.judges)}
     agents, layout = Agent.objects.in_bulk(named), layout_of(suite)
     entrants: dict[object, Entrant] = {}
     for tally in sorted(tallies, key=lambda tally: (tally.runs[0], tally.agent_id)):
@@ -151,8 +151,8 @@ def _setup(tally: Tally, agents: Mapping[int, Agent]) -> Setup:
 
 def _settings(tally: Tally, agents: Mapping[int, Agent]) -> dict[str, Json]:
     settings = {name: value for name, value in (_DEFAULTS | tally.settings).items() if name not in _OF_THE_SETUP}
-    if tally.app_agent_id and not agents[tally.agent_id].is_baseline:
-        settings["app_agents"] = str(agents[tally.app_agent_id])
+    if not agents[tally.agent_id].is_baseline:
+        settings |= {name: str(agents[pk]) for name, pk in tally.actors.items()}
     if len(tally.policies) > 1:
         settings["policies"] = tally.policy_shares
     return settings

@@ -56,8 +56,9 @@ _COUNTERS = ("policies", "totals", "repeats", "failures", "within_calls", "withi
 
 @dataclass(eq=False)
 class Tally:
-    """One agent's counted episodes in `runs`, which have these `settings` and this app agent.
+    """One agent's counted episodes in `runs`, which have these `settings` and these `actors`.
 
+    actors:   the id of each model that acts beside the agent, by its role's key among the settings.
     totals:   episodes by status, and the runs' `repeats`. For each of MEASURES, its sum over scored episodes, and as
               `known_…` how many have it.
     repeats:  the repeats that have ended in every split, by their score.
@@ -67,7 +68,7 @@ class Tally:
     agent_id: int
     runs: list[int]
     settings: dict[str, Json]
-    app_agent_id: int | None
+    actors: dict[str, int]
     cells: list[int] = field(default_factory=list)
     origins: set[str] = field(default_factory=set)
     judges: set[int] = field(default_factory=set)
@@ -102,7 +103,7 @@ def merged(tallies: Sequence[Tally]) -> Tally:
         return first
     runs = sorted({run for tally in tallies for run in tally.runs})
     cells = merged_cells(tally.cells for tally in tallies)
-    whole = Tally(first.agent_id, runs, first.settings, first.app_agent_id, cells)
+    whole = Tally(first.agent_id, runs, first.settings, first.actors, cells)
     for name in (*_SETS, *_COUNTERS):
         for tally in tallies:
             getattr(whole, name).update(getattr(tally, name))
@@ -113,6 +114,6 @@ def merged_where_alike(tallies: Iterable[Tally]) -> list[Tally]:
     """Alike in all that decides which row of a leaderboard they belong to."""
     groups = defaultdict(list)
     for tally in tallies:
-        alike = tally.agent_id, tally.app_agent_id, tally.settings, tally.policy_shares
+        alike = tally.agent_id, tally.actors, tally.settings, tally.policy_shares
         groups[orjson.dumps([alike, sorted(tally.origins), sorted(tally.judges)])].append(tally)
     return list(map(merged, groups.values()))

@@ -10,6 +10,7 @@ from benchmark.apps.user_interface import REPLY
 from benchmark.episode import Settings, verdict_on
 from benchmark.simulation import InputError
 from runs.agents.built_in import exact_judge
+from runs.agents.roles import ModelRoles
 from runs.gateway import episode_cache, openenv
 from runs.gateway import session as session_module
 from runs.gateway.control_tools import START_EPISODE, call_any, instructions
@@ -118,7 +119,9 @@ def test_a_call_before_any_reset_brings_the_task_and_the_reward_is_paid_once():
 @pytest.mark.parametrize(("judge", "outcome"), [(False, "ungraded"), (True, "fail")])
 def test_an_ungraded_end_is_flagged(judge, outcome):
     version, _ = ScenarioVersion.objects.store(small.scenario(small.answer(content="It is in the shed.")))
-    last = Player(issue(Offer(version, judge=exact_judge() if judge else None))).call(REPLY, {"content": "The shed."})
+    last = Player(issue(Offer(version, models=ModelRoles(judge=exact_judge() if judge else None)))).call(
+        REPLY, {"content": "The shed."}
+    )
     assert (last["reward"], last["observation"]["outcome"], last["metadata"]["ungraded"]) == (0, outcome, not judge)
 
 
@@ -241,7 +244,7 @@ def test_a_suite_is_dealt_in_turn_or_by_name():
 def test_app_agents_are_played_by_the_chosen_model_and_its_faults_are_not_the_agents(model_server):
     endpoint = Endpoint.objects.create(name="local", protocol="openai", base_url=model_server.url)
     model = Agent.objects.create(name="expert", endpoint=endpoint, model="scripted")
-    player = Player(offer(settings=Settings(agent2agent=1), app_agent=model))
+    player = Player(offer(settings=Settings(agent2agent=1), models=ModelRoles(app_agent=model)))
     model_server.script(Reply(calls=[(TEXT, DOOR_CODE)]), Reply("Sent."))
     assert player.call("Messages__expert_agent", {"task": "Text it."})["observation"]["result"]["data"] == "Sent."
     episode_cache._episodes.clear()

@@ -4,6 +4,7 @@ from benchmark.agents import BASELINES
 from benchmark.episode import Settings
 from benchmark.simulation import InputError
 from runs.agents.built_in import baseline, exact_judge
+from runs.agents.roles import ModelRoles
 from runs.lifecycle.estimate import estimate
 from runs.lifecycle.first_start import queue_baselines
 from runs.lifecycle.launch import Plan, launch
@@ -52,8 +53,8 @@ def test_plans_that_make_no_sense_are_refused(suite, model_server):
         (Plan(suite, []), "at least one agent"),
         (Plan(suite, [idle, idle]), "twice"),
         (Plan(suite, [exact_judge()]), "cannot be the agent"),
-        (Plan(suite, [idle], judge=idle), "cannot be the judge"),
-        (Plan(suite, [idle], judge=unpriced, cost_cap=5), "needs the price of scripted"),
+        (Plan(suite, [idle], models=ModelRoles(judge=idle)), "cannot be the judge"),
+        (Plan(suite, [idle], models=ModelRoles(judge=unpriced), cost_cap=5), "needs the price of scripted"),
         (Plan(suite, [idle], cost_cap=float("nan")), "above zero"),
     ]:
         with pytest.raises(InputError, match=reason):

@@ -7,6 +7,7 @@ from benchmark.episode import Settings
 from benchmark.library import bundled_scenario
 from benchmark.simulation import InputError
 from runs.agents.built_in import baseline
+from runs.agents.roles import ModelRoles
 from runs.episodes.reviews import override
 from runs.lifecycle.launch import Plan, plan_run
 from runs.lifecycle.recording import error_episode
@@ -48,7 +49,15 @@ def test_another_installation_regrades_it_to_the_same_table(installation, model_
     agent = saved_model(model_server, key="sk-top-secret", input_price=1, output_price=2, options={"user": "hunter2"})
     judge = saved_model(model_server, "judge")
     model_server.respond = lambda asked: Reply("Friday it is." if asked.body.get("tools") else JUDGE_SAYS_YES)
-    run = plan_run(Plan(suite, [agent, baseline("careless")], 2, settings=Settings(thinking="instant"), judge=judge))
+    run = plan_run(
+        Plan(
+            suite,
+            [agent, baseline("careless")],
+            2,
+            settings=Settings(thinking="instant"),
+            models=ModelRoles(judge=judge),
+        )
+    )
     error_episode(run.episodes.first(), [], "provider", f"{model_server.url} is down")
     play_queued()
     assert run.episodes.filter(outcome="pass", verdicts__source="judge").exists()
