@@ -5,8 +5,9 @@ from typing import ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.db import models
+from django.db import models, transaction
 from django.db.models.functions import Lower
+from django.utils.crypto import salted_hmac
 
 OWNER = "owner"
 
@@ -54,6 +55,8 @@ class User(AbstractBaseUser):
     )
     role = models.CharField(max_length=20, choices=Role, default=Role.VIEWER)
     is_active = models.BooleanField(default=True)
+    sign_outs = models.PositiveIntegerField(default=0, db_default=0)
+    """How often all their sessions and sign-in links were ended. Each of those is signed with this count."""
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -69,6 +72,21 @@ class User(AbstractBaseUser):
                 violation_error_message="Someone has this username already.",
             )
         ]
+
+    def get_session_auth_hash(self) -> str:
+        """What a session or a sign-in link has to match. It changes with the password and with `sign_outs`."""
+        of_password = super().get_session_auth_hash()
+        if not self.sign_outs:
+            return of_password
+        return salted_hmac("accounts.sign_outs", f"{self.sign_outs}.{of_password}", algorithm="sha256").hexdigest()
+
+    @transaction.atomic
+    def set_active(self, is_active: bool) -> None:
+        """Deactivate or activate the person. A change either way ends their sessions, links and tokens for good."""
+        if is_active != self.is_active:
+            self.is_active, self.sign_outs = is_active, self.sign_outs + 1
+            self.save(update_fields=["is_active", "sign_outs"])
+            self.api_tokens.all().delete()
 
     def has_role(self, role: Role) -> bool:
         return Role.values.index(self.role) >= Role.values.index(role)

@@ -11,6 +11,7 @@ urlpatterns = [
     path("account/tokens/", tokens.tokens, name="tokens"),
     path("account/tokens/<int:pk>/revoke/", tokens.revoke_token, name="token-revoke"),
     path("people/", people.people, name="people"),
+    path("people/invitation/", people.invitation, name="invitation"),
     path("people/<int:pk>/role/", people.change_role, name="person-role"),
     path("people/<int:pk>/link/", people.new_link, name="person-link"),
     path("people/<int:pk>/activate/", people.set_active, {"active": True}, name="person-activate"),

@@ -2,6 +2,9 @@
 
 const LONGEST_BUSY = 10_000;
 
+// A POST that succeeds redirects. Where one gives a page all the same, reloading or coming back must not send it again.
+if ("answersPost" in document.body.dataset) history.replaceState(history.state, "", location.href);
+
 document.addEventListener("click", (event) => {
   closeMenus(event.target);
   const button = event.target.closest("[data-copy]");

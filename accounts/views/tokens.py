@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import requires, signed_in_user
 from accounts.forms import ApiTokenForm
 from accounts.models import ApiToken, Role
+from accounts.new_secrets import new_secret, redirect_with_secret
 from benchmark.site.paging import page_of
 
 
@@ -14,9 +15,11 @@ from benchmark.site.paging import page_of
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
-    form, secret = ApiTokenForm(request.POST if request.method == "POST" else None), None
+    form = ApiTokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        form, secret = ApiTokenForm(), ApiToken.objects.issue(user, form.cleaned_data["name"])
+        return redirect_with_secret(request, "tokens", token=ApiToken.objects.issue(user, form.cleaned_data["name"]))
+    secret = new_secret(request).get("token")
+    secret = secret if secret and ApiToken.objects.find(secret) else None
     context = {"form": form, "secret": secret, "page": page_of(request, user.api_tokens.all())}
     return render(request, "accounts/tokens.html", context)
 

@@ -17,7 +17,11 @@ django_stubs_ext.monkeypatch()
 
 # Where other apps plug in
 
-START_HOOKS: list[str] = ["scenarios.bundled.load_library", "runs.lifecycle.first_start.queue_baselines"]
+START_HOOKS: list[str] = [
+    "scenarios.bundled.load_library",
+    "runs.lifecycle.first_start.queue_baselines",
+    "runs.gateway.secret_urls.revoke_orphaned_urls",
+]
 """Functions with no arguments that `up` and `web` call in order, between migrating and being ready."""
 
 BACKGROUND_HOOKS: list[str] = ["scenarios.bundled.prove_library"]

@@ -9,10 +9,12 @@ from rest_framework import generics, serializers
 
 from runs.api.base import explained, name_of
 from runs.db.paging import IdsFirst
+from runs.episodes.visibility import episode_or_404
 from runs.forms.filters import StatusFilter
 from runs.models import StoredEpisode, StoredStep, StoredVerdict
 from runs.models.episodes import STATUSES
 from scenarios.api.base import MAX_ID, AuthorField, ObjectField, Routes, Row
+from scenarios.visibility import readable
 
 
 class WholeNumberFilter(filters.NumberFilter):  # type: ignore[misc]
@@ -23,6 +25,11 @@ class WholeNumberFilter(filters.NumberFilter):  # type: ignore[misc]
 
 
 class ManyRoutes(Routes[Row]):
+    path_to_version: str
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        return super().filter_queryset(queryset.filter(readable(self.request, self.path_to_version)))
+
     def paginate_queryset(self, queryset: Any) -> Any:
         return super().paginate_queryset(IdsFirst(queryset))  # type: ignore[arg-type]
 
@@ -82,6 +89,10 @@ class EpisodeViewSet(ManyRoutes[StoredEpisode]):
     queryset = StoredEpisode.objects.with_names().select_related("judge").order_by("pk")
     serializer_class = EpisodeSerializer
     filterset_class = EpisodeFilter
+    path_to_version = "version"
+
+    def get_object(self) -> StoredEpisode:
+        return episode_or_404(self.request, self.kwargs["pk"])
 
 
 class StepSerializer(serializers.Serializer[StoredStep]):
@@ -123,7 +134,7 @@ class StepList(generics.ListAPIView[StoredStep]):
     filterset_class = StepFilter
 
     def get_queryset(self) -> QuerySet[StoredStep]:
-        episode = generics.get_object_or_404(StoredEpisode.objects.only("pk"), pk=self.kwargs["pk"])
+        episode = episode_or_404(self.request, self.kwargs["pk"])
         return episode.steps.order_by("number")
 
 
@@ -160,3 +171,4 @@ class VerdictViewSet(ManyRoutes[StoredVerdict]):
     queryset = StoredVerdict.objects.select_related("author", "judge")
     serializer_class = VerdictSerializer
     filterset_class = VerdictFilter
+    path_to_version = "episode__version"

@@ -13,11 +13,12 @@ from rest_framework.response import Response
 from accounts.access import signed_in_user
 from runs.agents.lookup import find_agent
 from runs.api.base import OptionalText
+from runs.episodes.visibility import episode_or_404
 from runs.exchange import exports
 from runs.exchange.downloads import download
 from runs.exchange.jobs import start_import
 from runs.exchange.trace_import import TraceImport
-from runs.models import Run, StoredEpisode
+from runs.models import Run
 from runs.models.episodes import STATUSES
 from scenarios.api.base import ID_PATTERN, NameField, ObjectField, UploadsField, given
 from scenarios.api.errors import refusing
@@ -62,7 +63,7 @@ class EpisodeExport(_Download):
     @_file("json", "jsonl", parameters=(OpenApiParameter("kind", str, "path", enum=list(exports.EPISODE_FORMATS)),))
     def get(self, request: Request, pk: str, kind: str) -> HttpResponseBase:
         """An episode that has ended, as a Gaia2 trace, in ATIF, or as chat messages with its reward."""
-        episode = generics.get_object_or_404(StoredEpisode, pk=pk)
+        episode = episode_or_404(request, pk)
         return download(request._request, exports.export_episode(episode, kind))
 
 

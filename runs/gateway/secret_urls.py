@@ -6,9 +6,10 @@ import secrets
 from dataclasses import dataclass, field
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import Role, User
 from benchmark.episode import Settings
 from benchmark.simulation import InputError
 from runs.agents.built_in import add_built_in_agents
@@ -16,7 +17,7 @@ from runs.agents.roles import APP_AGENT, ModelRoles
 from runs.gateway.expiry import close_session
 from runs.lifecycle import controls
 from runs.lifecycle.launch import LARGEST_SEED, Plan, plan_run
-from runs.models import Agent, GatewayUrl, StoredEpisode
+from runs.models import Agent, GatewayUrl, Run, StoredEpisode
 from scenarios.loader import load_scenario
 from scenarios.models import ScenarioVersion, SuiteVersion
 from scenarios.models.fields import storable
@@ -92,6 +93,17 @@ def revoke(url: GatewayUrl) -> None:
     if url.run:
         url.run.refresh_from_db()
         controls.cancel(url.run)
+
+
+def revoke_orphaned_urls() -> None:
+    """Revoke the URLs of people who are deactivated or only viewers, and cancel the runs that revoked URLs left open.
+
+    It is called whenever a person loses the researcher role, and at each start.
+    """
+    without_owner = Q(revoked_at=None) & (Q(author__is_active=False) | Q(author__role=Role.VIEWER))
+    with_open_run = Q(revoked_at__isnull=False, run__state__in=(Run.State.RUNNING, Run.State.PAUSED))
+    for url in GatewayUrl.objects.filter(without_owner | with_open_run):
+        revoke(url)
 
 
 def _check(offer: Offer) -> None:

@@ -48,12 +48,13 @@ def read(session: GatewaySession, first: int = 0) -> list[Step]:
 
 _URL_WORKS = """
     SELECT 1 FROM runs_gatewayurl AS url LEFT JOIN accounts_user AS author ON author.id = url.author_id
-    WHERE url.digest = %s AND url.revoked_at IS NULL AND (author.id IS NULL OR author.is_active)
+    WHERE url.digest = %s AND url.revoked_at IS NULL
+        AND (author.id IS NULL OR (author.is_active AND author.role <> 'viewer'))
 """
 
 
 def url_works(digest: str) -> bool:
-    """A URL stops with its maker's account, as an API token does."""
+    """A URL writes episodes and spends the team's keys, so it works only while its maker may do that."""
     return bool(select(_URL_WORKS, digest))
 
 

@@ -10,7 +10,7 @@ from runs.lifecycle.launch import check_cost_cap
 from runs.lifecycle.leases import expiry
 from runs.lifecycle.queue import wake_workers
 from runs.lifecycle.recording import note_change
-from runs.models import Run, StoredEpisode
+from runs.models import Agent, GatewayUrl, Run, StoredEpisode
 from scenarios.models.fields import storable
 
 State = StoredEpisode.State
@@ -47,9 +47,10 @@ def cancel(run: Run) -> bool:
 
 @transaction.atomic
 def resume(run: Run) -> bool:
-    """After a pause or a cancellation. Episodes go on from their last saved step."""
+    """After a pause or a cancellation. Episodes go on from their last saved step. Raises InputError."""
     if run.state not in (Run.State.PAUSED, Run.State.CANCELLED):
         return False
+    _check_playable(run)
     cancelled = run.episodes.filter(state=State.CANCELLED)
     cancelled.exclude(lease=None).update(state=State.RUNNING, lease_expires_at=expiry())
     cancelled.update(state=State.QUEUED)
@@ -72,6 +73,7 @@ def retry_errors(run: Run) -> int:
     errored = list(run.episodes.counted().filter(state=State.ERRORED).exclude(origin="imported").select_for_update())
     if not errored:
         return 0
+    _check_playable(run)
     # In a cancelled run they wait with the rest until it is resumed.
     is_cancelled = Run.objects.filter(pk=run.pk, state=Run.State.CANCELLED).exists()
     for start in range(0, len(errored), 500):
@@ -89,6 +91,21 @@ def retry_errors(run: Run) -> int:
     )
     _reopen(run, Run.State.FINISHED)
     return len(errored)
+
+
+def why_unplayable(run: Run) -> str:
+    """Why nothing could play more of the run's episodes. Empty if a worker or a gateway URL could."""
+    if not run.agents.exclude(kind__in=Agent.PLAYED_BY_WORKERS).exists():
+        return ""
+    revoked = list(GatewayUrl.objects.filter(run=run).values_list("revoked_at", flat=True))
+    if None in revoked:
+        return ""
+    return "its gateway URL was revoked" if revoked else "it was played elsewhere and imported"
+
+
+def _check_playable(run: Run) -> None:
+    if reason := why_unplayable(run):
+        raise InputError(f"nothing can play run {run.pk}, because {reason}")
 
 
 def _reopen(run: Run, *states: str) -> None:

@@ -2,14 +2,15 @@
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from benchmark.simulation import InputError, Json
 from benchmark.site.paging import page_of
 from runs.episodes.replay.step_summaries import summary_of_step, tones_in
 from runs.episodes.replay.trajectory import trajectory_of
-from runs.models import Run, StoredEpisode
+from runs.episodes.visibility import episode_or_404
+from runs.models import Run
 from runs.results.compare.alignment import align
 from runs.results.compare.comparison import compare
 from runs.results.compare.forms import CompareForm
@@ -70,7 +71,7 @@ def _form_on(suite: SuiteVersion, a: str, b: str) -> CompareForm:
 
 @require_safe
 def side_by_side(request: HttpRequest, left: int, right: int) -> HttpResponse:
-    episodes = [get_object_or_404(StoredEpisode.objects.with_names(), pk=pk) for pk in (left, right)]
+    episodes = [episode_or_404(request, pk) for pk in (left, right)]
     trajectories = [trajectory_of(episode) for episode in episodes]
     verdicts = [episode.load_verdict() for episode in episodes]
     early_or_late = [

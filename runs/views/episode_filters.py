@@ -4,7 +4,10 @@ from typing import Any, get_args
 
 import django_filters as filters
 from django import forms
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
+from accounts.access import signed_in_user
 from benchmark.scenario import CAPABILITIES, Policy
 from runs.episodes.failures import KINDS, OWNERS, Episodes, failures_of, with_causes
 from runs.forms.filters import StatusFilter
@@ -23,6 +26,11 @@ def _one_of(field: str, label: str, names: Any, **options: Any) -> filters.Choic
 
 def _flag(field: str, label: str, **options: Any) -> filters.ChoiceFilter:
     return filters.ChoiceFilter(field, label=label, choices=YES_OR_NO, empty_label="Any", method="flagged", **options)
+
+
+def _readable_versions(request: HttpRequest | None) -> QuerySet[ScenarioVersion]:
+    is_viewer = request is not None and not signed_in_user(request).is_researcher
+    return ScenarioVersion.objects.published() if is_viewer else ScenarioVersion.objects.all()
 
 
 class _Shared(filters.FilterSet):  # type: ignore[misc]
@@ -70,7 +78,7 @@ class EpisodeFilter(_Shared, FigureFilter):
     split = filters.CharFilter("split__name", label="Split", widget=forms.HiddenInput)
     scenario = filters.CharFilter("version__scenario__name", label="Scenario", widget=forms.HiddenInput)
     version = filters.ModelChoiceFilter(
-        "version", label="Scenario", queryset=ScenarioVersion.objects.all(), widget=forms.HiddenInput
+        "version", label="Scenario", queryset=_readable_versions, widget=forms.HiddenInput
     )
     capability = _one_of("version__capability", "Capability", CAPABILITIES, widget=forms.HiddenInput)
     outcome = _one_of("outcome", "Outcome", STATUS_OF_OUTCOME, widget=forms.HiddenInput)

@@ -13,6 +13,7 @@ from benchmark.site.paging import page_of
 from runs.db.paging import IdsFirst
 from runs.episodes import reviews
 from runs.episodes.failures import FailureCounts, failure_after
+from runs.episodes.visibility import readable_episodes
 from runs.models import Run, StoredEpisode
 from runs.views.episode_filters import EpisodeFilter, FailureFilter
 from scenarios.models.fields import storable
@@ -32,7 +33,7 @@ class OverrideForm(forms.Form):
 
 @require_safe
 def episode_list(request: HttpRequest) -> HttpResponse:
-    filters = EpisodeFilter(request.GET, StoredEpisode.objects.with_names().order_by("-pk"))
+    filters = EpisodeFilter(request.GET, readable_episodes(request).order_by("-pk"), request=request)
     page = page_of(request, IdsFirst(filters.qs))  # type: ignore[arg-type]
     return render(request, "runs/episodes/failures/episodes.html", {"filters": filters, "page": page})
 

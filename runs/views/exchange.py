@@ -12,20 +12,23 @@ from benchmark.formats.gaia2.losses import losses_of
 from benchmark.formats.gaia2.writing import write_events
 from benchmark.simulation import InputError
 from benchmark.site.paging import page_of
+from runs.episodes.visibility import episode_or_404
 from runs.exchange import exports
 from runs.exchange.downloads import download
 from runs.exchange.forms import TraceUploadForm
 from runs.exchange.jobs import start_import, work_on_traces
-from runs.models import Run, StoredEpisode
+from runs.models import Run
 from scenarios.jobs import requeue, send
 from scenarios.loader import load_scenario
 from scenarios.models import Job, ScenarioVersion, Suite, SuiteVersion
+from scenarios.visibility import require_readable
 
 
 @require_safe
 def scenario_in_gaia2(request: HttpRequest, pk: int) -> HttpResponse:
     """What the file would leave out, before it is downloaded."""
     version = get_object_or_404(ScenarioVersion.objects.select_related("scenario"), pk=pk)
+    require_readable(request, version)
     scenario, obstacle = load_scenario(version), ""
     try:
         write_events(scenario)
@@ -38,6 +41,7 @@ def scenario_in_gaia2(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def export_scenario(request: HttpRequest, pk: int) -> HttpResponseBase:
     version = get_object_or_404(ScenarioVersion, pk=pk)
+    require_readable(request, version)
     return _download_or_back(request, lambda: exports.export_scenario(version), version.get_absolute_url())
 
 
@@ -54,7 +58,7 @@ def export_run(request: HttpRequest, pk: int, kind: str) -> HttpResponseBase:
 
 @require_safe
 def export_episode(request: HttpRequest, pk: int, kind: str) -> HttpResponseBase:
-    episode = get_object_or_404(StoredEpisode, pk=pk)
+    episode = episode_or_404(request, pk)
     return _download_or_back(request, lambda: exports.export_episode(episode, kind), episode.get_absolute_url())
 
 

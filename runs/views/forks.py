@@ -14,7 +14,7 @@ from runs.episodes import forks
 from runs.episodes.fork_forms import CallForm, GoingOnForm
 from runs.episodes.replay.player import Player
 from runs.episodes.replay.world.state import number_in
-from runs.views.replay import episode_or_404
+from runs.episodes.visibility import episode_or_404
 
 WAYS = {"call": "Edit the call", "hint": "Add a hint", "agent": "Change the agent", "hand": "Take over by hand"}
 FORKS_ON_A_PAGE = 20
@@ -24,7 +24,7 @@ FORKS_ON_A_PAGE = 20
 @require_http_methods(["GET", "HEAD", "POST"])
 def fork_page(request: HttpRequest, pk: int) -> HttpResponse:
     """`?way=` is one of WAYS. With `?write=`, the call starts as that write of the reference."""
-    parent, data = episode_or_404(pk), request.POST or None
+    parent, data = episode_or_404(request, pk), request.POST or None
     player = Player(parent, request.GET)
     steps, way = player.trajectory.steps, request.GET["way"] if request.GET.get("way") in WAYS else "call"
     number = forks.fork_point(steps, number_in(request.GET.get("step", "")) or player.number)
@@ -63,7 +63,7 @@ def fork_page(request: HttpRequest, pk: int) -> HttpResponse:
 @requires(Role.RESEARCHER)
 @require_http_methods(["GET", "HEAD", "POST"])
 def move_page(request: HttpRequest, pk: int) -> HttpResponse:
-    episode = episode_or_404(pk)
+    episode = episode_or_404(request, pk)
     if not forks.is_played_by_hand(episode):
         return redirect(episode)
     player = Player(episode, request.GET)
@@ -83,7 +83,7 @@ def move_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def fork_list(request: HttpRequest, pk: int) -> HttpResponse:
     """`?fork=` is the one beside the original. Left out, it is the newest."""
-    original = episode_or_404(pk)
+    original = episode_or_404(request, pk)
     forks = original.forks.with_names().order_by("-pk")
     chosen = forks.filter(pk=number_in(request.GET.get("fork", "")) or 0).first() or forks.first()
     context = {"episode": original, "page": page_of(request, forks, FORKS_ON_A_PAGE), "tally": forks.tally()}

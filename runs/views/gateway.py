@@ -7,9 +7,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.access import signed_in_user
+from accounts.new_secrets import new_secret, redirect_with_secret
 from benchmark.site.paging import page_of
 from runs.gateway.forms import OfferForm, UrlFilter
-from runs.gateway.secret_urls import revoke
+from runs.gateway.secret_urls import Issued, digest_of, revoke
 from runs.gateway.snippets import PLACEHOLDER, snippets
 from runs.models import GatewayUrl
 from scenarios.models import StoredScenario
@@ -21,14 +22,16 @@ NAMES_SUGGESTED = 2000
 @require_http_methods(["GET", "HEAD", "POST"])
 def connect(request: HttpRequest) -> HttpResponse:
     form = OfferForm(request.POST or None, initial={key: request.GET.get(key) for key in ("scenario", "suite")})
-    issued = form.issue(signed_in_user(request)) if request.method == "POST" else None
+    if request.method == "POST" and (made := form.issue(signed_in_user(request))):
+        return redirect_with_secret(request, "runs:connect", secret=made.secret, left_out=made.left_out)
+    issued = _just_issued(request)
     base_url = issued.base_url(request.build_absolute_uri("/")) if issued else PLACEHOLDER
     filters = UrlFilter(request.GET)
     wanted = filters.cleaned_data if filters.is_valid() else {}
     urls = GatewayUrl.objects.matching(wanted.get("search", ""), revoked=wanted.get("state") == "revoked")
     scenarios = StoredScenario.objects.published().filter(archived=False)
     context = {
-        "form": OfferForm() if issued else form,
+        "form": form,
         "issued": issued,
         "base_url": base_url,
         "snippets": snippets(base_url),
@@ -46,3 +49,9 @@ def revoke_url(request: HttpRequest, pk: int) -> HttpResponse:
     revoke(url)
     messages.success(request, f"The URL ending in {url.ending} is revoked.")
     return redirect("runs:connect")
+
+
+def _just_issued(request: HttpRequest) -> Issued | None:
+    made = new_secret(request)
+    url = GatewayUrl.objects.filter(digest=digest_of(made["secret"]), revoked_at=None).first() if made else None
+    return Issued(url, **made) if url else None

@@ -18,6 +18,7 @@ from benchmark.site.celery import app
 from benchmark.site.paging import page_of
 from runs.episodes import regrades
 from runs.models import Agent, Regrade, Run, StoredEpisode
+from scenarios.visibility import require_readable
 
 MOST_WHILE_A_PAGE_WAITS = 30
 EARLIER_LISTED = 10
@@ -67,6 +68,8 @@ def new_regrade(request: HttpRequest, run: int | None = None, episode: int | Non
 def regrade_page(request: HttpRequest, pk: int) -> HttpResponse:
     """A POST applies the preview, or goes on with work that has stalled. `?show=` is one of the groups."""
     regrade = get_object_or_404(Regrade, pk=pk)
+    if regrade.episode:
+        require_readable(request, regrade.episode.version)
     if request.method == "POST":
         if "apply" in request.POST and regrade.state == Regrade.State.PREVIEWED:
             regrades.accept(regrade)

@@ -4,25 +4,22 @@ from http import HTTPStatus
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from runs.episodes.forks import is_played_by_hand
 from runs.episodes.replay.player import Player
 from runs.episodes.replay.prompts import prompt_for, request_for
 from runs.episodes.replay.trajectory import Trajectory, trajectory_of
+from runs.episodes.visibility import episode_or_404
 from runs.models import StoredEpisode
 
 VERDICTS_LISTED = 20
 
 
-def episode_or_404(pk: int) -> StoredEpisode:
-    return get_object_or_404(StoredEpisode.objects.with_names(), pk=pk)
-
-
 @require_safe
 def replay_page(request: HttpRequest, pk: int) -> HttpResponse:
-    episode = episode_or_404(pk)
+    episode = episode_or_404(request, pk)
     player = Player(episode, request.GET)
     context: dict[str, Any] = {
         "episode": episode,
@@ -43,7 +40,7 @@ def replay_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def step(request: HttpRequest, pk: int) -> HttpResponse:
     """`?step=` and the world as it stood then."""
-    player = Player(episode_or_404(pk), request.GET)
+    player = Player(episode_or_404(request, pk), request.GET)
     if player.number < 0:
         raise Http404
     return render(request, "runs/episodes/replay/panes.html", {"player": player})
@@ -52,7 +49,7 @@ def step(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def news(request: HttpRequest, pk: int) -> HttpResponse:
     """For a page that has the steps up to `?last=`: nothing, the outline of more, or word to load the whole again."""
-    episode = episode_or_404(pk)
+    episode = episode_or_404(request, pk)
     has_more = str(episode.steps.count() - 1) != request.GET.get("last")
     if episode.is_over or (has_more and request.GET.get("last") == "-1"):
         return HttpResponse(status=HTTPStatus.RESET_CONTENT)
@@ -63,20 +60,20 @@ def news(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def prompt(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    episode, trajectory = _with_step(pk, number)
+    episode, trajectory = _with_step(request, pk, number)
     return render(request, "runs/episodes/replay/prompt.html", {"prompt": prompt_for(episode, trajectory, number)})
 
 
 @require_safe
 def raw_exchange(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    episode, trajectory = _with_step(pk, number)
+    episode, trajectory = _with_step(request, pk, number)
     stored = trajectory.steps[number]
     context = {"sent": request_for(episode, trajectory, number), "step": stored, "stored": stored.to_dict()}
     return render(request, "runs/episodes/replay/raw.html", context)
 
 
-def _with_step(pk: int, number: int) -> tuple[StoredEpisode, Trajectory]:
-    episode = episode_or_404(pk)
+def _with_step(request: HttpRequest, pk: int, number: int) -> tuple[StoredEpisode, Trajectory]:
+    episode = episode_or_404(request, pk)
     trajectory = trajectory_of(episode)
     if number >= len(trajectory.steps):
         raise Http404

@@ -50,6 +50,7 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
         "rows": rows,
         "is_cut": sum(len(cell) for row in rows for cell in row.cells) == run_grid.MOST_MARKS,
         "overriding_splits": [split for split in run.suite_version.splits.all() if split.settings],
+        "why_unplayable": controls.why_unplayable(run),
         "cap_form": CapForm(initial={"cost_cap": run.cost_cap}),
     }
     return render(request, "runs/run.html", context)
@@ -66,11 +67,18 @@ def control_run(request: HttpRequest, pk: int, action: str) -> HttpResponse:
         case "resume":
             _resume(request, run)
         case "retry":
-            count = controls.retry_errors(run)
-            messages.success(request, f"{count:,} episode{pluralize(count)} will be tried again.")
+            _retry(request, run)
         case _:
             raise Http404
     return redirect(run)
+
+
+def _retry(request: HttpRequest, run: Run) -> None:
+    try:
+        count = controls.retry_errors(run)
+        messages.success(request, f"{count:,} episode{pluralize(count)} will be tried again.")
+    except InputError as error:
+        messages.error(request, f"Not retried: {error}.")
 
 
 def _resume(request: HttpRequest, run: Run) -> None:

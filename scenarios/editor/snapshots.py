@@ -56,5 +56,11 @@ def publish(draft: Draft, scenario: Scenario, author: User, waiver: str = "") ->
     return version, is_new
 
 
+def was_published(frozen: ScenarioVersion) -> bool:
+    """Whether the library has a version with the very content of this snapshot."""
+    alike = ScenarioVersion.objects.published().filter(world=frozen.world_id).values_list("digest", flat=True)
+    return any(digest([frozen.scenario.name, content]) == frozen.digest for content in alike)
+
+
 def _digest(draft: Draft, scenario: Scenario) -> str:
     return digest([snapshots_of(draft), scenario.digest])

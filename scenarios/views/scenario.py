@@ -15,13 +15,14 @@ from scenarios.forms.scenarios import CloneForm
 from scenarios.json_schema import file_schema
 from scenarios.loader import load_scenario
 from scenarios.models import NamedWorld, ScenarioVersion, Split, StoredScenario
+from scenarios.visibility import require_readable
 from scenarios.wording.differences import MAX_LINES, document_diff, world_diff
 from scenarios.wording.outline import outline_of
 
 
 @require_safe
 def scenario(request: HttpRequest, pk: int, number: int | None = None) -> HttpResponse:
-    version = _version(pk, number)
+    version = _version(request, pk, number)
     loaded = load_scenario(version)
     splits = Split.objects.filter(versions=version, suite_version__current_of__isnull=False)
     twins = ScenarioVersion.objects.filter(pair=version.pair, current_of__isnull=False).exclude(scenario_id=pk)
@@ -42,7 +43,9 @@ def scenario(request: HttpRequest, pk: int, number: int | None = None) -> HttpRe
 @require_safe
 def history(request: HttpRequest, pk: int) -> HttpResponse:
     """`?new=` and `?old=` are version numbers. Left out, they are the current version and the one before `new`."""
-    new = _version(pk, _number(request, "new"))
+    new = _version(request, pk, _number(request, "new"))
+    if new.scenario.current_id is None and not signed_in_user(request).is_researcher:
+        raise Http404
     versions = new.scenario.versions.select_related("author")
     old = versions.filter(number=_number(request, "old") or new.number - 1).first()
     context = {
@@ -60,7 +63,7 @@ def history(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def download(request: HttpRequest, pk: int, number: int, file_format: str) -> HttpResponse:
-    version = _version(pk, number)
+    version = _version(request, pk, number)
     return attachment(portable_document(version), version.scenario.name, file_format)
 
 
@@ -71,7 +74,7 @@ def json_schema(request: HttpRequest) -> HttpResponse:
 
 @requires(Role.RESEARCHER)
 def clone(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    source = _version(pk, number)
+    source = _version(request, pk, number)
     form = CloneForm(request.POST or None, load_scenario(source), source.pinned_document())
     if form.is_valid():
         return redirect(ScenarioVersion.objects.store(form.copy(), signed_in_user(request))[0].scenario)
@@ -96,9 +99,11 @@ def attachment(document: Json, name: str, file_format: str) -> HttpResponse:
     return HttpResponse(file_content(document, file_format), content_type=MEDIA_TYPES[file_format], headers=headers)
 
 
-def _version(pk: int, number: int | None) -> ScenarioVersion:
+def _version(request: HttpRequest, pk: int, number: int | None) -> ScenarioVersion:
     which = {"current_of": pk} if number is None else {"number": number}
-    return get_object_or_404(ScenarioVersion.objects.select_related("scenario", "author"), scenario__pk=pk, **which)
+    version = get_object_or_404(ScenarioVersion.objects.select_related("scenario", "author"), scenario__pk=pk, **which)
+    require_readable(request, version)
+    return version
 
 
 def _number(request: HttpRequest, name: str) -> int | None:

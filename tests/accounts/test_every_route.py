@@ -29,6 +29,7 @@ VIEWER_MAY_POST = {
 ADMIN_ONLY = {
     "api-endpoint-detail",
     "api-endpoint-list",
+    "invitation",
     "people",
     "person-activate",
     "person-deactivate",

@@ -7,6 +7,7 @@ from django.test import Client
 
 from accounts.links import sign_in_path
 from accounts.models import ApiToken, User
+from tests.support.clients import signed_in
 
 NEW_PASSWORD = {"new_password1": "seven quiet lanterns", "new_password2": "seven quiet lanterns"}
 
@@ -16,7 +17,7 @@ def link_in(text):
 
 
 def test_an_invitation_works_until_a_password_is_chosen(admin_client, client):
-    link = link_in(admin_client.post("/people/", {"username": "noor@example.org", "role": "viewer"}).text)
+    link = link_in(admin_client.post("/people/", {"username": "noor@example.org", "role": "viewer"}, follow=True).text)
     assert client.get(link).url == "/account/password/"
     client.post("/account/password/", NEW_PASSWORD)
     assert (get_user(client).username, get_user(client).role) == ("noor@example.org", "viewer")
@@ -32,7 +33,7 @@ def test_a_bad_username_is_explained(admin_client, username, message):
 
 
 def test_a_reset_signs_the_person_out_and_lets_them_choose_again(admin_client, researcher, researcher_client, client):
-    link = link_in(admin_client.post(f"/people/{researcher.pk}/link/").text)
+    link = link_in(admin_client.post(f"/people/{researcher.pk}/link/", follow=True).text)
     assert not get_user(researcher_client).is_authenticated
     assert client.get(link).url == "/account/password/"
 
@@ -44,14 +45,32 @@ def test_a_new_role_holds_at_once(admin_client, viewer, viewer_client):
     assert viewer_client.get("/people/").status_code == 200
 
 
-def test_deactivating_ends_sessions_links_and_tokens(admin_client, viewer, viewer_client, client):
+def test_deactivating_ends_sessions_links_and_tokens_for_good(admin_client, viewer, viewer_client, client):
     link, token = sign_in_path(viewer), ApiToken.objects.issue(viewer, "script")
+    idle_browser = signed_in(viewer)
     admin_client.post(f"/people/{viewer.pk}/deactivate/")
     assert not get_user(viewer_client).is_authenticated
     assert client.get(link).status_code == 403
     assert ApiToken.objects.find(token) is None
     admin_client.post(f"/people/{viewer.pk}/activate/")
-    assert ApiToken.objects.find(token).user == viewer
+    assert ApiToken.objects.find(token) is None
+    assert not get_user(idle_browser).is_authenticated
+    assert client.get(link).status_code == 403
+    viewer.refresh_from_db()
+    client.get(sign_in_path(viewer))
+    assert get_user(client) == viewer
+
+
+def test_reloading_a_new_link_shows_it_again_until_it_is_used(admin_client, admin, researcher, client):
+    shown_at = admin_client.post(f"/people/{researcher.pk}/link/").url
+    link = link_in(admin_client.get(shown_at).text)
+    assert link_in(admin_client.get(shown_at).text) == link
+    other_session = signed_in(admin)
+    other_session.cookies.load({name: c.value for name, c in admin_client.cookies.items() if "made" in name})
+    assert other_session.get(shown_at).url == "/people/"
+    client.get(link)
+    client.post("/account/password/", NEW_PASSWORD)
+    assert admin_client.get(shown_at).url == "/people/"
 
 
 @pytest.mark.parametrize("change", ["role", "deactivate", "link"])
