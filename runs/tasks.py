@@ -6,9 +6,6 @@ from typing import Any
 from celery import shared_task, signals
 
 from benchmark.site.interruptions import stopping
-from runs.episodes.regrades import work_on
-from runs.exchange.jobs import work_on_traces  # noqa: F401 - Celery looks for tasks only in this module
-from runs.models import Regrade
 from runs.worker.dispatcher import dispatcher
 from runs.worker.heartbeat import Heartbeat
 
@@ -19,13 +16,17 @@ _heartbeat = Heartbeat()
 
 @shared_task  # type: ignore[untyped-decorator]
 def work() -> None:
-    """Claim and play whatever is queued. The message carries nothing, so losing or repeating it does no harm."""
+    """Claim and do whatever is queued. The message carries nothing, so losing or repeating it does no harm."""
     dispatcher.work()
 
 
-@shared_task  # type: ignore[untyped-decorator]
-def regrade(regrade_id: int) -> None:
-    work_on(Regrade.objects.get(pk=regrade_id))
+def _work_on(_id: int) -> None:
+    dispatcher.work()
+
+
+# Release 0.1 sent a message of its own for each kind of job. One that is still in the broker wakes a worker too.
+for _name in ("runs.tasks.regrade", "runs.exchange.jobs.work_on_traces", "scenarios.tasks.work_on_job"):
+    shared_task(name=_name)(_work_on)
 
 
 def _start(sender: Any, **_: Any) -> None:

@@ -7,7 +7,8 @@ from accounts.models import User
 from benchmark.library import generate_suite
 from benchmark.scenario import CAPABILITIES, Scenario
 from benchmark.simulation import InputError, Json, World
-from scenarios.models import NamedWorld, ScenarioVersion, SplitContents, Suite
+from scenarios.jobs import JobProgress
+from scenarios.models import Job, NamedWorld, ScenarioVersion, SplitContents, Suite
 from scenarios.proofs import prove_version
 from scenarios.suite_edits import changing, check_suite_name
 
@@ -47,7 +48,7 @@ def generate(order: GenerationRequest, author: User | None, on_progress: Callabl
         stored += 1
         on_progress(order.size * (count + 9 * stored) // (10 * count))
         version, _ = ScenarioVersion.objects.store(scenario, author, world_name=names[scenario.base.digest])
-        if order.prove:
+        if order.prove and version.proof is None:
             prove_version(version)
         proved += version.proof_state == ScenarioVersion.ProofState.PROVED
         return version
@@ -58,6 +59,12 @@ def generate(order: GenerationRequest, author: User | None, on_progress: Callabl
         splits += contents
     sizes = {split.name: len(split.version_ids) for split in contents}
     return {"suite": order.name, "seed": order.seed, "scenarios": count, "proved": proved, "splits": sizes}
+
+
+def generation_job(job: Job, progress: JobProgress) -> Json:
+    """The proofs of an interrupted attempt are kept."""
+    order = GenerationRequest(**job.options)
+    return generate(order, job.author, lambda done: progress(done, order.size))
 
 
 def _refuse_taken(name: str) -> None:

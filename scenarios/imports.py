@@ -1,16 +1,19 @@
 """Files into the library and a suite, for the command, the upload page and the API alike."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
+
+from django.core.files.uploadedfile import UploadedFile
 
 from accounts.models import User
 from benchmark.formats.sources import Read, Refusal, Source, read_all
 from benchmark.simulation import InputError, Json
+from scenarios import jobs
 from scenarios.lookup import find_world
-from scenarios.models import ScenarioVersion, Suite
+from scenarios.models import Job, ScenarioVersion, Suite
 from scenarios.suite_edits import add_stress_splits, add_versions, changing, check_suite_name
 
 _MINI = re.compile(r"(?<![a-z])mini(?![a-z])", re.IGNORECASE)
@@ -80,6 +83,21 @@ def import_scenarios(
                 add_stress_splits(splits, mini or [version.pk for version in versions])
     report.suite = Suite.objects.filter(name=destination.suite).first()
     return report
+
+
+def start_import(
+    uploads: Sequence[UploadedFile[bytes]], destination: Destination, start: datetime | None, author: User
+) -> Job:
+    """Import uploaded files as a job. A few small ones are imported before this returns."""
+    options = {"destination": asdict(destination), "start": start and start.isoformat()}
+    return jobs.start(Job.Kind.IMPORT, author, options=options, uploads=uploads, here=jobs.is_quick(uploads))
+
+
+def import_job(job: Job, progress: jobs.JobProgress) -> Json:
+    """What an interrupted attempt had stored is found unchanged."""
+    start = job.options["start"] and datetime.fromisoformat(job.options["start"])
+    destination = Destination(**job.options["destination"])
+    return import_scenarios(jobs.uploads_of(job), destination, job.author, start=start, on_progress=progress).to_dict()
 
 
 def _store(

@@ -1,111 +1,108 @@
-"""Starting and doing the work that a page would wait too long for. Doing a job twice does no harm."""
+"""The one mechanism for background work other than episodes: start, lease, progress, cancel and recovery.
+
+A handler takes the job and a `JobProgress`, and returns the result. It may be interrupted at any call of the
+progress, or killed at any moment, and is then called again from the start.
+"""
 
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import asdict
-from datetime import datetime
 from io import BytesIO
 from typing import IO
+from uuid import UUID, uuid4
 
-from celery import Task
+from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
-from django.utils import timezone
-from kombu.exceptions import OperationalError
+from django.db import IntegrityError, transaction
+from django.db.models import Case, F, QuerySet, Value, When
+from django.db.models.functions import Now
+from django.utils.module_loading import import_string
 
 from accounts.models import User
 from benchmark.formats.containers import DOCUMENT_SUFFIXES
 from benchmark.simulation import InputError, Json
-from scenarios.generation import GenerationRequest, generate
-from scenarios.imports import Destination, import_scenarios
-from scenarios.models import Job, SuiteVersion
+from benchmark.site.broker import wake_workers
+from benchmark.site.interruptions import OUTAGE, Interrupted, LeaseLost, stopping
+from benchmark.site.leases import MOST_LAPSES, expiry
+from scenarios.models import Job, JobFile
 from scenarios.models.fields import storable
-from scenarios.proofs import prove_the_rest
 
 logger = logging.getLogger(__name__)
-SECONDS_BETWEEN_SAVES = 0.5
+
+SECONDS_BETWEEN_SAVES = 0.3
 QUICK_BYTES = 5 * 2**20
+State = Job.State
+Observer = Callable[[int, int | None], object]
 
 
-def new_import(
-    uploads: Sequence[UploadedFile[bytes]], destination: Destination, start: datetime | None, author: User
+class JobProgress:
+    """A handler calls it often, with the units done and, if it knows, their total.
+
+    It raises `Interrupted` when the worker is stopping, the job was cancelled, or another worker has taken it over.
+    """
+
+    def __init__(self, job_id: int, lease: UUID, observer: Observer | None = None) -> None:
+        self._own = Job.objects.filter(pk=job_id, lease=lease, state=State.RUNNING)
+        self._observer, self._next_save = observer, 0.0
+
+    def __call__(self, done: int, total: int | None = None) -> None:
+        if stopping.is_set():
+            raise Interrupted
+        if self._observer:
+            self._observer(done, total)
+        if time.monotonic() >= self._next_save:
+            # It renews the lease too, because a web process or a command has no heartbeat.
+            if not self._own.update(done=done, total=F("total") if total is None else total, lease_expires_at=expiry()):
+                raise LeaseLost
+            self._next_save = time.monotonic() + SECONDS_BETWEEN_SAVES
+
+
+def start(
+    kind: str,
+    author: User | None,
+    *,
+    subject: int | None = None,
+    options: Json = None,
+    uploads: Sequence[UploadedFile[bytes]] = (),
+    here: bool = False,
+    observer: Observer | None = None,
 ) -> Job:
-    options = {"destination": asdict(destination), "start": start and start.isoformat()}
-    return new_upload(Job.Kind.IMPORT, options, uploads, author)
+    """Queue a job. If one of the same kind is under way on the same `subject`, return that instead.
 
-
-@transaction.atomic
-def new_upload(kind: str, options: Json, uploads: Sequence[UploadedFile[bytes]], author: User) -> Job:
-    job = Job.objects.create(kind=kind, options=options, author=author)
-    for upload in uploads:
-        job.files.create(name=storable(upload.name or ""), content=upload.read())
+    With `here`, this process does the work before it returns, and tells `observer` of its progress. If the process
+    dies, a worker takes the job over like any other.
+    """
+    try:
+        with transaction.atomic():
+            job = Job.objects.create(kind=kind, subject=subject, options=options or {}, author=author)
+            for upload in uploads:
+                job.files.create(name=storable(upload.name or ""), content=upload.read())
+            lease = claim(job.pk) if here else None
+    except IntegrityError:
+        if subject is None or (under_way := Job.objects.last_on(kind, subject)) is None:
+            raise
+        return under_way
+    if lease is None:
+        wake_workers()
+        return job
+    try:
+        run(job.pk, lease, observer)
+    except KeyboardInterrupt:
+        cancel(job)
+        give_back([lease])
+        raise
+    job.refresh_from_db()
     return job
 
 
-def new_generation(order: GenerationRequest, author: User) -> Job:
-    return Job.objects.create(kind=Job.Kind.GENERATE, options=asdict(order), total=order.size, author=author)
-
-
-def new_proof(suite: SuiteVersion, author: User) -> Job:
-    options = {"name": suite.suite.name, "suite_version": suite.pk}
-    return Job.objects.create(kind=Job.Kind.PROVE, options=options, total=suite.unproved.count(), author=author)
-
-
-def work_on(job_id: int, work: Callable[[Job, Callable[[int], None]], Json] | None = None) -> None:
-    """`work` is for a kind of job that another app does."""
-    if not _update(job_id, Job.State.QUEUED, state=Job.State.RUNNING):
-        return
-    job = Job.objects.get(pk=job_id)
-    work = work or {"import": _import, "generate": _generate, "prove": _prove}[job.kind]
-    saved = time.monotonic()
-
-    def on_progress(done: int) -> None:
-        nonlocal saved
-        if time.monotonic() - saved > SECONDS_BETWEEN_SAVES:
-            saved = time.monotonic()
-            _update(job_id, Job.State.RUNNING, done=done)
-
-    try:
-        outcome = {"state": Job.State.FINISHED, "result": work(job, on_progress)}
-    except InputError as error:
-        outcome = {"state": Job.State.FAILED, "fault": storable(str(error))}
-    except Exception:
-        logger.exception("Job %s failed", job_id)
-        outcome = {"state": Job.State.FAILED, "fault": "Rehearsal met a fault of its own. Its log has the details"}
-    # It is queued if it seemed to have stalled, and somebody started it again.
-    if _update(job_id, Job.State.RUNNING, Job.State.QUEUED, **outcome):
-        job.files.all().delete()
-
-
 def is_quick(uploads: Sequence[UploadedFile[bytes]]) -> bool:
-    """Whether a page can wait for them. An archive may unpack to any size."""
+    """Whether a page can wait for their import. An archive may unpack to any size."""
     is_unpacked = all((upload.name or "").lower().endswith(DOCUMENT_SUFFIXES) for upload in uploads)
     return is_unpacked and sum(upload.size or 0 for upload in uploads) <= QUICK_BYTES
 
 
-def send(task: Task, job: Job) -> None:
-    # If the broker is down, the job's page says that it has stalled and offers to start it again.
-    with suppress(OperationalError):
-        task.delay(job.pk)
-
-
-def requeue(job: Job) -> bool:
-    return job.is_stalled and _update(job.pk, job.state, state=Job.State.QUEUED, done=0)
-
-
-def _update(job_id: int, /, *if_states: str, **values: Json) -> bool:
-    return bool(Job.objects.filter(pk=job_id, state__in=if_states).update(**values, updated_at=timezone.now()))
-
-
-def _import(job: Job, on_progress: Callable[[int], None]) -> Json:
-    start = job.options["start"] and datetime.fromisoformat(job.options["start"])
-    destination = Destination(**job.options["destination"])
-    return import_scenarios(uploads_of(job), destination, job.author, start=start, on_progress=on_progress).to_dict()
-
-
 def uploads_of(job: Job) -> Iterator[IO[bytes]]:
+    """The files that the job was started with, read one at a time."""
     for pk in job.files.order_by("pk").values_list("pk", flat=True):
         stored = job.files.get(pk=pk)
         upload = BytesIO(stored.content)
@@ -113,9 +110,70 @@ def uploads_of(job: Job) -> Iterator[IO[bytes]]:
         yield upload
 
 
-def _generate(job: Job, on_progress: Callable[[int], None]) -> Json:
-    return generate(GenerationRequest(**job.options), job.author, on_progress)
+def cancel(job: Job) -> None:
+    """A running job stops at its next report of progress. If it completes before that, it counts as finished."""
+    Job.objects.unfinished().filter(pk=job.pk).update(state=State.CANCELLED, updated_at=Now())
+    _delete_spent_uploads()
 
 
-def _prove(job: Job, on_progress: Callable[[int], None]) -> Json:
-    return prove_the_rest(SuiteVersion.objects.get(pk=job.options["suite_version"]), on_progress)
+def claim(job_id: int) -> UUID | None:
+    """The new lease on a queued job, or None if somebody else was first."""
+    lease, queued = uuid4(), Job.objects.filter(pk=job_id, state=State.QUEUED)
+    is_mine = queued.update(
+        state=State.RUNNING, lease=lease, lease_expires_at=expiry(), attempts=F("attempts") + 1, updated_at=Now()
+    )
+    return lease if is_mine else None
+
+
+def run(job_id: int, lease: UUID, observer: Observer | None = None) -> None:
+    """Do a claimed job and store how it ended. If the database fails, the lease is left to run out."""
+    job = Job.objects.get(pk=job_id)
+    try:
+        result = import_string(settings.JOB_HANDLERS[job.kind])(job, JobProgress(job_id, lease, observer))
+        outcome = {"state": State.FINISHED, "result": result}
+    except Interrupted:
+        give_back([lease])
+        return
+    except OUTAGE:
+        raise
+    except InputError as error:
+        outcome = {"state": State.FAILED, "fault": storable(str(error))}
+    except Exception:
+        logger.exception("The job %s failed", job)
+        outcome = {"state": State.FAILED, "fault": "Rehearsal met a fault of its own. Its log has the details"}
+    Job.objects.filter(pk=job_id, lease=lease).update(**outcome, lease=None, lease_expires_at=None, updated_at=Now())
+    _delete_spent_uploads()
+
+
+def renew(leases: list[UUID]) -> None:
+    """Extend whichever of these leases are on jobs."""
+    _leased().filter(lease__in=leases).update(lease_expires_at=expiry())
+
+
+def give_back(leases: list[UUID]) -> None:
+    """Free the jobs under these leases for another worker at once."""
+    _release(_leased().filter(lease__in=leases))
+
+
+def take_back_lapsed() -> None:
+    """Queue again the jobs whose worker has vanished."""
+    lapsed = _leased().filter(lease_expires_at__lt=Now())
+    fault = f"it was cut off {MOST_LAPSES} times. Its worker may have run out of memory or lost the database"
+    lapsed.filter(state=State.RUNNING, lapses__gte=MOST_LAPSES - 1).update(
+        state=State.FAILED, fault=fault, lease=None, lease_expires_at=None, updated_at=Now()
+    )
+    _release(lapsed, lapses=F("lapses") + 1)
+
+
+def _leased() -> QuerySet[Job]:
+    return Job.objects.filter(state__in=(State.RUNNING, State.CANCELLED), lease__isnull=False)
+
+
+def _release(jobs: QuerySet[Job], **also: object) -> None:
+    state = Case(When(state=State.RUNNING, then=Value(State.QUEUED.value)), default=F("state"))
+    jobs.update(state=state, lease=None, lease_expires_at=None, updated_at=Now(), **also)
+    _delete_spent_uploads()
+
+
+def _delete_spent_uploads() -> None:
+    JobFile.objects.filter(job__lease=None).exclude(job__state=State.QUEUED).delete()

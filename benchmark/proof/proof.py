@@ -1,6 +1,6 @@
 """Plays a scenario's trials through the normal loop, and says whether they prove it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from benchmark.agents import BASELINES, Reference, drive
@@ -72,7 +72,17 @@ class Proof:
         return {"format": FORMAT, "proved": self.proved, "trials": trials, "warnings": list(self.warnings)}
 
 
-def prove(scenario: Scenario, policy: Policy | None = None, judge: Judge | None = None) -> Proof:
+def prove(
+    scenario: Scenario,
+    policy: Policy | None = None,
+    judge: Judge | None = None,
+    *,
+    on_progress: Callable[[int, int], object] | None = None,
+) -> Proof:
+    """Play the reference, which must pass, and variations of it, which must pass or fail as each one says.
+
+    `on_progress` is told, before each variation, how many have been played and how many there are.
+    """
     settings = Settings(policy=policy, max_steps=_MAX_STEPS)
     if outside := scenario.document.outside:
         warning = f"It cannot be proved: the trials would make wrong writes on the outside system {outside.system}."
@@ -98,7 +108,11 @@ def prove(scenario: Scenario, policy: Policy | None = None, judge: Judge | None 
     first, second = (play(Variation("reference", label, "pass")) for label in ("The reference", "The reference again"))
     trials = [first, replace(second, holds=second.holds and second.steps == first.steps), idle]
     if first.holds:
-        trials += map(play, variations(scenario, policy))
+        planned = list(variations(scenario, policy))
+        for done, variation in enumerate(planned):
+            if on_progress:
+                on_progress(done, len(planned))
+            trials.append(play(variation))
     return Proof(tuple(trials), tuple(_warnings(scenario, trials)), settings)
 
 

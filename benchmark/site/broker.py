@@ -1,7 +1,28 @@
-"""Whether Redis answers."""
+"""Waking workers through the broker, and whether Redis answers."""
+
+import logging
 
 from django.conf import settings
 from django.core.management import CommandError
+from django.db import transaction
+from kombu.exceptions import OperationalError
+
+from benchmark.site.celery import app
+
+logger = logging.getLogger(__name__)
+
+
+def wake_workers(count: int = 1) -> None:
+    """Send `count` messages once the transaction commits. If they are lost, the workers' next sweep finds the work."""
+
+    def send() -> None:
+        try:
+            for _ in range(count):
+                app.send_task(settings.WAKE_UP_TASK, retry=False)
+        except OperationalError as error:
+            logger.warning("The broker cannot be reached, so the work waits for a worker's next sweep: %s", error)
+
+    transaction.on_commit(send)
 
 
 def redis_fault() -> str | None:

@@ -1,6 +1,11 @@
-"""Reasons to put work down unfinished. None is a fault of the episode's."""
+"""Reasons to put work down unfinished. None is a fault of the episode's or the job's."""
 
 import threading
+
+from django.db import InterfaceError, InternalError, OperationalError
+
+OUTAGE = (OperationalError, InterfaceError, InternalError)
+"""What is raised while the database is away."""
 
 stopping = threading.Event()
 """Set when this process has been asked to end."""

@@ -17,6 +17,21 @@ django_stubs_ext.monkeypatch()
 
 # Where other apps plug in
 
+WAKE_UP_TASK = "runs.tasks.work"
+"""The Celery task that has a worker claim whatever is queued."""
+
+JOB_HANDLERS = {
+    "import": "scenarios.imports.import_job",
+    "generate": "scenarios.generation.generation_job",
+    "prove": "scenarios.proofs.suite_proof_job",
+    "traces": "runs.exchange.jobs.traces_job",
+    "trials": "runs.authoring.trials.trials_job",
+    "regrade": "runs.episodes.regrades.regrade_job",
+    "endpoint_test": "runs.model_calls.agent_tests.endpoint_test_job",
+    "judge_test": "runs.model_calls.agent_tests.judge_test_job",
+}
+"""The function that does each kind of job. `scenarios.jobs` says how it is called."""
+
 START_HOOKS: list[str] = [
     "scenarios.bundled.load_library",
     "runs.lifecycle.first_start.queue_baselines",

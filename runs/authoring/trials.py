@@ -8,14 +8,24 @@ from benchmark.simulation import Json
 from runs.agents.built_in import ALTERED_REFERENCE, baseline
 from runs.lifecycle.recording import record_episode
 from runs.models import StoredEpisode
+from scenarios import jobs
 from scenarios.loader import load_scenario
-from scenarios.models import ScenarioVersion
+from scenarios.models import Job, ScenarioVersion
 from scenarios.models.fields import storable
 
+MOST_WRITES_WHILE_A_PAGE_WAITS = 12
 
-def prove_with_replays(version: ScenarioVersion, author: User | None) -> dict[str, Json]:
-    """The proof as it is stored: each trial has the id of its `episode`. If nothing differs, the old ones are kept."""
-    proof = prove(load_scenario(version))
+
+def start_proof(version: ScenarioVersion, author: User) -> Job:
+    """A short scenario is proved before this returns, and a long one by a worker."""
+    is_short = version.reference_length <= MOST_WRITES_WHILE_A_PAGE_WAITS
+    return jobs.start(Job.Kind.TRIALS, author, subject=version.pk, here=is_short)
+
+
+def trials_job(job: Job, progress: jobs.JobProgress) -> Json:
+    """Store the proof, and return the id of each trial's episode. If no trial differs, the old episodes are kept."""
+    version, author = ScenarioVersion.objects.get(pk=job.subject or 0), job.author
+    proof = prove(load_scenario(version), on_progress=progress)
     found, old = proof.to_dict(), version.proof["trials"] if version.proof else []
     if [trial | {"episode": None} for trial in old if "episode" in trial] == [
         t | {"episode": None} for t in found["trials"]
@@ -36,4 +46,4 @@ def prove_with_replays(version: ScenarioVersion, author: User | None) -> dict[st
                     author=author,
                 ).pk
         version.record_proof(found, proved=proof.proved)
-    return found
+    return [trial["episode"] for trial in found["trials"]]

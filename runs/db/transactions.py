@@ -7,15 +7,14 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import InterfaceError, InternalError, OperationalError, connection, transaction
+from django.db import connection, transaction
 
-from benchmark.site.interruptions import wait
+from benchmark.site.interruptions import OUTAGE, wait
 from runs.db.sql import execute
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
-OUTAGE = (OperationalError, InterfaceError, InternalError)
 SECONDS_BETWEEN_TRIES = 0.5
 
 # SQLite lets its waiting writers sleep and poll, which wastes most of the time of a few dozen threads.

@@ -1,26 +1,25 @@
 """Previews a regrade and applies it. Either can be interrupted and done again, by a page, a worker or a command."""
 
-import logging
-from collections.abc import Callable
 from functools import partial
 
 from django.db import transaction
 from django.db.models import Count, F, Q
-from django.utils import timezone
 
+from accounts.models import User
 from benchmark.episode import verdict_on
 from benchmark.grading import Verdict
+from benchmark.simulation import InputError
 from runs.episodes.reviews import override
 from runs.episodes.version_compatibility import what_needs_a_rerun
 from runs.lifecycle.recording import store_verdict
 from runs.model_calls.judge_cache import judge_of
 from runs.models import Agent, Regrade, Regraded, StoredEpisode
+from scenarios import jobs
 from scenarios.loader import load_scenario
-from scenarios.models import ScenarioVersion
+from scenarios.models import Job, ScenarioVersion
 from scenarios.models.fields import storable
 
-logger = logging.getLogger(__name__)
-
+MOST_WHILE_A_PAGE_WAITS = 30
 State, Fate = Regrade.State, Regraded.Fate
 GROUPS = {
     "flips": ~Q(before=F("after")) & Q(overridden=False),
@@ -32,9 +31,21 @@ GROUPS = {
 """Each episode flips, is overridden or is unchanged. It may also need a rerun, or be outdated."""
 
 
-def work_on(regrade: Regrade, on_progress: Callable[[], object] = lambda: None) -> None:
-    """Finish the preview, or finish applying it."""
-    own = Regrade.objects.filter(pk=regrade.pk, state=regrade.state)
+def start(regrade: Regrade, author: User | None, observer: jobs.Observer | None = None) -> Job:
+    """Start the preview or the applying, or go on with it.
+
+    A worker does it, unless it is small and asks no model, or an `observer` is given to follow it in this process.
+    """
+    is_slow = regrade.state == State.PREVIEWING and _asks_a_model(regrade)
+    here = observer is not None or (not is_slow and regrade.episodes.count() <= MOST_WHILE_A_PAGE_WAITS)
+    job = jobs.start(Job.Kind.REGRADE, author, subject=regrade.pk, here=here, observer=observer)
+    regrade.refresh_from_db()
+    return job
+
+
+def regrade_job(job: Job, progress: jobs.JobProgress) -> None:
+    """Finish the preview, or finish applying it. Episodes that an earlier attempt dealt with are left alone."""
+    regrade = Regrade.objects.get(pk=job.subject or 0)
     if regrade.state == State.PREVIEWING:
         waiting = regrade.episodes.exclude(pk__in=regrade.results.values("episode")).order_by("version__world", "pk")
         ids, work, then = list(waiting.values_list("pk", flat=True)), _preview, State.PREVIEWED
@@ -43,23 +54,19 @@ def work_on(regrade: Regrade, on_progress: Callable[[], object] = lambda: None) 
         work, then = _apply, State.APPLIED
     else:
         return
-    for episode_id in ids:
+    earlier, total = progress_of(regrade)
+    for done, episode_id in enumerate(ids, earlier):
+        progress(done, total)
         try:
             work(regrade, episode_id)
-        except Exception as error:
-            logger.exception("Regrade %s stopped at episode %s", regrade.pk, episode_id)
-            own.update(fault=storable(f"It stopped at episode {episode_id}: {error!r}"))
-            break
-        own.update(updated_at=timezone.now(), fault="")
-        on_progress()
-    else:
-        own.update(state=then, fault="")
-    regrade.refresh_from_db()
+        except InputError as error:
+            raise InputError(f"episode {episode_id} cannot be regraded: {error}") from error
+    Regrade.objects.filter(pk=regrade.pk, state=regrade.state).update(state=then)
 
 
 def accept(regrade: Regrade) -> None:
-    """After this, `work_on` applies what was previewed."""
-    Regrade.objects.filter(pk=regrade.pk, state=State.PREVIEWED).update(state=State.APPLYING, updated_at=timezone.now())
+    """After this, `start` applies what was previewed."""
+    Regrade.objects.filter(pk=regrade.pk, state=State.PREVIEWED).update(state=State.APPLYING)
     regrade.refresh_from_db()
 
 
@@ -75,7 +82,7 @@ def progress_of(regrade: Regrade) -> tuple[int, int]:
     return regrade.results.exclude(fate=Fate.PROPOSED).count(), regrade.results.count()
 
 
-def asks_a_model(regrade: Regrade) -> bool:
+def _asks_a_model(regrade: Regrade) -> bool:
     if regrade.keeps_judge:
         return regrade.episodes.filter(judge__kind=Agent.Kind.MODEL).exists()
     return regrade.judge is not None and regrade.judge.kind == Agent.Kind.MODEL

@@ -97,6 +97,9 @@ class _Importer:
         self._lite: list[str] = []
         earlier = StoredEpisode.objects.filter(origin="imported", run__suite_version__suite__name=order.suite)
         self._known = {(agent, label[-_MARK_LENGTH:]) for agent, label in earlier.values_list("agent__name", "label")}
+        # An import that was killed leaves its episodes in no run. Each is replaced when its trace comes again.
+        in_no_run = StoredEpisode.objects.filter(origin="imported", run=None).values_list("agent__name", "label", "pk")
+        self._left_behind = {(agent, label): pk for agent, label, pk in in_no_run}
 
     def take(self, found: Found) -> None:
         if found.fault:
@@ -141,6 +144,8 @@ class _Importer:
         settings = Settings.from_json({**place.settings, "policy": "gaia2", "thinking": trace.thinking})
         verdict = None if trace.crash else verdict_on(place.scenario, transcript.steps, settings, judge=self._judge)
         with transaction.atomic():
+            if left_behind := self._left_behind.get((name, label)):
+                StoredEpisode.objects.filter(pk=left_behind, run=None).delete()
             agent = _imported_agent(name, trace.model, self.author)
             fields = {"origin": "imported", "state": "running", "can_continue": False, "label": label}
             fields |= {"author": self.author, "judge": self.order.judge, "note": _note(trace, transcript.unfollowed)}

@@ -8,7 +8,8 @@ from typing import TypeVar
 from django.conf import settings
 from django.db import connection
 
-from runs.db.transactions import OUTAGE, return_connection
+from benchmark.site.interruptions import OUTAGE
+from runs.db.transactions import return_connection
 from runs.gateway.refusals import Unavailable
 
 Result = TypeVar("Result")

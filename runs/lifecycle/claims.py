@@ -7,10 +7,11 @@ from uuid import UUID, uuid4
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Coalesce, Now
 
+from benchmark.site.leases import expiry
 from runs.agents.roles import role_ids
 from runs.db.sql import execute, fetch, select
-from runs.lifecycle.leases import expiry
-from runs.models import Agent, AgentCheck, Endpoint, StoredEpisode, StoredStep
+from runs.models import Agent, Endpoint, StoredEpisode, StoredStep
+from scenarios import jobs
 from scenarios.models import ScenarioVersion
 
 SCRIPTED_BATCH = 20
@@ -86,14 +87,14 @@ def claim(queue: AgentQueue, threads: int = 1) -> Claims:
     return claimed
 
 
-def waiting_checks() -> list[int]:
-    return [check_id for (check_id,) in select("SELECT id FROM runs_agentcheck WHERE state = 'queued'")]
+def waiting_jobs() -> list[tuple[int, str]]:
+    """The id and the kind of each queued job, oldest first."""
+    return [(pk, kind) for pk, kind in select("SELECT id, kind FROM scenarios_job WHERE state = 'queued' ORDER BY id")]
 
 
-def claim_check(check_id: int) -> Claims:
-    queued, lease = AgentCheck.objects.filter(pk=check_id, state=AgentCheck.State.QUEUED), uuid4()
-    is_mine = queued.update(state=AgentCheck.State.RUNNING, lease=lease, lease_expires_at=expiry())
-    return {lease: [check_id]} if is_mine else {}
+def claim_job(job_id: int) -> Claims:
+    """Empty if another worker was first."""
+    return {lease: [job_id]} if (lease := jobs.claim(job_id)) else {}
 
 
 def load_claimed(episode_ids: list[int]) -> list[tuple[StoredEpisode, list[StoredStep]]]:

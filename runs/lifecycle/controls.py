@@ -5,9 +5,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from benchmark.simulation import InputError
+from benchmark.site.leases import expiry
 from runs.agents.roles import ROLES, ModelRoles
 from runs.lifecycle.launch import check_cost_cap
-from runs.lifecycle.leases import expiry
 from runs.lifecycle.queue import wake_workers
 from runs.lifecycle.recording import note_change
 from runs.models import Agent, GatewayUrl, Run, StoredEpisode

@@ -1,19 +1,18 @@
-"""Leases on episodes and checks. They last while this process's heartbeat renews them."""
+"""Leases on episodes, jobs and call slots. They last while this process's heartbeat renews them."""
 
 import threading
-from datetime import timedelta
 from uuid import UUID
 
-from django.conf import settings
-from django.db.models import Case, Expression, F, QuerySet, Value, When
+from django.db.models import Case, F, QuerySet, Value, When
 from django.db.models.functions import Now
 
 from benchmark.site.interruptions import LeaseLost
+from benchmark.site.leases import MOST_LAPSES, expiry
 from runs.db.sql import execute
 from runs.lifecycle.recording import error_episode
-from runs.models import AgentCheck, CallSlot, StoredEpisode
+from runs.models import CallSlot, StoredEpisode
+from scenarios import jobs
 
-MOST_LAPSES = 5
 State = StoredEpisode.State
 
 held: set[UUID] = set()
@@ -22,14 +21,10 @@ is_renewing = threading.Event()
 """Set in a worker. No other process has a heartbeat."""
 
 
-def expiry(seconds: float = 0) -> Expression:
-    return Now() + timedelta(seconds=seconds or settings.LEASE_SECONDS)
-
-
 def renew() -> None:
     if mine := list(held):
         StoredEpisode.objects.filter(state=State.RUNNING, lease__in=mine).update(lease_expires_at=expiry())
-        AgentCheck.objects.filter(lease__in=mine).update(lease_expires_at=expiry())
+        jobs.renew(mine)
         CallSlot.objects.filter(pk__in=mine).update(expires_at=expiry())
 
 
@@ -41,7 +36,7 @@ def fence(episode_id: int, lease: UUID) -> None:
 
 def give_back(leases: list[UUID]) -> None:
     _release(StoredEpisode.objects.filter(state__in=(State.RUNNING, State.CANCELLED), lease__in=leases))
-    AgentCheck.objects.filter(lease__in=leases).update(state=AgentCheck.State.QUEUED, lease=None)
+    jobs.give_back(leases)
     CallSlot.objects.filter(pk__in=leases).delete()
 
 
@@ -54,8 +49,7 @@ def take_back_lapsed() -> None:
         )
         error_episode(episode, episode.load_steps(), "platform", message)
     _release(lapsed, lapses=F("lapses") + 1)
-    checks = AgentCheck.objects.filter(state=AgentCheck.State.RUNNING, lease_expires_at__lt=Now())
-    checks.update(state=AgentCheck.State.QUEUED, lease=None)
+    jobs.take_back_lapsed()
     CallSlot.objects.filter(expires_at__lt=Now()).delete()
 
 

@@ -1,20 +1,16 @@
 """Queues single episodes, and wakes workers for whatever is queued."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from kombu.exceptions import OperationalError
 
 from benchmark.episode import Settings
 from benchmark.simulation.step import Step
-from benchmark.site.celery import app
+from benchmark.site import broker
 from runs.lifecycle.recording import new_episode, store_steps
-from runs.models import Agent, AgentCheck, StoredEpisode, Worker
+from runs.models import Agent, StoredEpisode, Worker
 from scenarios.models import ScenarioVersion
-
-logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
@@ -38,21 +34,6 @@ def queue_episode(
     return episode
 
 
-def queue_check(agent: Agent, kind: str) -> None:
-    """Unless one is under way."""
-    if not agent.checks.filter(kind=kind, state__in=(AgentCheck.State.QUEUED, AgentCheck.State.RUNNING)).exists():
-        agent.checks.create(kind=kind)
-    wake_workers()
-
-
 def wake_workers() -> None:
-    """Once the transaction commits. If the message is lost, the workers' next sweep finds the work."""
-    transaction.on_commit(_send)
-
-
-def _send() -> None:
-    try:
-        for _ in range(max(Worker.objects.alive().count(), 1)):
-            app.send_task("runs.tasks.work", retry=False)
-    except OperationalError as error:
-        logger.warning("The broker cannot be reached, so the work waits for a worker's next sweep: %s", error)
+    """Tell every live worker that there are episodes to play, once the transaction commits."""
+    broker.wake_workers(max(Worker.objects.alive().count(), 1))

@@ -15,6 +15,7 @@ from django.db.models.functions import Now
 
 from benchmark.agents import Gate, TransportFault
 from benchmark.site.interruptions import Interrupted, LeaseLost, wait
+from benchmark.site.leases import expiry
 from runs.db.sql import execute
 from runs.db.transactions import persistently, return_connection
 from runs.lifecycle import leases
@@ -145,6 +146,6 @@ class SharedGate(Gate):
             return "near the cap" if allowed is None else "stop"
         if rate:
             row.update(next_call_at=now + timedelta(seconds=60 / rate))
-        expires_at = leases.expiry(0 if leases.is_renewing.is_set() else self._endpoint.timeout)
+        expires_at = expiry(0 if leases.is_renewing.is_set() else self._endpoint.timeout)
         CallSlot.objects.create(pk=self._slot, endpoint_id=endpoint_id, run_id=run_id, expires_at=expires_at)
         return "taken"

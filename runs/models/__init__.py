@@ -1,4 +1,4 @@
-from runs.models.agents import Agent, AgentCheck
+from runs.models.agents import Agent
 from runs.models.endpoints import CallSlot, Endpoint
 from runs.models.episodes import StoredEpisode
 from runs.models.gateway import GatewaySession, GatewayUrl, UnrecordedStep
@@ -12,7 +12,6 @@ from runs.models.workers import Worker
 
 __all__ = [
     "Agent",
-    "AgentCheck",
     "CallSlot",
     "Endpoint",
     "GatewaySession",

@@ -8,7 +8,7 @@ from django.db import models, transaction
 from django.urls import reverse
 
 from runs.models.endpoints import Endpoint
-from scenarios.models.fields import CompressedJSONField, NamesField
+from scenarios.models.fields import NamesField
 
 BEHAVIOUR = ("kind", "endpoint_id", "model", "scaffold", "options")
 """The fields that decide what an agent does. Results are never pooled across a change to one of them."""
@@ -115,33 +115,3 @@ class Agent(models.Model):
             self.pk, self._state.adding = None, True
             self.revision, self.is_current = revisions.latest("revision").revision + 1, True
         self.save()
-
-
-class AgentCheck(models.Model):
-    """A test of an agent's endpoint, or of the agent as a judge. A worker makes it, where the keys are."""
-
-    class Kind(models.TextChoices):
-        ENDPOINT = "endpoint"
-        JUDGE = "judge"
-
-    class State(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        FINISHED = "finished"
-        ERRORED = "errored"
-
-    agent = models.ForeignKey(Agent, models.CASCADE, related_name="checks")
-    kind = models.CharField(max_length=20, choices=Kind)
-    state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
-    lease = models.UUIDField(null=True)
-    lease_expires_at = models.DateTimeField(null=True)
-    result = CompressedJSONField(null=True)
-    error = models.TextField(blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return f"{self.kind} test of {self.agent}"
-
-    @property
-    def is_over(self) -> bool:
-        return self.state in (self.State.FINISHED, self.State.ERRORED)

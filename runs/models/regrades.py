@@ -9,9 +9,8 @@ from runs.models.agents import Agent
 from runs.models.episodes import EpisodeQuerySet, StoredEpisode
 from runs.models.runs import Run, Spending
 from runs.models.verdicts import FORMAT, StoredVerdict
-from scenarios.models import ScenarioVersion
+from scenarios.models import Job, ScenarioVersion
 from scenarios.models.fields import CompressedJSONField
-from scenarios.models.jobs import STALLED_AFTER
 
 
 class Regrade(Spending):
@@ -37,10 +36,8 @@ class Regrade(Spending):
     checks = models.CharField(max_length=20, choices=Checks, default=Checks.SAME)
 
     state = models.CharField(max_length=20, choices=State, default=State.PREVIEWING)
-    fault = models.TextField(blank=True)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
-    updated_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["-pk"]
@@ -61,8 +58,9 @@ class Regrade(Spending):
         return self.state in (self.State.PREVIEWING, self.State.APPLYING)
 
     @property
-    def is_stalled(self) -> bool:
-        return self.is_at_work and (bool(self.fault) or timezone.now() - self.updated_at > STALLED_AFTER)
+    def job(self) -> Job | None:
+        """The latest job that previewed or applied it."""
+        return Job.objects.last_on(Job.Kind.REGRADE, self.pk)
 
 
 class Regraded(models.Model):

@@ -12,11 +12,12 @@ from runs.agents.model_config import prices_of
 from runs.forms.agents import AgentForm
 from runs.forms.endpoints import EndpointForm
 from runs.forms.filters import AgentFilter
-from runs.lifecycle.progress import NO_WORKER
-from runs.lifecycle.queue import queue_check
-from runs.models import Agent, AgentCheck, Endpoint, Worker
+from runs.models import Agent, Endpoint
+from scenarios import jobs
+from scenarios.models import Job
 
 RUNS_SHOWN = 10
+TESTS = {"endpoint": Job.Kind.ENDPOINT_TEST, "judge": Job.Kind.JUDGE_TEST}
 
 
 @require_safe
@@ -32,14 +33,11 @@ def agent_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def agent_page(request: HttpRequest, pk: int) -> HttpResponse:
     agent = get_object_or_404(Agent.objects.select_related("endpoint"), pk=pk)
-    checks = {kind: agent.checks.filter(kind=kind).order_by("pk").last() for kind in AgentCheck.Kind.values}
     context = {
         "agent": agent,
         "description": _description(agent),
         "prices": prices_of(agent),
-        "checks": checks,
-        "is_checking": any(check and not check.is_over for check in checks.values()),
-        "no_worker": "" if Worker.objects.alive().exists() else NO_WORKER,
+        "tests": {name: Job.objects.last_on(kind, pk) for name, kind in TESTS.items()},
         "revisions": Agent.objects.filter(name=agent.name).exclude(pk=pk),
         "runs": agent.runs.select_related("suite_version__suite")[:RUNS_SHOWN],
         "is_playable": Agent.objects.playable().filter(pk=pk).exists(),
@@ -76,9 +74,9 @@ def edit_agent(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 @require_POST
 def check_agent(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
     agent = get_object_or_404(Agent, pk=pk, kind=Agent.Kind.MODEL)
-    if kind not in AgentCheck.Kind.values:
+    if kind not in TESTS:
         raise Http404
-    queue_check(agent, kind)
+    jobs.start(TESTS[kind], signed_in_user(request), subject=agent.pk)
     return redirect(agent)
 
 

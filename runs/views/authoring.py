@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import signed_in_user
 from benchmark.episode import Settings
 from runs.authoring.reference_drafts import draft_from
-from runs.authoring.trials import prove_with_replays
+from runs.authoring.trials import start_proof
 from runs.forms.launch import AgentField
 from runs.lifecycle.queue import queue_episode
 from runs.models import Agent, StoredEpisode
@@ -33,16 +33,16 @@ class TryForm(forms.Form):
 def prove_draft(request: HttpRequest, pk: UUID) -> HttpResponse:
     draft = get_object_or_404(Draft, pk=pk)
     if scenario := DraftState(draft).scenario:
-        prove_with_replays(snapshot(draft, scenario), signed_in_user(request))
+        start_proof(snapshot(draft, scenario), signed_in_user(request))
     return redirect("draft-proof", pk)
 
 
 @require_POST
 def prove_version(request: HttpRequest, pk: int) -> HttpResponse:
-    """With `trial`, a trial's number from 0, it goes on to that replay."""
+    """With `trial`, a trial's number from 0, it goes on to that replay, unless the proof is left to a worker."""
     version = get_object_or_404(ScenarioVersion, pk=pk)
-    trials = prove_with_replays(version, signed_in_user(request))["trials"]
-    episodes = {str(number): trial["episode"] for number, trial in enumerate(trials)}
+    job = start_proof(version, signed_in_user(request))
+    episodes = {str(number): episode for number, episode in enumerate(job.result or [])}
     if episode := episodes.get(request.POST.get("trial", "")):
         return redirect("runs:episode", episode)
     return redirect(f"{version.get_absolute_url()}#proof")

@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from accounts.access import requires, signed_in_user
 from accounts.models import Role
@@ -16,9 +16,8 @@ from runs.episodes.visibility import episode_or_404
 from runs.exchange import exports
 from runs.exchange.downloads import download
 from runs.exchange.forms import TraceUploadForm
-from runs.exchange.jobs import start_import, work_on_traces
+from runs.exchange.jobs import start_import
 from runs.models import Run
-from scenarios.jobs import requeue, send
 from scenarios.loader import load_scenario
 from scenarios.models import Job, ScenarioVersion, Suite, SuiteVersion
 from scenarios.visibility import require_readable
@@ -86,14 +85,9 @@ def upload_traces(request: HttpRequest) -> HttpResponse:
     return render(request, "scenarios/form.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe
 def trace_import(request: HttpRequest, pk: int) -> HttpResponse:
-    """A POST starts a stalled import again."""
     job = get_object_or_404(Job, pk=pk, kind=Job.Kind.TRACES)
-    if request.method == "POST":
-        if requeue(job):
-            send(work_on_traces, job)
-        return redirect(job)
     result = job.result or {}
     page = page_of(request, result.get("refusals", []) + result.get("episodes", []))
     return render(request, "runs/exchange/import.html", {"job": job, "result": result, "page": page})

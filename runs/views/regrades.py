@@ -1,26 +1,21 @@
 """Asking for a regrade, and its preview."""
 
-from contextlib import suppress
 from typing import get_args
 
 from django import forms
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_http_methods
-from kombu.exceptions import OperationalError
 
 from accounts.access import requires, signed_in_user
 from accounts.models import Role
 from benchmark.scenario import Policy
-from benchmark.site.celery import app
 from benchmark.site.paging import page_of
 from runs.episodes import regrades
 from runs.models import Agent, Regrade, Run, StoredEpisode
 from scenarios.visibility import require_readable
 
-MOST_WHILE_A_PAGE_WAITS = 30
 EARLIER_LISTED = 10
 
 
@@ -56,7 +51,7 @@ def new_regrade(request: HttpRequest, run: int | None = None, episode: int | Non
     if form.is_valid():
         form.fill(regrade)
         regrade.save()
-        _start(regrade)
+        regrades.start(regrade, regrade.author)
         return redirect(regrade)
     context = {"subject": subject, "form": form, "count": regrade.episodes.count()}
     return render(
@@ -66,17 +61,15 @@ def new_regrade(request: HttpRequest, run: int | None = None, episode: int | Non
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def regrade_page(request: HttpRequest, pk: int) -> HttpResponse:
-    """A POST applies the preview, or goes on with work that has stalled. `?show=` is one of the groups."""
+    """A POST applies the preview, or goes on with work that failed or was cancelled. `?show=` is one of the groups."""
     regrade = get_object_or_404(Regrade, pk=pk)
     if regrade.episode:
         require_readable(request, regrade.episode.version)
     if request.method == "POST":
-        if "apply" in request.POST and regrade.state == Regrade.State.PREVIEWED:
+        if "apply" in request.POST:
             regrades.accept(regrade)
-            _start(regrade)
-        elif regrade.is_stalled:
-            Regrade.objects.filter(pk=pk).update(fault="", updated_at=timezone.now())
-            _start(regrade)
+        if regrade.is_at_work:
+            regrades.start(regrade, signed_in_user(request))
         return redirect(regrade)
     counts = regrades.counts_of(regrade)
     first = next((name for name in regrades.GROUPS if counts[name]), "flips")
@@ -87,6 +80,7 @@ def regrade_page(request: HttpRequest, pk: int) -> HttpResponse:
         "regrade": regrade,
         "subject": regrade.run or regrade.episode,
         "counts": counts,
+        "job": regrade.job,
         "progress": regrades.progress_of(regrade),
         "flips": flips.annotate(count=Count("pk")).order_by("episode__agent__name", "before", "after"),
         "show": show,
@@ -95,13 +89,3 @@ def regrade_page(request: HttpRequest, pk: int) -> HttpResponse:
         ),
     }
     return render(request, "runs/episodes/regrades/regrade.html", context)
-
-
-def _start(regrade: Regrade) -> None:
-    is_slow = regrade.state == Regrade.State.PREVIEWING and regrades.asks_a_model(regrade)
-    if not is_slow and regrade.episodes.count() <= MOST_WHILE_A_PAGE_WAITS:
-        regrades.work_on(regrade)
-        return
-    # If the broker is down, the page says that the work has stalled and offers to go on.
-    with suppress(OperationalError):
-        app.send_task("runs.tasks.regrade", [regrade.pk], retry=False)

@@ -12,20 +12,22 @@ from uuid import UUID
 
 from django.conf import settings
 
-from benchmark.site.interruptions import Interrupted, stopping
-from runs.db.transactions import OUTAGE, persistently, return_connection
+from benchmark.site.interruptions import OUTAGE, Interrupted, stopping
+from runs.db.transactions import persistently, return_connection
 from runs.lifecycle import claims, leases
 from runs.lifecycle.claims import AgentQueue, Claims
-from runs.worker.agent_checks import make_checks
 from runs.worker.episode_runner import play_episodes
+from scenarios import jobs
 
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_LOOKS = 0.5
 SECONDS_TO_FINISH_CALLS = 3
+JOBS_OF_A_KIND = 3
+"""At once, on one worker. They are counted by kind, so that a quick test never waits behind long imports."""
 
 
-def share_out(threads: int, playing: Counter[AgentQueue | None], waiting: list[AgentQueue]) -> Counter[AgentQueue]:
+def share_out(threads: int, playing: Counter[AgentQueue | str], waiting: list[AgentQueue]) -> Counter[AgentQueue]:
     """More threads for the waiting queues. The queue that has the fewest comes first."""
     given: Counter[AgentQueue] = Counter()
     playing, share = playing.copy(), max(threads // len({*waiting, *playing} or {None}), 1)
@@ -42,12 +44,18 @@ def share_out(threads: int, playing: Counter[AgentQueue | None], waiting: list[A
     return given
 
 
+def _run_jobs(job_ids: list[int], lease: UUID) -> None:
+    for job_id in job_ids:
+        jobs.run(job_id, lease)
+
+
 class Dispatcher:
     def __init__(self) -> None:
         self.threads: int = settings.WORKER_THREADS
         self._working = threading.Lock()
         self._look_again = threading.Event()
-        self._busy: dict[UUID, AgentQueue | None] = {}
+        self._busy: dict[UUID, AgentQueue | str] = {}
+        """What each lease is held for: a queue of episodes, or a kind of job."""
         self._claimed: SimpleQueue[tuple[Callable[[], None], UUID]] = SimpleQueue()
         self._started = 0
 
@@ -69,8 +77,9 @@ class Dispatcher:
     def _work(self) -> None:
         while not stopping.is_set():
             self._look_again.clear()
-            for check_id in persistently(claims.waiting_checks, writes=False):
-                self._start(None, partial(claims.claim_check, check_id), make_checks)
+            for job_id, kind in persistently(claims.waiting_jobs, writes=False):
+                if list(self._busy.values()).count(kind) < JOBS_OF_A_KIND:
+                    self._start(kind, partial(claims.claim_job, job_id), _run_jobs)
             queues = persistently(claims.waiting_queues, writes=False)
             self._fill(queues)
             if not queues and not self._busy:
@@ -86,7 +95,7 @@ class Dispatcher:
                     queues.remove(queue)
 
     def _start(
-        self, queue: AgentQueue | None, claim: Callable[[], Claims], do: Callable[[list[int], UUID], None]
+        self, queue: AgentQueue | str, claim: Callable[[], Claims], do: Callable[[list[int], UUID], None]
     ) -> int:
         claimed = persistently(claim)
         for lease, ids in claimed.items():

@@ -13,8 +13,9 @@ from django.conf import settings
 from django.db import connection
 from django.db.models.functions import Now
 
-from benchmark.site.interruptions import stopping
-from runs.db.transactions import OUTAGE, return_connection, short_transaction
+from benchmark.site.interruptions import OUTAGE, stopping
+from benchmark.site.leases import expiry
+from runs.db.transactions import return_connection, short_transaction
 from runs.lifecycle import claims, leases
 from runs.lifecycle.queue import wake_workers
 from runs.models import Worker
@@ -56,7 +57,7 @@ class Heartbeat:
 
     def _beat(self) -> None:
         # Pages hear of a dead worker sooner than its episodes are taken from it.
-        alive_until = leases.expiry(settings.LEASE_SECONDS / 2)
+        alive_until = expiry(settings.LEASE_SECONDS / 2)
         if not Worker.objects.filter(pk=self._id).update(alive_until=alive_until):
             name = f"{os.getpid()}@{socket.gethostname()}"
             Worker.objects.create(pk=self._id, name=name, threads=dispatcher.threads, alive_until=alive_until)
@@ -76,7 +77,7 @@ class Heartbeat:
             if not self._missed_beats() and time.time() > self._patient_until:
                 leases.take_back_lapsed()
                 Worker.objects.filter(alive_until__lt=Now()).delete()
-        if not dispatcher.is_working and (claims.waiting_queues() or claims.waiting_checks()):
+        if not dispatcher.is_working and (claims.waiting_queues() or claims.waiting_jobs()):
             wake_workers()
 
 

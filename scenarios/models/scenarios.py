@@ -10,6 +10,7 @@ from accounts.models import User
 from benchmark.scenario import CAPABILITIES, Scenario
 from benchmark.simulation import Json
 from scenarios.models.fields import CompressedJSONField, NamesField, storable
+from scenarios.models.jobs import Job
 from scenarios.models.worlds import SHORT_DIGEST, NamedWorld, StoredWorld
 
 ALWAYS_OFFERED = {"AgentUserInterface", "SystemApp"}
@@ -143,6 +144,12 @@ class ScenarioVersion(models.Model):
     def awaits_proof(self) -> bool:
         """`scenarios.bundled.prove_library` will come to it."""
         return self.is_bundled and self.proof_state == self.ProofState.UNPROVED and self.reference_length > 0
+
+    @property
+    def proof_job(self) -> Job | None:
+        """The job that is proving it, or the last one if that came to no proof."""
+        job = Job.objects.last_on(Job.Kind.TRIALS, self.pk)
+        return job if job and not (job.is_over and self.proof) else None
 
     def record_proof(self, proof: Json, *, proved: bool) -> None:
         self.proof, self.proof_state = proof, self.ProofState.PROVED if proved else self.ProofState.FAILED

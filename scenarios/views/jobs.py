@@ -1,19 +1,27 @@
 """Importing scenarios, generating and proving suites, and the page that follows each."""
 
+from dataclasses import asdict
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import requires, signed_in_user
 from accounts.models import Role
 from benchmark.site.paging import page_of
+from scenarios import jobs
 from scenarios.forms.fields import open_suite_names
 from scenarios.forms.generation import GenerateSuiteForm
 from scenarios.forms.scenarios import UploadForm
-from scenarios.jobs import is_quick, new_generation, new_import, new_proof, requeue, send, work_on
+from scenarios.imports import start_import
 from scenarios.models import Job, Suite, SuiteVersion
-from scenarios.tasks import work_on_job
+
+KEPT_AFTER_CANCEL: dict[str, str] = {
+    Job.Kind.IMPORT: "Scenarios that were read before that are in the library, and no suite has changed.",
+    Job.Kind.GENERATE: "Scenarios that were stored before that are in the library, and the suite was not made.",
+    Job.Kind.PROVE: "The proofs that were complete by then are kept.",
+}
 
 
 @requires(Role.RESEARCHER)
@@ -21,12 +29,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         uploads = form.cleaned_data["uploads"]
-        job = new_import(uploads, form.destination(), form.start_time(), signed_in_user(request))
-        if is_quick(uploads):
-            work_on(job.pk)
-        else:
-            send(work_on_job, job)
-        return redirect(job)
+        return redirect(start_import(uploads, form.destination(), form.start_time(), signed_in_user(request)))
     context = {
         "form": form,
         "heading": "Import scenarios",
@@ -42,9 +45,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 def generate(request: HttpRequest) -> HttpResponse:
     form = GenerateSuiteForm(request.POST or None)
     if form.is_valid():
-        job = new_generation(form.order(), signed_in_user(request))
-        send(work_on_job, job)
-        return redirect(job)
+        return redirect(jobs.start(Job.Kind.GENERATE, signed_in_user(request), options=asdict(form.order())))
     context = {
         "form": form,
         "heading": "Generate a suite",
@@ -57,23 +58,19 @@ def generate(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def prove(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    job = new_proof(get_object_or_404(SuiteVersion, suite__pk=pk, number=number), signed_in_user(request))
-    send(work_on_job, job)
-    return redirect(job)
+    version = get_object_or_404(SuiteVersion, suite__pk=pk, number=number)
+    options = {"name": version.suite.name}
+    return redirect(jobs.start(Job.Kind.PROVE, signed_in_user(request), subject=version.pk, options=options))
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe
 def job(request: HttpRequest, pk: int) -> HttpResponse:
-    """A POST starts a stalled job again."""
-    shown = get_object_or_404(Job.objects.exclude(kind=Job.Kind.TRACES), pk=pk)
-    if request.method == "POST":
-        if requeue(shown):
-            send(work_on_job, shown)
-        return redirect(shown)
+    shown = get_object_or_404(Job, pk=pk, kind__in=list(KEPT_AFTER_CANCEL))
     result = shown.result or {}
     files = result["refusals"] + result["scenarios"] if "refusals" in result else []
     context = {
         "job": shown,
+        "kept": KEPT_AFTER_CANCEL[shown.kind],
         "result": result,
         "suite": Suite.objects.filter(name=result.get("suite", "")).first(),
         "page": page_of(request, files),

@@ -11,7 +11,7 @@ from pytest import approx
 from accounts.models import Role, User
 from benchmark.formats.gaia2 import read_scenario
 from runs.agents.built_in import baseline
-from runs.episodes.regrades import work_on
+from runs.episodes import regrades
 from runs.exchange.trace_import import TraceImport, import_traces
 from runs.models import Regrade
 from runs.results.bundles.importer import import_bundle
@@ -76,7 +76,7 @@ def on_postgresql():
         fetch(path)
 
     regrade = Regrade.objects.create(run=run, keeps_judge=False, judge=judge)
-    work_on(regrade)
+    regrades.start(regrade, None, lambda *_: None)
     fetch(regrade.get_absolute_url(), {"apply": ""})
     booked, judged = run.episodes.filter(agent=agent, outcome="pass").order_by("pk")
     fetch(f"{booked.get_absolute_url()}seed/", {})

@@ -5,11 +5,11 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from benchmark.library import generate_suite
-from scenarios.jobs import work_on
 from scenarios.loader import load_scenario
 from scenarios.lookup import find_suite
 from scenarios.models import Job, NamedWorld
 from tests.support.library import document, imported
+from tests.support.playing import run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -45,6 +45,6 @@ def test_a_bad_order_is_refused(arguments, cause):
 def test_a_suites_page_has_its_scenarios_proved(researcher_client):
     imported(document("sound"), document("unsolvable", reference=[]))
     researcher_client.post(f"{find_suite('mine').get_absolute_url()}prove/")
-    work_on(Job.objects.get().pk)
+    run_jobs()
     assert [entry.version.proof_state for entry in find_suite("mine").entries] == ["proved", "failed"]
     assert Job.objects.get().result == {"suite": "mine", "scenarios": 2, "proved": 1}

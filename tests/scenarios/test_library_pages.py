@@ -13,10 +13,11 @@ from django.utils import timezone
 import benchmark
 from benchmark.library import world_names
 from benchmark.scenario.text import parse_yaml
-from scenarios.jobs import work_on
+from scenarios import jobs
 from scenarios.lookup import find_scenario, find_suite
 from scenarios.models import Job, JobFile, StoredScenario
 from tests.support.library import PEOPLE, as_file, document, imported, names_by_split, stored
+from tests.support.playing import run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -138,16 +139,17 @@ def test_a_small_upload_is_imported_at_once(researcher_client):
     assert "required" in researcher_client.post("/scenarios/import/", {}).text
 
 
-def test_an_archive_waits_for_a_worker_and_can_be_started_again(researcher_client):
+def test_an_archive_waits_for_a_worker_and_outlasts_one_that_vanishes(researcher_client):
     packed = BytesIO()
     with ZipFile(packed, "w") as archive:
         archive.writestr("a.json", json.dumps(document()))
     page = researcher_client.post("/scenarios/import/", {"uploads": as_file(packed.getvalue(), "a.zip")}, follow=True)
     assert "Waiting for a worker" in page.text
-    Job.objects.update(state="running", updated_at=timezone.now() - timedelta(minutes=5))
     job = Job.objects.get()
-    assert "Start again" in researcher_client.get(job.get_absolute_url()).text
-    researcher_client.post(job.get_absolute_url())
-    work_on(job.pk)
-    work_on(job.pk)
+    jobs.claim(job.pk)
+    Job.objects.update(lease_expires_at=timezone.now() - timedelta(minutes=5))
+    jobs.take_back_lapsed()
+    assert "An earlier attempt was interrupted" in researcher_client.get(job.get_absolute_url()).text
+    run_jobs()
+    run_jobs()
     assert (Job.objects.get().result["imported"], JobFile.objects.count()) == (1, 0)

@@ -8,8 +8,8 @@ from runs.agents.roles import ROLES, ModelRoles
 from runs.lifecycle import claims, leases
 from runs.lifecycle.launch import Plan, launch
 from runs.models import Agent, Endpoint
-from runs.worker.agent_checks import make_checks
 from runs.worker.episode_runner import play_episodes
+from scenarios import jobs
 from scenarios.models import ScenarioVersion, SplitContents, Suite
 
 
@@ -32,11 +32,15 @@ def launched(suite, *agents, settings=None, **plan):
     return launch(Plan(suite, agents, settings=settings or Settings(thinking="instant"), models=models, **plan))
 
 
+def run_jobs():
+    """What a worker would do with the queued jobs."""
+    for job_id, _ in claims.waiting_jobs():
+        jobs.run(job_id, jobs.claim(job_id))
+
+
 def play_queued():
     """What a worker would do, one episode at a time."""
-    for check in claims.waiting_checks():
-        [(lease, claimed)] = claims.claim_check(check).items()
-        make_checks(claimed, lease)
+    run_jobs()
     while lines := claims.waiting_queues():
         [(lease, claimed)] = claims.claim(lines[0]).items()
         with suppress(Interrupted):

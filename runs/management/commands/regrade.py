@@ -1,4 +1,5 @@
 import json
+import time
 from typing import Any, get_args
 
 from django.core.management import CommandError, CommandParser
@@ -14,8 +15,10 @@ from runs.episodes import regrades
 from runs.lifecycle.lookup import find_run
 from runs.management.run_command import spending
 from runs.models import Agent, Regrade
+from scenarios.models import Job
 
 NO_JUDGE = "none"
+SECONDS_BETWEEN_LOOKS = 0.5
 
 
 class Command(RehearsalCommand):
@@ -78,7 +81,13 @@ def _judge(name: str | None) -> Agent | None:
 def _work(regrade: Regrade) -> None:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(regrade.get_state_display(), total=regrades.progress_of(regrade)[1])
-        regrades.work_on(regrade, lambda: bar.advance(task))
-    if regrade.fault:
-        raise CommandError(regrade.fault)
+        task = bar.add_task(regrade.get_state_display())
+        job = regrades.start(regrade, None, lambda done, total: bar.update(task, completed=done, total=total))
+        # A worker takes over if one answer of the judge outlasts this process's lease.
+        while not job.is_over:
+            time.sleep(SECONDS_BETWEEN_LOOKS)
+            job.refresh_from_db()
+            bar.update(task, completed=job.done, total=job.total)
+    if job.state != Job.State.FINISHED:
+        raise CommandError(f"It stopped: {job.fault or 'it was cancelled'}.")
+    regrade.refresh_from_db()

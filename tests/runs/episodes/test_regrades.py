@@ -4,14 +4,13 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from runs import tasks
 from runs.agents.built_in import baseline
 from runs.episodes import regrades
 from runs.episodes.reviews import override
 from runs.models import Regrade
 from scenarios.models import ScenarioVersion
 from tests.support.model_protocols import Reply
-from tests.support.playing import played, saved_model, suite_of
+from tests.support.playing import played, run_jobs, saved_model, suite_of
 from tests.support.replays import ANY_REPLY, booked_late, booking, lunch, recorded, text_of
 from tests.support.small_scenarios import ANA, BOOK, INCOMING, WAIT, answer, call, event, reply, scenario, write
 
@@ -23,7 +22,7 @@ ANY_START = {"start_datetime": {"compare": "ignored"}}
 def preview(episode, mended):
     ScenarioVersion.objects.store(mended)
     regrade = Regrade.objects.create(episode=episode, checks="latest")
-    regrades.work_on(regrade)
+    regrades.start(regrade, None)
     return regrade.results.get()
 
 
@@ -112,9 +111,9 @@ def test_a_model_judge_is_left_to_a_worker_and_a_verdict_changed_since_the_previ
     model_server.script(Reply('{"verdict": "pass"}'))
     judge = saved_model(model_server, input_price=1000, output_price=0)
     url = researcher_client.post(f"/runs/{worded.pk}/regrade/", {"checks": "same", "judge": judge.pk}).url
-    assert "Previewing: 0 of 3 episodes" in text_of(researcher_client.get(url))
+    assert "Waiting for a worker" in text_of(researcher_client.get(url))
     for _ in range(2):
-        tasks.regrade(Regrade.objects.get().pk)
+        run_jobs()
     assert "idle: 3 ungraded → pass" in text_of(researcher_client.get(url))
     assert "Cost $0.10" in text_of(researcher_client.get(url))
     override(worded.episodes.first(), "fail", "It is rude.", researcher)

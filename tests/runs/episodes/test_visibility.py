@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from runs.authoring.trials import prove_with_replays
+from runs.authoring.trials import start_proof
 from runs.models import Regrade, StoredEpisode
 from scenarios.editor.snapshots import publish, snapshot
 from scenarios.models import Draft
@@ -19,7 +19,7 @@ def proved(researcher):
     scenario = booking(title=SECRET, task=f"Book the lunch in {SECRET}.")
     draft = Draft.objects.create(author=researcher, document={})
     version = snapshot(draft, scenario)
-    prove_with_replays(version, researcher)
+    start_proof(version, researcher)
     return draft, scenario, version
 
 
