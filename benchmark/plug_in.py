@@ -3,7 +3,7 @@
 from benchmark.agents import Call, Exchange, Move, News, Prompt, Request, Usage
 from benchmark.apps.system import WAIT
 from benchmark.apps.user_interface import REPLY
-from benchmark.simulation import App, Arg, Notice, Setting, Table, ToolError, tool
+from benchmark.simulation import App, Arg, Notice, Setting, Table, ToolError, added_fields, tool
 
 __all__ = [
     "REPLY",
@@ -21,5 +21,6 @@ __all__ = [
     "Table",
     "ToolError",
     "Usage",
+    "added_fields",
     "tool",
 ]

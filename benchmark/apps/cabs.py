@@ -1,11 +1,12 @@
 """Cab rides: quotations, one booking at a time, and the user's past rides."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import floor
 from typing import Annotated, Literal
 
 from benchmark.apps.dates import Timestamp, date_time, seconds_of
 from benchmark.apps.paging import Limit, Offset, page_range
+from benchmark.apps.record import record
 from benchmark.simulation import App, Arg, Json, Notice, Setting, Table, ToolError, tool
 
 _KM_PER_MINUTE = 50 / 60
@@ -18,13 +19,13 @@ RideTime = Annotated[str | None, date_time("When to be picked up; now if left ou
 Remark = Annotated[str | None, Arg("What the driver says.", compare="judged")]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Delay:
     delay: float | None = None
     time_stamp: Timestamp | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Ride:
     ride_id: str
     status: str | None = None
@@ -39,7 +40,7 @@ class Ride:
     delay_history: tuple[Delay, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Service:
     name: str
     nb_seats: int = 4
@@ -48,7 +49,7 @@ class Service:
     max_distance_km: float = 25.0
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Booking:
     ride_id: Annotated[str | None, Arg("The ride that is under way, if any.", refers="rides")] = None
 

@@ -1,7 +1,6 @@
 """The user's calendar, as in Gaia2: events can be added and deleted, but not edited."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from math import floor
 from typing import Annotated
@@ -9,6 +8,7 @@ from typing import Annotated
 from benchmark.apps.contacts import Contacts
 from benchmark.apps.dates import Timestamp, date_time, moment_of, seconds_of
 from benchmark.apps.paging import Limit, Offset, page_range
+from benchmark.apps.record import record
 from benchmark.apps.spellings import case_blind
 from benchmark.simulation import App, Arg, Json, Notice, Table, ToolError, plain, tool
 
@@ -27,7 +27,7 @@ Attendees = Annotated[
 ]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class CalendarEvent:
     event_id: str
     title: str = "Event"

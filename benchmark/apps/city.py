@@ -1,10 +1,11 @@
 """Crime rates by zip code, behind a rate limit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import ceil
 from typing import Annotated
 
 from benchmark.apps.dates import Timestamp
+from benchmark.apps.record import record
 from benchmark.simulation import App, Arg, Setting, Table, ToolError, tool
 
 _COOL_DOWN = 1800
@@ -12,14 +13,14 @@ _COOL_DOWN = 1800
 ZipCode = Annotated[str, Arg("The area's zip code.", refers="crime_rates", example="10001")]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class CrimeRate:
     zip_code: str
     violent_crime: float = 0.0
     property_crime: float = 0.0
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Quota:
     api_call_limit: Annotated[int, Arg("Look-ups allowed before a pause of 30 minutes.")] = 100
     api_call_count: Annotated[int, Arg("Look-ups made so far.")] = 0

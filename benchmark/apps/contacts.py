@@ -1,12 +1,13 @@
 """The user's address book."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
 from benchmark.apps.paging import Offset, page_range
+from benchmark.apps.record import record
 from benchmark.apps.spellings import case_blind, digits
 from benchmark.simulation import App, Arg, InputError, Json, Setting, Table, ToolError, plain, tool
 from benchmark.simulation.plain import FlatRecords
@@ -21,7 +22,7 @@ def _choice(value: object) -> object:
     return value.rpartition(".")[2].capitalize() if isinstance(value, str) else value
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Contact:
     first_name: str
     last_name: str = ""
@@ -54,7 +55,7 @@ class Contact:
         return f"{names}\0{self.phone or ''}\0{self.email or ''}".lower()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class ContactSettings:
     view_limit: Annotated[int, Field(ge=1), Arg("Contacts on a page.")] = 10
 

@@ -1,14 +1,15 @@
 """Listings of flats to rent, and the ones that the user has saved."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated
 
+from benchmark.apps.record import record
 from benchmark.simulation import App, Arg, Notice, Table, ToolError, tool
 
 ApartmentId = Annotated[str, Arg("The flat's id.", refers="apartments")]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Apartment:
     name: str
     location: str = ""

@@ -1,8 +1,9 @@
 """The conversation between the user and the agent."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
+from benchmark.apps.record import record
 from benchmark.simulation import App, Arg, Notice, Table, tool
 
 REPLY = "AgentUserInterface__send_message_to_user"
@@ -11,7 +12,7 @@ SAY = "AgentUserInterface__send_message_to_agent"
 Sender = Literal["User", "Agent"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class InterfaceMessage:
     sender: Sender
     content: Annotated[str, Arg(widget="long_text")] = ""

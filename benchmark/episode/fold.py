@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from benchmark.episode.episode import Episode
-from benchmark.simulation import ToolError
+from benchmark.simulation import Json, ToolError, plain
 from benchmark.simulation.step import Step
 
 
@@ -22,7 +22,7 @@ def fold(episode: Episode, stored: Sequence[Step]) -> Episode:
             _redo(episode, step, stored)
     for step in stored[checked:]:
         again = episode.steps[step.number] if step.number < len(episode.steps) else None
-        if again is None or _substance(again) != _substance(step):
+        if again is None or not _agrees(again, step):
             raise Mismatch(
                 f"Step {step.number} ({step.tool or step.actor}) no longer gives its stored result, so this episode "
                 "can be replayed but not continued. The simulator or the judge has changed since it was run."
@@ -58,6 +58,21 @@ def _redo(episode: Episode, step: Step, stored: Sequence[Step]) -> None:
         episode.advance(step.at)
 
 
+def _agrees(again: Step, stored: Step) -> bool:
+    new, old = _substance(again), _substance(stored)
+    return new == old or _only_gained_fields(plain(new), plain(old))
+
+
 def _substance(step: Step) -> tuple[object, ...]:
     """What has to agree. The wording of errors and notifications may improve between releases."""
     return step.at, step.actor, step.tool, step.result, step.ok, step.changes, step.event, step.ending
+
+
+def _only_gained_fields(new: Json, old: Json) -> bool:
+    """Whether they differ only in new, empty fields, as they do after an app's record or result has gained one."""
+    if isinstance(new, dict) and isinstance(old, dict):
+        gained = (new[name] for name in new.keys() - old.keys())
+        return not any(gained) and all(name in new and _only_gained_fields(new[name], old[name]) for name in old)
+    if isinstance(new, list) and isinstance(old, list):
+        return len(new) == len(old) and all(map(_only_gained_fields, new, old))
+    return bool(new == old)

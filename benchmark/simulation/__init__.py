@@ -1,5 +1,6 @@
 """The kernel: records and their changes, tools, steps and the event queue. No threads and no wall clock."""
 
+from benchmark.simulation.added_fields import added_fields
 from benchmark.simulation.app import App, Setting, Table
 from benchmark.simulation.argument import Arg
 from benchmark.simulation.context import Caller
@@ -22,6 +23,7 @@ __all__ = [
     "Tool",
     "ToolError",
     "World",
+    "added_fields",
     "plain",
     "tool",
 ]

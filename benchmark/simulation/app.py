@@ -131,9 +131,9 @@ class App:
 
     def other(self, app_type: type[OtherApp]) -> OtherApp | None:
         """The world's first app of a type, within this same call."""
-        for name, data in self.context.world.apps.items():
-            if issubclass(data.app_type, app_type):
-                return data.app_type(name, self.context)
+        for name, found in self.context.app_types.items():
+            if issubclass(found, app_type):
+                return found(name, self.context)
         return None
 
     def comparable(self, args: Mapping[str, Json]) -> Mapping[str, Json]:

@@ -1,13 +1,10 @@
 """What a running tool knows about the call that it serves."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from benchmark.simulation.store import Store
-
-if TYPE_CHECKING:
-    from benchmark.simulation.world import World
 
 
 @dataclass(frozen=True)
@@ -22,7 +19,8 @@ class Caller:
 class Context:
     """`key` names the call within its episode, seed included. Ids and chance derive from it alone."""
 
-    world: "World"
+    app_types: Mapping[str, type]
+    """The class of each app of the world, by the app's name."""
     store: Store
     now: float = 0.0
     time_zone: str = "UTC"

@@ -51,7 +51,7 @@ class Simulator:
         """Do some work on an app. Its ids come from `stream`, so no other call, failed or not, ever shifts them."""
         key = f"{self.seed}/{stream}/{self._successes.get(stream, 0)}"
         by_world = stream not in self.world.tools
-        context = Context(self.world, self.store, self.start + at, self.time_zone, caller, by_world, key)
+        context = Context(self.world.app_types, self.store, self.start + at, self.time_zone, caller, by_world, key)
         try:
             result, result_size = plain_with_size(work(self.world.apps[app].app_type(app, context)))
             changes, changes_size = self.store.uncommitted()

@@ -107,6 +107,11 @@ class World:
         return digest([apps, pools, names, descriptions])
 
     @cached_property
+    def app_types(self) -> dict[str, type[App]]:
+        """Each app's class, by the app's name."""
+        return {name: data.app_type for name, data in self.apps.items()}
+
+    @cached_property
     def tools(self) -> dict[str, AppTool]:
         """Every tool, the world's own included, by the name that calls use."""
         return {
@@ -121,7 +126,8 @@ class World:
 
     def open(self, app: str, caller: Caller | None = None, now: float = 0.0, time_zone: str = "UTC") -> App:
         """An app to look at outside an episode. What it writes is thrown away."""
-        return self.apps[app].app_type(app, Context(self, Store(self.tables), now, time_zone, caller or Caller()))
+        context = Context(self.app_types, Store(self.tables), now, time_zone, caller or Caller())
+        return self.app_types[app](app, context)
 
     def after(self, changes: Iterable[Change]) -> "World":
         """The world as those changes leave it. No tool is run."""

@@ -1,7 +1,7 @@
 """What a calendar world stores."""
 
 from collections.abc import Callable, Iterable, Set
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
 from functools import cache, cached_property
 from typing import Annotated, Literal, Self
@@ -12,6 +12,7 @@ from typing_extensions import TypedDict
 from benchmark.apps.calendar_api.event_extras import Extras
 from benchmark.apps.calendar_api.recurrence import Series, series_of
 from benchmark.apps.calendar_api.times import LATEST, STORED_YEARS, instant, is_date, read_date, read_time, read_zone
+from benchmark.apps.record import record
 from benchmark.simulation import Arg, Json, ToolError
 
 Role = Literal["none", "freeBusyReader", "reader", "writerWithoutPrivateAccess", "writer", "owner"]
@@ -65,7 +66,7 @@ _Moment = Annotated[
 ]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class User:
     """A person with an account. The world's first user acts unless a scenario names another."""
 
@@ -78,7 +79,7 @@ class User:
     updated: _Timestamp = 0.0
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Group:
     """A mailing list that calendars can be shared with."""
 
@@ -87,7 +88,7 @@ class Group:
     members: Annotated[tuple[_Email, ...], Arg(refers="users")] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Calendar:
     """Its owner has the owner role and has it in their list, with no rule or list entry stored."""
 
@@ -103,13 +104,13 @@ class Calendar:
     updated: _Timestamp = 0.0
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Reminder:
     method: Literal["email", "popup"] = "popup"
     minutes: _Count
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class ListEntry:
     """A calendar in one user's list. `key` is always `user/calendar_id`."""
 
@@ -131,7 +132,7 @@ class ListEntry:
         object.__setattr__(self, "key", f"{self.user}/{self.calendar_id}")
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class AclRule:
     """A share. `grantee` is an address or a domain, or empty for everyone. A deleted rule stays, with the role `none`.
 
@@ -162,7 +163,7 @@ class _OwnFields(TypedDict, total=False):
     visibility: Visibility
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Attendee:
     """`removed` guests deleted their copy. `own` holds the event's fields that they set for their copy alone."""
 
@@ -177,7 +178,7 @@ class Attendee:
     own: Annotated[dict[str, Json], _shaped_like(_OwnFields)] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Event:
     """One record serves the organiser's calendar and every guest's primary calendar.
 
@@ -287,7 +288,7 @@ class Event:
         return [event for event in events if own in event._holders or guest in event._holders]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Channel:
     """A watch. Its messages reach the agent as notifications, and `address` is never contacted."""
 
@@ -301,7 +302,7 @@ class Channel:
     expires: _Timestamp
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class SeedRow:
     """How a Calendar Gym seed spelled a row. Only SQL checks read it, and no tool changes it.
 

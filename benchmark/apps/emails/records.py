@@ -1,14 +1,15 @@
 """What a mailbox holds."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Annotated
 
 from benchmark.apps.dates import Timestamp
+from benchmark.apps.record import record
 from benchmark.simulation import Arg
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Email:
     sender: str
     recipients: tuple[str, ...] = ()
@@ -29,6 +30,6 @@ class Email:
         return "\0".join((self.sender, *self.recipients, self.subject, self.content)).lower()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Account:
     user_email: Annotated[str, Arg("The user's own address.")] = "user@example.com"

@@ -1,14 +1,14 @@
 """A file or folder of the simulated drive."""
 
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
 from typing import Annotated
 
 from benchmark.apps.files.paths import ROOT, key_of
+from benchmark.apps.record import record
 from benchmark.simulation import Arg, ToolError
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class File:
     """The folders above a path exist without a record, so only an empty folder needs one."""
 

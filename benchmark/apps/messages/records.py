@@ -1,23 +1,24 @@
 """What a messaging app holds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from benchmark.apps.dates import Timestamp
+from benchmark.apps.record import record
 from benchmark.simulation import Arg, Json
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Person:
     user_id: Annotated[str, Arg("A phone number in Messages; any id in Chats.")]
     name: str
     aliases: Annotated[tuple[str, ...], Arg("Other names that find this person.")] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Message:
     sender_id: Annotated[str, Arg(refers="people")]
     message_id: Annotated[str, Arg("Made up if left empty.")] = ""
@@ -39,7 +40,7 @@ class Message:
         return {**shown, "attachment": self.attachment, "attachment_name": self.attachment_name}
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Conversation:
     conversation_id: str
     participant_ids: Annotated[tuple[str, ...], Arg("The members, the user among them.", refers="people")]
@@ -69,7 +70,7 @@ class Conversation:
         return "\0".join(message.content for message in self.messages).lower()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Account:
     current_user_id: Annotated[str, Arg("The user's own id.")] = "me"
     mode: Annotated[
@@ -79,6 +80,6 @@ class Account:
     conversation_view_limit: Annotated[int, Field(ge=1)] = 5
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class ChatAccount(Account):
     mode: Annotated[Literal["PHONE_NUMBER", "NAME"], Arg("NAME reaches only the people listed.")] = "NAME"

@@ -1,16 +1,17 @@
 """What a shop holds."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Annotated, Any
 
 from benchmark.apps.dates import Timestamp, moment_of
+from benchmark.apps.record import record
 from benchmark.simulation import Arg, Json
 
 Options = Annotated[dict[str, Any], Arg("What sets it apart, such as colour and size.", example={"colour": "red"})]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Variant:
     price: float
     available: bool = True
@@ -18,7 +19,7 @@ class Variant:
     options: Options = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Product:
     name: str
     product_id: str
@@ -35,7 +36,7 @@ class Product:
         return {variant.item_id: variant for variant in self.variants}
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Line:
     """Some of one variant, in the cart or in an order."""
 
@@ -46,7 +47,7 @@ class Line:
     options: Options = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Order:
     order_id: str
     order_status: Annotated[str, Arg("processed, shipped, delivered or cancelled.")] = "processed"
@@ -64,7 +65,7 @@ class Order:
         }
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Discounts:
     item_id: Annotated[str, Arg(refers="items")]
     codes: Annotated[dict[str, float], Arg("Percent off, by code.")] = field(default_factory=dict)

@@ -1,0 +1,54 @@
+"""Lets a record gain a field without changing any world, result or step that does not use it."""
+
+import dataclasses
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+Record = TypeVar("Record")
+
+
+def added_fields(*names: str) -> Callable[[type[Record]], type[Record]]:
+    """A class decorator, put above `@dataclass`, that names the fields which came after the record's first release.
+
+    While such a field has its default, it is left out of the record's JSON. So worlds keep their digests, tools give
+    the results that they gave, and saved episodes can still be resumed and forked.
+
+    Raises:
+        TypeError: if a name is no field with a default, or the dataclass has slots.
+    """
+
+    def mark(record_type: Any) -> Any:
+        if "__slots__" in vars(record_type):
+            raise TypeError(f"{record_type.__name__} has slots, so it cannot leave fields out")
+        defaults = {name: _default(record_type, name) for name in names}
+        for name, default in defaults.items():
+            setattr(record_type, name, default)
+        # Pydantic calls the second and not the first.
+        for hook in ("__init__", "__post_init__"):
+            setattr(record_type, hook, _dropping(defaults, getattr(record_type, hook, lambda _record: None)))
+        return record_type
+
+    return mark
+
+
+def _default(record_type: Any, name: str) -> object:
+    field = record_type.__dataclass_fields__.get(name)
+    if field and field.default is not dataclasses.MISSING:
+        return field.default
+    if field and field.default_factory is not dataclasses.MISSING:
+        return field.default_factory()
+    raise TypeError(f"{record_type.__name__}.{name} must be a field with a default, because older records lack it")
+
+
+def _dropping(defaults: dict[str, object], hook: Callable[..., None]) -> Callable[..., None]:
+    @wraps(hook)
+    def run(record: object, /, *args: object, **kwargs: object) -> None:
+        hook(record, *args, **kwargs)
+        # orjson writes what the instance itself holds, and an attribute that it lacks is read from the class.
+        held = vars(record)
+        for name, default in defaults.items():
+            if name in held and held[name] == default:
+                del held[name]
+
+    return run
