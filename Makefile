@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test lint bench
+.PHONY: run install test test-fast lint bench
 
 run: install
 	@exec $(BIN)/python manage.py up $(if $(PORT),--port $(PORT))
@@ -15,6 +15,10 @@ install: .venv/installed
 test: .venv/installed-dev
 	$(COMPILE)
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+test-fast: .venv/installed-dev
+	$(COMPILE)
+	$(BIN)/pytest -n 2 --dist loadfile -m "not slow" $(ARGS)
 
 bench: .venv/installed-dev
 	$(COMPILE)

@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 pytest_plugins = [
@@ -14,6 +16,25 @@ SLOWEST_FIRST = (
     *("browser/test_every_page", "test_docs", "browser", "released", "runs", "examples", "limits"),
     *("benchmark/site", "benchmark/outside", "benchmark/formats", "benchmark/library", ""),
 )
+PROCESS_FIXTURES = {
+    *("browser", "new_installation", "new_team_installation", "session_postgres", "session_redis", "session_notes"),
+    *("are_python", "openenv_python", "live_server"),
+}
+
+
+def pytest_itemcollected(item):
+    if PROCESS_FIXTURES & set(item.fixturenames):
+        item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(autouse=True)
+def _only_slow_tests_start_processes(request, monkeypatch):
+    def refuse(self, command, *args, **options):
+        self._child_created = False
+        pytest.fail(f"A test that starts a process needs @pytest.mark.slow. This one starts {command}")
+
+    if request.config.option.markexpr == "not slow":
+        monkeypatch.setattr(subprocess.Popen, "__init__", refuse)
 
 
 @pytest.hookimpl(trylast=True)

@@ -50,6 +50,7 @@ def write_the_readers_files(folder):
 
 
 @pytest.mark.parametrize("code", every("python"))
+@pytest.mark.slow
 def test_a_python_example_runs(code, monkeypatch, tmp_path):
     # An example that needs a server must not reach whatever happens to listen on this machine.
     monkeypatch.setattr(socket.socket, "connect", lambda self, address: pytest.fail(f"It connects to {address}."))

@@ -1,7 +1,7 @@
 """The agent loop, model providers, baselines and the model judge. No provider's SDK is imported until it is used."""
 
 from benchmark.agents.baselines import BASELINES, Baseline, PlannedCall, Reference, reference_plan
-from benchmark.agents.errors import BadKey, ContextOverflow, GaveUp, ModelError, Rejected
+from benchmark.agents.errors import BadKey, ContextOverflow, GaveUp, ModelError, Rejected, Unavailable
 from benchmark.agents.forking import call_by_hand, cut, prompt_at
 from benchmark.agents.judging.model_judge import ModelJudge
 from benchmark.agents.judging.scoring import JudgeScore, labelled_pairs, score_judge
@@ -14,10 +14,12 @@ from benchmark.agents.providers.endpoint import EndpointModel, request_body
 from benchmark.agents.providers.estimate import Estimate, estimate
 from benchmark.agents.providers.faults import TransportFault
 from benchmark.agents.providers.retrying import Gate
+from benchmark.agents.system_prompt import AgentPrompt
 from benchmark.simulation.step import Exchange, Request, Usage
 
 __all__ = [
     "BASELINES",
+    "AgentPrompt",
     "BadKey",
     "Baseline",
     "Call",
@@ -42,6 +44,7 @@ __all__ = [
     "Rejected",
     "Request",
     "TransportFault",
+    "Unavailable",
     "Usage",
     "call_by_hand",
     "check_endpoint",

@@ -4,14 +4,19 @@ from collections import deque
 from collections.abc import Sequence
 
 from benchmark.agents.prompt import Call, Message, Move, News, Prompt, as_text
-from benchmark.agents.system_prompt import agent_prompt, app_agent_prompt
+from benchmark.agents.system_prompt import BUILT_IN_PROMPT, AgentPrompt, agent_prompt, app_agent_prompt
 from benchmark.apps.user_interface import REPLY
 from benchmark.episode import Episode, OfferedTool
 from benchmark.episode.app_agents import FINAL_ANSWER
 from benchmark.episode.toolbox import LONGEST_NAME
-from benchmark.simulation.step import Exchange, Request, Step
+from benchmark.simulation.step import Exchange, Request, Step, Stop
 
 _EMPTY_REPLY = Request("", fault="Your reply had no text and no tool call.")
+_SECOND_CHANCES = {
+    "cut_off": "Your reply reached its token limit before it was complete, so it was not sent. Be briefer.",
+    "unparsed_call": "The server could not read your tool call. Make it as a tool call, and not in your text.",
+}
+_MOST_UNFINISHED = 3
 
 
 class Conversation:
@@ -27,11 +32,12 @@ class Conversation:
         self._prompt = Prompt(system, self.messages, tools)
         self._move = Move(Exchange())
         self._ids: set[str] = set()
+        self._unfinished = 0
         self._read = self._told = parent or 0
 
     @classmethod
-    def of_agent(cls, episode: Episode) -> "Conversation":
-        return cls(episode, agent_prompt(episode), episode.toolbox.offered, None)
+    def of_agent(cls, episode: Episode, own: AgentPrompt = BUILT_IN_PROMPT) -> "Conversation":
+        return cls(episode, agent_prompt(episode, own), episode.toolbox.offered, None)
 
     @classmethod
     def of_app_agent(cls, episode: Episode, parent: Step) -> "Conversation":
@@ -58,16 +64,24 @@ class Conversation:
         """Plain text stands for the call that answers."""
         if exchange.requests:
             return exchange.requests
+        if exchange.stop in _SECOND_CHANCES:
+            return [Request("", raw=exchange.server_message or exchange.text, fault=_SECOND_CHANCES[exchange.stop])]
         if not exchange.text.strip():
             return [_EMPTY_REPLY]
         if self.parent is None:
             return [Request(self.episode.toolbox.offered_name(REPLY), {"content": exchange.text})]
         return [Request(FINAL_ANSWER, {"answer": exchange.text})]
 
+    def ending_after(self, exchange: Exchange) -> Stop | None:
+        """How this reply ends the episode, if it does. One that a model can correct does so the third time in a row."""
+        may_go_on = exchange.stop in _SECOND_CHANCES and self._unfinished + 1 < _MOST_UNFINISHED
+        return None if may_go_on else exchange.stop
+
     def _take(self, step: Step, steps: Sequence[Step]) -> None:
         offered = self.episode.toolbox.offered_name(step.tool)
         if step.exchange is not None:
             self.pending = deque(self.requests_in(step.exchange))
+            self._unfinished = self._unfinished + 1 if step.exchange.stop and not step.ok else 0
         by_hand = not (self.pending and _asked_for(self.pending[0], step, offered))
         if by_hand:
             self.pending = deque([Request(offered, step.args)])

@@ -1,5 +1,9 @@
 """Why a model gave no reply. Only running out of context counts against the agent."""
 
+from typing import Literal
+
+FixedAt = Literal["endpoint", "agent"]
+
 
 class ModelError(Exception):
     """`status` is the HTTP status, if a server answered. The message never holds the key."""
@@ -9,8 +13,19 @@ class ModelError(Exception):
         self.status = status
 
 
-class BadKey(ModelError):
-    """The key is missing, wrong, barred or out of credit. No other call will do better."""
+class Unavailable(ModelError):
+    """The fault meets every request, so no other call will do better until someone acts.
+
+    `fixed_at` says where: the `endpoint` has the address and the key, and the `agent` has the model and its settings.
+    """
+
+    def __init__(self, message: str, status: int | None = None, fixed_at: FixedAt = "endpoint") -> None:
+        super().__init__(message, status)
+        self.fixed_at = fixed_at
+
+
+class BadKey(Unavailable):
+    """The key is missing, wrong or barred."""
 
 
 class ContextOverflow(ModelError):
@@ -18,7 +33,7 @@ class ContextOverflow(ModelError):
 
 
 class Rejected(ModelError):
-    """The server refused the request for what it holds, such as an unknown model or parameter."""
+    """The server refused this request for what it holds."""
 
 
 class GaveUp(ModelError):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from benchmark.agents.conversation import Conversation
 from benchmark.agents.prompt import Prompt
+from benchmark.agents.system_prompt import BUILT_IN_PROMPT, AgentPrompt
 from benchmark.apps.user_interface import REPLY
 from benchmark.episode import Episode, Settings
 from benchmark.scenario import Scenario
@@ -13,11 +14,17 @@ from benchmark.simulation.step import Step
 
 
 def prompt_at(
-    scenario: Scenario, settings: Settings, seed: int = 0, steps: Sequence[Step] = (), number: int | None = None
+    scenario: Scenario,
+    settings: Settings,
+    seed: int = 0,
+    steps: Sequence[Step] = (),
+    number: int | None = None,
+    *,
+    own: AgentPrompt = BUILT_IN_PROMPT,
 ) -> Prompt:
     """What the model was given for the reply that made step `number`, or else had heard by then.
 
-    With no steps, it is the first prompt of a new episode.
+    With no steps, it is the first prompt of a new episode. `own` is what the agent changes of the system prompt.
     """
     episode = Episode(scenario, settings, seed)
     if not steps:
@@ -26,12 +33,12 @@ def prompt_at(
     # Nothing is run again, so this holds for episodes of earlier releases too.
     episode.steps = list(steps)
     if number is None:
-        return Conversation.of_agent(episode).prompt(steps, len(steps))
+        return Conversation.of_agent(episode, own).prompt(steps, len(steps))
     step = first_of_reply(steps, number) or steps[number]
     if step.actor == "app_agent" and step.parent is not None:
         conversation = Conversation.of_app_agent(episode, steps[step.parent])
     else:
-        conversation = Conversation.of_agent(episode)
+        conversation = Conversation.of_agent(episode, own)
     return conversation.prompt(steps[: step.number], step.seen if step.is_call or step.exchange else step.number)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from benchmark.agents.conversation import Conversation
 from benchmark.agents.errors import ContextOverflow
 from benchmark.agents.prompt import Model
+from benchmark.agents.system_prompt import BUILT_IN_PROMPT, AgentPrompt
 from benchmark.episode import Episode
 from benchmark.simulation import ToolError
 from benchmark.simulation.step import Exchange, Request, Step
@@ -15,10 +16,17 @@ _RAW_SHOWN = 500
 
 
 def drive(
-    episode: Episode, model: Model, *, app_model: Model | None = None, on_steps: OnSteps | None = None, saved: int = 0
+    episode: Episode,
+    model: Model,
+    *,
+    own: AgentPrompt = BUILT_IN_PROMPT,
+    app_model: Model | None = None,
+    on_steps: OnSteps | None = None,
+    saved: int = 0,
 ) -> Episode:
     """Play an episode to its end from wherever it stands. To resume or fork, `fold` stored steps into it first.
 
+    own:       what the agent changes of the system prompt.
     app_model: plays the app agents under Agent2Agent. Left out, `model` does.
     on_steps:  gets each step once, from number `saved` on, before anything slow comes after it.
 
@@ -31,7 +39,7 @@ def drive(
             unsaved, saved = episode.steps[saved:], len(episode.steps)
             on_steps(unsaved)
 
-    main = speaking = Conversation.of_agent(episode)
+    main = speaking = Conversation.of_agent(episode, own)
     try:
         while not episode.is_over:
             if (delegation := episode.delegation) is None:
@@ -78,9 +86,12 @@ def _ask(episode: Episode, model: Model, conversation: Conversation) -> None:
         exchange = model.reply(conversation.prompt(episode.steps, len(episode.steps)))
     except ContextOverflow as overflow:
         episode.stop("out_of_context", str(overflow))
+        return
+    # Only now, so that an episode whose model failed still has its news to wake it.
+    if conversation.parent is None:
+        episode.news()
+    if ending := conversation.ending_after(exchange):
+        episode.stop(ending, exchange.server_message or exchange.text or None, exchange)
     else:
-        # Only now, so that an episode whose model failed still has its news to wake it.
-        if conversation.parent is None:
-            episode.news()
         first = conversation.requests_in(exchange)[0]
         carry_out(episode, first, episode.settings.thinking_time(exchange.latency), exchange)

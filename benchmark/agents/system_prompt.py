@@ -1,5 +1,6 @@
-"""The system prompts. They depend on the scenario alone, never on the real date."""
+"""The system prompts. They depend on the scenario and the agent, never on the real date."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -36,12 +37,27 @@ calling the tools that you are given.
 you. Text with no tool call counts as that answer."""
 
 
-def agent_prompt(episode: Episode, *, hears_text: bool = True) -> str:
-    """`hears_text` is false for an outside agent, of which only calls arrive."""
+@dataclass(frozen=True)
+class AgentPrompt:
+    """What an agent changes of the system prompt.
+
+    system_prompt: takes the place of the built-in text. The date, the user and the scenario's instructions still follow.
+    instructions:  are added to that text.
+    """
+
+    system_prompt: str = ""
+    instructions: str = ""
+
+
+BUILT_IN_PROMPT = AgentPrompt()
+
+
+def agent_prompt(episode: Episode, own: AgentPrompt = BUILT_IN_PROMPT, *, hears_text: bool = True) -> str:
+    """The main agent's system prompt. `hears_text` is false for an outside agent, of which only calls arrive."""
     clock, wait, reply = (episode.toolbox.offered_name(tool) for tool in (CURRENT_TIME, WAIT, REPLY))
     plain_text = "Text with no tool call counts as that message. " if hears_text else "Only that reaches the user. "
-    role = _AGENT.format(clock=clock, wait=wait, reply=reply, plain_text=plain_text)
-    parts = role, _setting(episode.scenario, 0), episode.scenario.document.instructions
+    role = own.system_prompt.strip() or _AGENT.format(clock=clock, wait=wait, reply=reply, plain_text=plain_text)
+    parts = role, own.instructions.strip(), _setting(episode.scenario, 0), episode.scenario.document.instructions
     return "\n\n".join(filter(None, parts))
 
 

@@ -41,7 +41,11 @@ def repeat(episode: Episode, step: Step, thinking: float) -> Step:
 
 
 def _redo(episode: Episode, step: Step, stored: Sequence[Step]) -> None:
-    if step.is_call or (step.ending and (step.thinking or step.exchange)):
+    if step.ending and step.exchange and step.ending == step.exchange.stop:
+        episode.advance(step.at)
+        episode.seen = step.seen
+        episode.stop(step.ending, step.result, step.exchange)
+    elif step.is_call or (step.ending and (step.thinking or step.exchange)):
         episode.advance(step.at - step.thinking)
         episode.seen = step.seen
         # A call that time ran out on was cut off, so any thinking past the limit ends the same way.

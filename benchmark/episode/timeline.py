@@ -10,7 +10,7 @@ from benchmark.episode.settings import Settings
 from benchmark.grading.turn import Assignment
 from benchmark.scenario import Scenario
 from benchmark.simulation import Json
-from benchmark.simulation.step import Actor, Ending, Step
+from benchmark.simulation.step import Actor, Ending, Exchange, Step
 
 Interruption = Callable[[], bool]
 
@@ -74,11 +74,11 @@ class Timeline:
         """Give the agent a hint that is no part of the scenario."""
         return self.note("user", notification=text)
 
-    def stop(self, ending: Ending = "stopped", reason: str | None = None) -> None:
-        """End it from outside. `reason` is kept as the last step's result."""
+    def stop(self, ending: Ending = "stopped", reason: str | None = None, exchange: Exchange | None = None) -> None:
+        """End it from outside. The last step keeps `reason` as its result, and the model's reply that led to it."""
         if not self.is_over:
             self.ending = ending
-            self.note("system", ending=ending, result=reason)
+            self.note("system", ending=ending, result=reason, exchange=exchange, seen=self.seen if exchange else 0)
 
     def clone(self) -> Self:
         """An independent one that goes on from here. No record is copied."""

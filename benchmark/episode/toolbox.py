@@ -12,7 +12,7 @@ from benchmark.episode.noise.renaming import disguises
 from benchmark.episode.settings import Settings
 from benchmark.scenario import Scenario
 from benchmark.simulation import Json, Tool, ToolError
-from benchmark.simulation.schema import for_models
+from benchmark.simulation.portable_schema import portable
 
 MAX_ARGUMENT_BYTES = 2**20
 MAX_ARGUMENT_DEPTH = 32
@@ -105,4 +105,4 @@ def checked_arguments(args: Json) -> dict[str, Json]:
 
 @cache
 def _schema(tool: Tool) -> dict[str, Json]:
-    return dict(for_models(tool.schema))
+    return portable(tool.schema)

@@ -1,7 +1,7 @@
 """A trajectory as chat messages with its reward, in the shape that fine-tuning tools read."""
 
 from benchmark.agents import ModelConfig, prompt_at
-from benchmark.agents.providers import openai_chat
+from benchmark.agents.providers.protocols import openai_chat
 from benchmark.formats.recorded import Recorded
 from benchmark.simulation import Json
 
@@ -13,7 +13,7 @@ _NO_MODEL = ModelConfig(protocol="openai", model="(export)")
 
 def chat_of(recorded: Recorded) -> dict[str, Json]:
     """The main agent's whole conversation, without news that came after its last move."""
-    prompt = prompt_at(recorded.scenario, recorded.settings_shown, recorded.seed, recorded.steps)
+    prompt = prompt_at(recorded.scenario, recorded.settings_shown, recorded.seed, recorded.steps, own=recorded.prompt)
     request = openai_chat.request(prompt, _NO_MODEL)
     messages = request["messages"]
     if len(messages) > 2 and messages[-1]["role"] == "user":

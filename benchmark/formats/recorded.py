@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from benchmark.agents.system_prompt import BUILT_IN_PROMPT, AgentPrompt
 from benchmark.episode import Settings
 from benchmark.grading import Verdict
 from benchmark.scenario import Scenario
@@ -21,6 +22,7 @@ def phase_of(settings: Settings) -> str:
 class Recorded:
     """error:  why it has no verdict, if it errored.
     origin: how it came about, such as `run` or `imported`.
+    prompt: what its agent changed of the system prompt.
     """
 
     scenario: Scenario
@@ -37,6 +39,7 @@ class Recorded:
     repeat: int = 0
     origin: str = "run"
     error: str = ""
+    prompt: AgentPrompt = BUILT_IN_PROMPT
 
     @property
     def outcome(self) -> str:

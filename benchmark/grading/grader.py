@@ -21,6 +21,7 @@ from benchmark.grading.verdict import (
     Finding,
     Numbering,
     Outcome,
+    Owner,
     Verdict,
     WriteResult,
     outcome_of,
@@ -28,9 +29,15 @@ from benchmark.grading.verdict import (
 from benchmark.grading.wording import counted, seconds
 from benchmark.scenario import Policy, Scenario
 from benchmark.simulation import InputError
-from benchmark.simulation.step import Step
+from benchmark.simulation.step import STOP_MESSAGES, Step, Stop
 
 _RULES: dict[Policy, type[Rules]] = {"strict": StrictRules, "gaia2": Gaia2Rules}
+_STOPS: dict[Stop, tuple[Owner, str]] = {
+    "cut_off": ("agent", " Raise max_tokens in the agent's settings to allow longer replies."),
+    "refused": ("agent", ""),
+    "filtered": ("provider", ""),
+    "unparsed_call": ("provider", " Check the server's tool-call parser, or choose the ReAct scaffold."),
+}
 BY_TRAJECTORY: Numbering = attrgetter("number")
 
 
@@ -112,6 +119,8 @@ class Grader:
 
         findings.sort(key=lambda finding: (not finding.required, finding.kind in UNDECIDED))
         outcome = outcome_of(findings)
+        if outcome == "fail":
+            findings += _truncation(steps, number)
         counted_parts = [w.status == "matched" for w in writes if w.status != "skipped"] or [
             bool(check.passed) for check in checks if check.required
         ]
@@ -156,6 +165,9 @@ class Grader:
                 reason = Finding("out_of_steps", f"Reached the run's limit {after}, before it had finished.", step=last)
             case "out_of_context":
                 reason = Finding("out_of_context", f"The model's context was full {after}.", step=last)
+            case "cut_off" | "refused" | "filtered" | "unparsed_call" as stop:
+                owner, advice = _STOPS[stop]
+                reason = Finding(stop, f"{STOP_MESSAGES[stop]} The episode ended {after}.{advice}", owner, step=last)
             case "out_of_time":
                 limit = seconds(self.scenario.document.duration)
                 reason = Finding("out_of_time", f"The {limit} ran out {after}, before it had finished.", step=last)
@@ -164,6 +176,18 @@ class Grader:
                     return findings
                 return [*findings, Finding("missing_write", f"Stopped {after} with no last reply.", tool=REPLY)]
         return [reason, *findings]
+
+
+def _truncation(steps: Sequence[Step], number: Numbering) -> list[Finding]:
+    for step in steps:
+        if step.exchange and step.exchange.is_prompt_truncated and step.exchange.usage:
+            message = (
+                f"The server counted only {step.exchange.usage.input:,} tokens of a far longer prompt, so it has "
+                "probably truncated it, and the model may not have seen its task or tools. Raise the server's context "
+                "length."
+            )
+            return [Finding("prompt_truncated", message, "provider", step=number(step), required=False)]
+    return []
 
 
 def _is_reply(step: Step) -> bool:

@@ -10,12 +10,24 @@ from benchmark.simulation.plain import Json, plain
 from benchmark.simulation.store import Change
 
 Actor = Literal["user", "world", "agent", "app_agent", "system"]
-Ending = Literal["finished", "turn_failed", "out_of_time", "out_of_steps", "out_of_context", "stopped", "abandoned"]
+Stop = Literal["cut_off", "refused", "filtered", "unparsed_call", "out_of_context"]
+"""Why a reply is not one that the model finished. Each is an ending too."""
+Ending = Literal["finished", "turn_failed", "out_of_time", "out_of_steps", "stopped", "abandoned", Stop]
+STOP_MESSAGES: dict[Stop, str] = {
+    "cut_off": "The model's replies were cut off at their token limit.",
+    "refused": "The model or its provider refused to go on.",
+    "filtered": "The provider's content filter withheld the reply.",
+    "unparsed_call": "The server could not read the model's tool calls.",
+    "out_of_context": "The model's context was full.",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """Token counts of one model reply. `input` includes cached tokens and `output` includes reasoning."""
+    """Token counts of one model reply. `input` includes cached tokens and `output` includes reasoning.
+
+    `billed` is what the server says that it charged, in US dollars.
+    """
 
     input: int
     output: int
@@ -23,6 +35,7 @@ class Usage:
     cached: int = 0
     cache_writes: int = 0
     reasoning: int = 0
+    billed: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +58,9 @@ class Exchange:
     """One reply of a model. None means unknown, never zero.
 
     `native` is the reply in the words of `protocol`, to be sent back unchanged. `latency` leaves out queueing and
-    back-off.
+    back-off. `stop` is set if the model did not finish the reply, and `server_message` if an error said so.
+    `adaptations` names what was changed in the request because the server had refused it. `is_prompt_truncated` is true
+    if the server counted far fewer tokens than it was sent.
     """
 
     requests: tuple[Request, ...] = ()
@@ -58,6 +73,10 @@ class Exchange:
     cost: float | None = None
     latency: float = 0.0
     retries: int = 0
+    stop: Stop | None = None
+    server_message: str = ""
+    adaptations: tuple[str, ...] = ()
+    is_prompt_truncated: bool = False
 
 
 @dataclass(frozen=True, slots=True)

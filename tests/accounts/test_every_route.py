@@ -97,6 +97,7 @@ def test_a_viewer_changes_nothing_but_their_own_account(every_route):
     assert not wrote
 
 
+@pytest.mark.slow
 def test_a_researcher_is_refused_only_what_is_for_admins(every_route):
     assert every_route - admitted("researcher", ["GET"])[0] == ADMIN_ONLY
     for method in CHANGES:

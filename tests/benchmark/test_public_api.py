@@ -50,7 +50,7 @@ GREET = scenario(write("greet", TEXT, user_id=ANA, content="Hello"))
 def test_the_public_names():
     assert benchmark.__all__ == ["Env", "InputError", "Settings", "family", "load", "play"]
     assert " ".join(plug_in.__all__) == (
-        "REPLY WAIT App Arg Call Exchange Move News Notice Prompt Request Setting Table ToolError Usage tool"
+        "REPLY WAIT App Arg Call Exchange Move News Notice Prompt Request Setting Table ToolError Usage added_fields tool"
     )
     assert plug_in.REPLY == "AgentUserInterface__send_message_to_user"
     assert plug_in.WAIT == "SystemApp__wait_for_notification"

@@ -12,7 +12,7 @@ from tests.limits.hostile import HEAD, nested, zipped
 from tests.support.calendar import ALICE, BOB, hour
 from tests.support.small_scenarios import TEXT
 
-pytestmark = on_linux
+pytestmark = [on_linux, pytest.mark.slow]
 MEGABYTE = "a" * 1_000_000
 ALWAYS = {"timeMin": "0001-01-01T00:00:00Z", "timeMax": "9999-12-31T23:59:59Z"}
 CHAT = {

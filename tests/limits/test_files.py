@@ -18,7 +18,7 @@ from tests.limits.hostile import HEAD, REFUSED, nested, parquet, said, written
 from tests.support import gaia2
 from tests.support.small_scenarios import TEXT
 
-pytestmark = on_linux
+pytestmark = [on_linux, pytest.mark.slow]
 
 
 @pytest.mark.parametrize("name", REFUSED)

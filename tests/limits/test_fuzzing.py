@@ -39,6 +39,8 @@ from tests.limits.mutating import fitting, fuzzed, mutated, mutated_bytes, mutat
 from tests.support import gaia2
 from tests.support.calendar import ALICE, BOB, HOOK, START, TEAM, Office, furnished, hour
 
+pytestmark = pytest.mark.slow
+
 EXPORTS = Path(__file__).parents[1] / "benchmark/formats/exports"
 SEED = (Path(calendar_gym.__file__).parent / "default_seed.sql").read_text()
 RULES = [

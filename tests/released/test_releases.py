@@ -19,6 +19,8 @@ from tests.support.gateway import DONE, action, http_client
 from tests.support.installation import Installation
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 RELEASES = sorted(notes.parent for notes in Path(__file__).parent.glob("*/notes.json"))
 # Rebuilt from the scenario at each export, and their wording may improve.
 REWORDED = ("tools", "tool_definitions", "version")

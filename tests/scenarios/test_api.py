@@ -39,6 +39,7 @@ def api(researcher, schema):
     return call
 
 
+@pytest.mark.slow
 def test_importing_documents_and_files(api):
     report = api("post", "/scenarios/import/", {"documents": [document("a"), {"name": "bad"}], "suite": "mine"})
     assert (report["imported"], report["refusals"][0]["source"]) == (1, "documents.1")

@@ -9,6 +9,7 @@ from benchmark.agents.prompt import Model, News, Prompt
 from benchmark.grading import Answer, Question
 from benchmark.simulation import Json
 from benchmark.simulation.plain import strings
+from benchmark.simulation.step import STOP_MESSAGES
 
 _VERDICTS = {"pass": True, "passed": True, "true": True, "fail": False, "failed": False, "false": False}
 _READ_FROM_THE_END = 20_000
@@ -24,9 +25,12 @@ class ModelJudge:
         asked = worded(question)
         prompt = f"{SYSTEM}\n\n{asked}"
         try:
-            reply = self.model.reply(Prompt(SYSTEM, [News(asked)])).text
+            exchange = self.model.reply(Prompt(SYSTEM, [News(asked)]))
         except ModelError as error:
             return Answer(None, f"The judge gave no answer. {error}", prompt)
+        reply = exchange.text
+        if exchange.stop:
+            return Answer(None, f"The judge gave no answer. {STOP_MESSAGES[exchange.stop]}", prompt, reply)
         planted = [found for text in strings(question.actual) for found in _objects_in(text)]
         # A verdict that the agent wrote is not the judge's, even when the judge quotes it.
         given = [found for found in _objects_in(reply) if "verdict" in found and found not in planted]

@@ -1,32 +1,20 @@
 """A two-turn tool exchange that shows what works at an endpoint, before a run depends on it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from benchmark.agents.errors import ModelError, Rejected
-from benchmark.agents.prompt import Call, Move, News, Prompt, as_text
+from benchmark.agents.errors import ModelError, Rejected, Unavailable
+from benchmark.agents.prompt import Call, Move, as_text
+from benchmark.agents.providers.adaptations import describe
 from benchmark.agents.providers.config import Scaffold
-from benchmark.agents.providers.endpoint import EndpointModel
-from benchmark.episode import OfferedTool
+from benchmark.agents.providers.endpoint import LOCKER_TOOL, SHORT_PROMPT, EndpointModel
 from benchmark.simulation import Json, plain
-from benchmark.simulation.step import Exchange
+from benchmark.simulation.step import STOP_MESSAGES, Exchange
 
 _ATTEMPTS = 2
+_PATIENCE = 10
 _CODE = "4817"
-_TOOL = OfferedTool(
-    "get_locker_code",
-    "Look up the code that opens a locker.",
-    {
-        "type": "object",
-        "properties": {"locker": {"type": "integer", "description": "The locker's number."}},
-        "required": ["locker"],
-    },
-)
-_SYSTEM = "You act only by calling the tools that you are given. Once you have a result, tell the user what it is."
-_QUESTION = News("What is the code of locker 12?")
-_FIRST = Prompt(_SYSTEM, [_QUESTION], [_TOOL])
-_CALL_IN_TEXT = re.compile(rf'<tool_call>|<function|\[TOOL_CALLS\]|"{_TOOL.name}"|{_TOOL.name}\s*[({{]')
-_SIGNED = re.compile(r'"(thought_)?signature"|"redacted_thinking"|"reasoning_details"')
+_SIGNED = re.compile(r'"(thought_)?signature"|"redacted_thinking"|"encrypted_content"|"reasoning_details"')
 
 
 @dataclass(frozen=True)
@@ -55,7 +43,10 @@ class EndpointReport:
 
 def check_endpoint(model: EndpointModel) -> EndpointReport:
     """Two requests, and one more for each parameter if they are rejected. A model's fault is reported, not raised."""
-    report, model = EndpointReport(), model.asking_with(attempts=min(model.config.attempts, _ATTEMPTS))
+    report, model = (
+        EndpointReport(),
+        model.asking_with(attempts=min(model.config.attempts, _ATTEMPTS), patience=_PATIENCE),
+    )
     try:
         first = _first_reply(model, report)
     except ModelError as error:
@@ -66,14 +57,17 @@ def check_endpoint(model: EndpointModel) -> EndpointReport:
     report.probes.append(calling := _tool_call(first, model.config.scaffold))
     if calling.passed and not report.rejected_parameters:
         report.probes += _second_turn(model, first)
+    report.probes += [Probe("Adaptation", None, describe(adaptation)) for adaptation in model.config.adaptations]
     report.probes += _accounting(first)
     return report
 
 
 def _first_reply(model: EndpointModel, report: EndpointReport) -> Exchange:
     try:
-        return model.reply(_FIRST)
-    except Rejected as error:
+        return model.reply(SHORT_PROMPT)
+    except ModelError as error:
+        if not _is_refusal(error):
+            raise
         config, reason = model.config, error
         removed = {name: None for name, value in config.parameters.items() if value is None}
         bare = model.asking_with(temperature=None, max_tokens=None, parameters=removed)
@@ -87,7 +81,7 @@ def _first_reply(model: EndpointModel, report: EndpointReport) -> Exchange:
         }
         if not alone:
             raise
-    first = bare.reply(_FIRST)
+    first = bare.reply(SHORT_PROMPT)
     culprits = [name for name, changes in alone.items() if _is_rejected(bare.asking_with(**changes))]
     report.rejected_parameters = culprits or list(alone)
     names = ", ".join(report.rejected_parameters) + ("" if culprits else " together")
@@ -97,36 +91,47 @@ def _first_reply(model: EndpointModel, report: EndpointReport) -> Exchange:
 
 def _is_rejected(model: EndpointModel) -> bool:
     try:
-        model.reply(_FIRST)
-    except Rejected:
+        model.reply(SHORT_PROMPT)
+    except ModelError as error:
+        if not _is_refusal(error):
+            raise
         return True
     return False
+
+
+def _is_refusal(error: ModelError) -> bool:
+    """Whether the server turned the request down for what it holds."""
+    return isinstance(error, Rejected) or (isinstance(error, Unavailable) and error.fixed_at == "agent")
 
 
 def _advice(error: ModelError, model: EndpointModel) -> str:
     if error.status == 404:
         return ". Check the model's id and the base URL" + ", which often ends in /v1." * (
-            model.config.protocol == "openai"
+            not model.config.wire.path.startswith("/v1/")
         )
-    if isinstance(error, Rejected) and "tool" in str(error).lower() and model.config.scaffold == "tools":
+    if _is_refusal(error) and "tool" in str(error).lower() and model.config.scaffold == "tools":
         return ". Turn on the server's tool calling, or choose the ReAct scaffold."
     return ""
 
 
 def _tool_call(first: Exchange, scaffold: Scaffold) -> Probe:
     if not first.requests:
-        if scaffold == "react":
+        if first.stop not in (None, "unparsed_call"):
+            problem = STOP_MESSAGES[first.stop].removesuffix(".")
+        elif scaffold == "react":
             problem = "The model did not write an Action, so it may be too small to follow the format"
-        elif _CALL_IN_TEXT.search(first.text):
+        elif first.stop:
             problem = "The call was left in the text. Set the server's tool-call parser, or choose the ReAct scaffold"
         else:
             problem = "The model made no call. Its chat template may drop tools; the ReAct scaffold needs none"
-        return Probe("Tool call", False, f"{problem}. It said: {first.text[:200]}")
+        return Probe("Tool call", False, f"{problem}. It said: {(first.text or first.server_message)[:200]}")
     request = first.requests[0]
     if request.fault:
         return Probe("Tool call", False, f"{request.fault} It sent: {(request.raw or '')[:200]}")
     return Probe(
-        "Tool call", request.tool == _TOOL.name, f"It called {request.tool[:80]} with {as_text(request.args)[:200]}."
+        "Tool call",
+        request.tool == LOCKER_TOOL.name,
+        f"It called {request.tool[:80]} with {as_text(request.args)[:200]}.",
     )
 
 
@@ -134,7 +139,7 @@ def _second_turn(model: EndpointModel, first: Exchange) -> list[Probe]:
     calls = [Call(r.id or f"call{n:05d}", r.tool, r.args, {"code": _CODE}) for n, r in enumerate(first.requests)]
     has_reasoning = _SIGNED.search(as_text(first.native)) or (first.reasoning and model.config.scaffold == "tools")
     try:
-        second = model.reply(Prompt(_SYSTEM, [_QUESTION, Move(first, calls)], [_TOOL]))
+        second = model.reply(replace(SHORT_PROMPT, messages=[*SHORT_PROMPT.messages, Move(first, calls)]))
     except ModelError as error:
         refused = [Probe("Reasoning", False, "The turn that carried it back failed.")] if has_reasoning else []
         return [Probe("Tool result", False, str(error)), *refused]

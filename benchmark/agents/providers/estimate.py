@@ -7,12 +7,12 @@ from benchmark.agents.prompt import as_text
 from benchmark.agents.providers.config import ModelConfig
 from benchmark.agents.providers.endpoint import request_body
 from benchmark.agents.providers.prices import cost_of
+from benchmark.agents.providers.reply_checks import CHARACTERS_A_TOKEN
 from benchmark.episode import Settings
 from benchmark.scenario import Scenario
 from benchmark.simulation.step import Usage
 
 # Assumptions, not measurements.
-_CHARACTERS_A_TOKEN = 4
 _READS_AT_FIRST = 4
 _CALLS_A_WRITE = 2
 _RESULT_TOKENS = 500
@@ -31,7 +31,7 @@ class Estimate:
 
 def estimate(scenario: Scenario, config: ModelConfig, settings: Settings | None = None) -> Estimate:
     settings = settings or Settings()
-    first = len(as_text(request_body(prompt_at(scenario, settings), config))) // _CHARACTERS_A_TOKEN
+    first = len(as_text(request_body(prompt_at(scenario, settings), config))) // CHARACTERS_A_TOKEN
     calls = min(_READS_AT_FIRST + _CALLS_A_WRITE * len(scenario.graph.writes()), settings.max_steps)
     calls = round(calls * (1 + 2 * settings.agent2agent))
     # Priced as one average call, because some prices rise with the length of a request.

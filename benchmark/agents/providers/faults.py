@@ -8,20 +8,55 @@ from email.utils import parsedate_to_datetime
 
 import orjson
 
-from benchmark.agents.errors import BadKey, ContextOverflow, ModelError, Rejected
+from benchmark.agents.errors import BadKey, ContextOverflow, ModelError, Rejected, Unavailable
+from benchmark.simulation import Json
+from benchmark.simulation.step import Stop
 
 _LONGEST_MESSAGE = 600
+_LONGEST_READ = 20_000
 
 _OVERFLOW = re.compile(
     r"context_length_exceeded|exceed_context_size|maximum context length|maximum (model|prompt) length"
-    r"|(prompt|input) is too long|exceeds? (the )?(available |model's |maximum )*context (size|window|limit|length)"
-    r"|longer than the model's context length|input token count.{0,40}exceeds|input tokens exceed"
-    r"|reduce the length of the messages|context (size|window|length) (has been |was |is )?exceeded",
+    r"|(prompt|input) (is )?too long|exceed(s|ed)? (the )?(available |model's |max |maximum )*context"
+    r"|longer than (the )?(model's |maximum )*context length|input token count.{0,40}exceeds|input tokens exceed"
+    r"|reduce the length of the messages|context (size|window|length) (has been |was |is )?exceeded"
+    r"|prompt exceeds max length|exceeds the maximum (allowed (input )?length|number of tokens)|request_too_large"
+    r"|configured context size is|too (long|large) for (this |the )?model|no user query found in messages"
+    r"|exceeded model token limit|range of input length|(larger|greater) than the (max )?context (size|length)"
+    r"|`inputs` (tokens .{0,40}must be|must have less than)|context the overflows",
     re.I,
 )
-_BAD_KEY = re.compile(r"insufficient_quota|credit balance is too low|api key not valid|api_key_invalid", re.I)
-_FILTERED = re.compile(r"moderation|flagged|content[_ ](policy|filter)", re.I)
-_UNPARSED = re.compile(r"tool_use_failed|failed to parse (tool call|input at pos)|error parsing tool call", re.I)
+_NO_CREDIT = re.compile(
+    r"insufficient[_ ](quota|balance|credits?|funds)|credit balance is too low|specified (workspace )?api usage limits"
+    r"|(spend(ing)?|billing|budget|monthly)[_ ](hard[_ ])?(limit|cap)|budget (has been )?exceeded|budget_exceeded"
+    r"|billing_(error|not_active)|out of credits|key limit exceeded",
+    re.I,
+)
+_BAD_KEY = re.compile(r"api key (not valid|expired)|api_key_invalid|invalid[_ ]api[_ ]key|authentication_error", re.I)
+_NO_MODEL = re.compile(
+    r"model_not_found|model_decommissioned|DeploymentNotFound|(unknown|invalid|no such) model|not a valid model"
+    r"|model.{0,120}(does not exist|not found|not exist|(has been|was) (decommissioned|deprecated|retired))",
+    re.I,
+)
+_FILTERED = re.compile(
+    r"moderation|flagged|content[_ ](management )?(policy|filter)|bio_policy|policy_violation|data_inspection_failed"
+    r"|content exists risk",
+    re.I,
+)
+_UNPARSED = re.compile(
+    r"tool_use_failed|failed to parse (tool call|input at pos)|error parsing tool call|HarmonyError"
+    r"|unexpected tokens? (remaining in message header|\d+ while expecting)|does not match the expected.{0,30}format",
+    re.I,
+)
+_BUSY = re.compile(r"overloaded|loading model|server (is )?busy|queue is full|no slot available|at capacity", re.I)
+_NEVER_FITS = re.compile(r"request too large", re.I)
+_STATUS_OF_TYPE = {
+    "invalid_request_error": 400,
+    "invalid_prompt": 400,
+    "rate_limit_error": 429,
+    "rate_limit_exceeded": 429,
+    "overloaded_error": 529,
+}
 _WAIT_IN_WORDS = re.compile(
     r"(?:try again|retry) (?:in|after) (?:(\d{1,4})m(?=\d))?(\d{1,6}(?:\.\d+)?) ?(ms|millisec|min|s)", re.I
 )
@@ -36,21 +71,63 @@ class TransportFault(ModelError):
         self.wait = wait
 
 
-class UnparsedCall(ModelError):
-    """The model did answer, with a call that its own server could not read. Asking again would flatter it."""
+class Busy(TransportFault):
+    """The server works, and asks for fewer requests."""
+
+
+class NoConnection(TransportFault):
+    """Nothing answers at the address."""
+
+
+class TimedOut(TransportFault):
+    """The reply did not come in time, perhaps because the request stood in a queue."""
+
+
+class Withheld(ModelError):
+    """The server kept the reply back, for the reason in `stop`. Asking again would flatter the model."""
+
+    def __init__(self, message: str, status: int, stop: Stop) -> None:
+        super().__init__(message, status)
+        self.stop = stop
 
 
 def refusal(status: int, body: str, headers: Mapping[str, str]) -> ModelError:
-    said = f"HTTP {status}: {_message_in(body)}"
-    if status in (401, 402) or _BAD_KEY.search(body) or (status == 403 and not _FILTERED.search(body)):
+    """The error that a response stands for. The key must be gone from `body` already."""
+    said, body = f"HTTP {status}: {_message_in(body)}", body[:_LONGEST_READ]
+    # These come first because they quote what the model wrote, which may hold any of the other words.
+    if _UNPARSED.search(body):
+        return Withheld(body, status, "unparsed_call")
+    if status == 402 or _NO_CREDIT.search(body):
+        return Unavailable(f"The account is out of credit or at its spend limit ({said})", status)
+    if status in (400, 403, 451, 502) and _FILTERED.search(body):
+        return Withheld(said, status, "filtered")
+    if status in (401, 403) or _BAD_KEY.search(body):
         return BadKey(f"The server refused the key ({said})", status)
+    if status == 429 and not _NEVER_FITS.search(body):
+        return Busy(said, status, _wait_asked(headers, body))
     if status != 429 and _OVERFLOW.search(body):
         return ContextOverflow(said, status)
-    if _UNPARSED.search(body):
-        return UnparsedCall(body, status)
-    if status in (408, 409, 425, 429) or (status >= 500 and status != 501):
+    if status < 500 and _NO_MODEL.search(body):
+        return Unavailable(f"The server does not have this model ({said})", status, "agent")
+    if status == 529 or (status >= 500 and _BUSY.search(body)):
+        return Busy(said, status, _wait_asked(headers, body))
+    if status in (408, 409, 425) or (status >= 500 and status != 501):
         return TransportFault(said, status, _wait_asked(headers, body))
     return Rejected(f"The server rejected the request ({said})", status)
+
+
+def error_in(document: Json) -> ModelError | None:
+    """The error in a document or an event that came with the status 200, if it has one."""
+    if not isinstance(document, dict):
+        return None
+    is_flat = "error" in (document.get("type"), document.get("object"))
+    if not (error := document.get("error") or (is_flat and document)):
+        return None
+    details = error if isinstance(error, dict) else {"message": error}
+    status = details.get("code")
+    if not (isinstance(status, int) and 400 <= status < 600):
+        status = _STATUS_OF_TYPE.get(str(status)) or _STATUS_OF_TYPE.get(str(details.get("type")), 502)
+    return refusal(status, orjson.dumps({"error": details}).decode(), {})
 
 
 def _message_in(body: str) -> str:
@@ -59,6 +136,9 @@ def _message_in(body: str) -> str:
         parsed = parsed[0] if isinstance(parsed, list) else parsed
         error = parsed.get("error", parsed)
         body = error if isinstance(error, str) else str(error["message"])
+        # A gateway's own message says little, and some messages leave the field's name out.
+        if isinstance(error, dict) and (more := (error.get("metadata") or {}).get("raw") or error.get("param")):
+            body += "" if str(more) in body else f" ({more})"
     return " ".join(body[:_LONGEST_MESSAGE].split()) or "no message"
 
 

@@ -5,12 +5,18 @@ from benchmark.simulation.step import Usage
 
 
 def cost_of(usage: Usage | None, config: ModelConfig) -> float | None:
-    """US dollars, or None if unknown. List prices apply only at their vendor's address, never to a local namesake."""
+    """US dollars, or None if unknown: what the server billed, or else by the given prices, or else by list prices.
+
+    List prices apply only at their vendor's address, never to a local namesake.
+    """
     if usage is None:
         return None
+    if usage.billed is not None:
+        return usage.billed
     if prices := config.prices:
         fresh = max(usage.input - usage.cached - usage.cache_writes, 0)
-        cached, written = (prices.input if price is None else price for price in (prices.cached, prices.cache_writes))
+        cached = prices.input if prices.cached is None else prices.cached
+        written = prices.input * config.wire.cache_write if prices.cache_write is None else prices.cache_write
         read = fresh * prices.input + usage.cached * cached + usage.cache_writes * written
         return (read + usage.output * prices.output) / 1e6
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from benchmark.agents.prompt import Message, Move, News, Prompt, as_text
-from benchmark.agents.providers.wire import read_request
+from benchmark.agents.providers.protocols.wire import read_request
 from benchmark.simulation.step import Exchange, Request
 
 STOP_AT = "\nObservation:"
@@ -77,7 +77,9 @@ def with_calls(exchange: Exchange) -> Exchange:
         thought, requests, said, is_whole = "", (), text, True
     reasoning = "\n\n".join(filter(None, [exchange.reasoning, _THOUGHT.sub("", thought).strip()]))
     native = exchange.native and exchange.native | {_WHOLE: len(requests) if is_whole else None}
-    return replace(exchange, requests=requests, text=said, reasoning=reasoning, native=native)
+    # A model that was cut off in a result of its own making had finished its calls.
+    stop = None if exchange.stop == "cut_off" and not is_whole else exchange.stop
+    return replace(exchange, requests=requests, text=said, reasoning=reasoning, native=native, stop=stop)
 
 
 def _request_in(action: str) -> Request:

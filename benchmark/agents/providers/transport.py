@@ -6,6 +6,7 @@ Bodies stay plain JSON. That keeps the fields that a server adds of its own, and
 import importlib
 import json
 import os
+import pkgutil
 import threading
 import time
 from functools import lru_cache
@@ -14,8 +15,10 @@ from typing import Any
 import orjson
 
 from benchmark.agents.errors import BadKey, ModelError
-from benchmark.agents.providers.config import ModelConfig, ProtocolName
-from benchmark.agents.providers.faults import TransportFault, refusal
+from benchmark.agents.providers.config import ModelConfig
+from benchmark.agents.providers.faults import NoConnection, TimedOut, TransportFault, error_in, refusal
+from benchmark.agents.providers.protocols.protocol import Vendor
+from benchmark.agents.providers.redaction import SHORTEST_SECRET, redacted
 from benchmark.simulation import Json
 
 MAX_REPLY_BYTES = 64 * 2**20
@@ -24,32 +27,30 @@ STREAM_TIMEOUTS = 10
 
 _CONNECT_SECONDS = 10
 _NO_KEY = "none"
-_SHORTEST_SECRET = 16
-"""Shorter keys are stand-ins such as `ollama`, which a model may have reason to say."""
 _CREATING = threading.Lock()
 
 
 class Transport:
+    """The connection to one address, with its key. Nothing that it returns or raises holds the key."""
+
     def __init__(self, config: ModelConfig, key: str | None) -> None:
         if key is None and config.is_vendor:
-            key = os.environ.get(f"{config.protocol.upper()}_API_KEY")
+            key = os.environ.get(config.wire.vendor.key_variable)
         self._config, self._key = config, (key or "").strip()
 
     def prepare(self) -> Any:
         """The client. The first call imports the SDK, which must not count as latency. Raises BadKey."""
         config = self._config
         if config.is_vendor and not self._key:
-            raise BadKey(f"There is no key for {config.url}. Give one, or set {config.protocol.upper()}_API_KEY.")
+            raise BadKey(f"There is no key for {config.url}. Give one, or set {config.wire.vendor.key_variable}.")
         if not (self._key.isascii() and self._key.isprintable()):
             raise BadKey("The key holds a line break or another character that no key has. Paste it again.")
         with _CREATING:
-            return _client(config.protocol, config.url, self._key or _NO_KEY, config.is_vendor)
+            return _client(config.wire.vendor, config.url, self._key or _NO_KEY, config.is_vendor)
 
-    def post(self, path: str, body: bytes) -> list[Json]:
-        """The events of a streamed reply, or else the one document. Raises ModelError."""
-        content = self._fetch(path, body)
-        if len(self._key) >= _SHORTEST_SECRET:
-            content = content.replace(self._key.encode(), b"[key]")
+    def post(self, body: bytes) -> Json:
+        """The reply as one document, even if it was streamed. Raises ModelError."""
+        content = self._fetch(body)
         if content.lstrip().startswith((b"{", b"[")):
             pieces = [content]
         else:
@@ -61,14 +62,16 @@ class Transport:
         if not documents:
             raise TransportFault(f"The reply is not JSON: {self._hidden(content.decode(errors='replace'))[:80]!r}")
         for document in documents:
-            if isinstance(document, dict) and (error := document.get("error")):
-                raise refusal(_status_of(error), self._hidden(orjson.dumps(document).decode()), {})
-        return documents
+            if error_in(document) and (fault := error_in(self._hidden(document))):
+                raise fault
+        # Only now, since a stream may bring the key in pieces.
+        whole = self._config.wire.whole(documents)
+        return redacted(whole, self._key) if len(self._key) >= SHORTEST_SECRET else whole
 
-    def _fetch(self, path: str, body: bytes) -> bytes:
+    def _fetch(self, body: bytes) -> bytes:
         import httpx2
 
-        sdk, config = importlib.import_module(self._config.protocol), self._config
+        sdk, config, path = _sdk(self._config.wire.vendor), self._config, self._config.wire.path
         deadline = time.monotonic() + config.timeout * (STREAM_TIMEOUTS if config.stream else 1)
         options = {
             "timeout": httpx2.Timeout(config.timeout, connect=min(config.timeout, _CONNECT_SECONDS)),
@@ -81,14 +84,16 @@ class Transport:
         except sdk.APIStatusError as error:
             fault = refusal(error.status_code, self._hidden(error.response.text), error.response.headers)
         except (sdk.APITimeoutError, httpx2.TimeoutException, TimeoutError):
-            fault = TransportFault(f"No reply from {config.url} within the time-out of {config.timeout:g} s")
+            fault = TimedOut(f"No reply from {config.url} within the time-out of {config.timeout:g} s")
         except (sdk.APIConnectionError, httpx2.RequestError) as error:
-            fault = TransportFault(self._hidden(f"The connection to {config.url} failed: {error.__cause__ or error}"))
+            cause = error.__cause__ or error
+            kind = NoConnection if isinstance(cause, httpx2.ConnectError) else TransportFault
+            fault = kind(self._hidden(f"The connection to {config.url} failed: {cause}"))
         # Raised out here, so that it has no link to the SDK's error, which holds the request's headers.
         raise fault
 
-    def _hidden(self, text: str) -> str:
-        return text.replace(self._key, "[key]") if len(self._key) > 3 else text
+    def _hidden(self, said: Json) -> Json:
+        return redacted(said, self._key) if len(self._key) > 3 else said
 
 
 def _read(response: Any, deadline: float) -> bytes:
@@ -114,24 +119,20 @@ def _parsed(piece: bytes) -> Json:
         return orjson.loads(json.dumps(json.loads(piece), ensure_ascii=False).encode(errors="replace"))
 
 
-def _status_of(error: Json) -> int:
-    """For an error that comes in a reply whose own status was 200."""
-    details = error if isinstance(error, dict) else {}
-    if isinstance(code := details.get("code"), int) and 400 <= code < 600:
-        return code
-    return 400 if details.get("type") == "invalid_request_error" else 502
+def _sdk(vendor: Vendor) -> Any:
+    return importlib.import_module(vendor.client.partition(".")[0])
 
 
 @lru_cache(maxsize=64)
-def _client(protocol: ProtocolName, url: str, key: str, is_vendor: bool) -> Any:
-    sdk = importlib.import_module(protocol)
+def _client(vendor: Vendor, url: str, key: str, is_vendor: bool) -> Any:
+    sdk = _sdk(vendor)
     # The SDKs add headers from the environment, which are meant for the vendor alone.
     ambient = [
-        line.partition(":")[0].strip() for line in os.getenv(f"{protocol.upper()}_CUSTOM_HEADERS", "").split("\n")
+        line.partition(":")[0].strip() for line in os.getenv(f"{vendor.variables}_CUSTOM_HEADERS", "").split("\n")
     ]
     withheld = [] if is_vendor else filter(None, [*ambient, "OpenAI-Organization", "OpenAI-Project"])
     headers = {name: sdk.Omit() for name in withheld if name.lower() != "authorization"}
-    return (sdk.OpenAI if protocol == "openai" else sdk.Anthropic)(
+    return pkgutil.resolve_name(vendor.client)(
         api_key=key,
         base_url=url,
         max_retries=0,

@@ -21,6 +21,10 @@ _ENDINGS = {
     "out_of_time": "Time runs out",
     "out_of_steps": "The limit on steps or tokens is reached",
     "out_of_context": "The model's context is full",
+    "cut_off": "The model's replies were cut off",
+    "refused": "The model refused",
+    "filtered": "A content filter withheld the reply",
+    "unparsed_call": "The model's tool calls could not be read",
     "stopped": "The episode is stopped",
     "abandoned": "The agent has left, so the episode ends",
 }

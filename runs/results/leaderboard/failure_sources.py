@@ -15,7 +15,7 @@ _SOURCES = {
     "arguments": ("Arguments", Q(finding_kind__in=("wrong_argument", "wrong_answer", "wrong_state"))),
     "order": ("Order", Q(finding_kind="wrong_order")),
     "timing": ("Timing", Q(finding_kind__in=("too_early", "too_late", "missed_update"))),
-    "limits": ("Limits", Q(finding_kind__in=("out_of_steps", "out_of_time", "out_of_context"))),
+    "limits": ("Limits", Q(finding_kind__in=("out_of_steps", "out_of_time", "out_of_context", "cut_off"))),
 }
 """The first that fits counts: a write that is missing after a refusal is put down to permissions."""
 

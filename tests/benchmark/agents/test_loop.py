@@ -164,6 +164,7 @@ def test_a_users_agent_is_found_by_entry_point(monkeypatch):
             load_plug_in(name)
 
 
+@pytest.mark.slow
 def test_no_sdk_is_imported_until_it_is_used():
     code = "import sys, benchmark.agents; sys.exit('openai' in sys.modules or 'anthropic' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

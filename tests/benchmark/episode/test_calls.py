@@ -95,6 +95,7 @@ def test_a_bad_list_of_calls_names_the_call_and_the_field():
         benchmark.play(scenario(), [call(BOOK), call(BOOK, "soon")])
 
 
+@pytest.mark.slow
 def test_the_library_imports_neither_django_nor_an_sdk():
     code = "import sys, benchmark; print({'django', 'celery', 'openai', 'anthropic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

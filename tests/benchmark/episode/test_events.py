@@ -118,6 +118,7 @@ def test_a_failed_turn_ends_the_episode():
         episode.call(WAIT, {})
 
 
+@pytest.mark.slow
 def test_equal_seed_and_actions_give_an_identical_trajectory_in_any_process():
     code = (
         "import json, benchmark; from tests.benchmark.episode.test_events import ANSWERED, SOLUTION;"

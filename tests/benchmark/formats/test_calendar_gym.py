@@ -10,6 +10,8 @@ from benchmark.formats.sources import read_all
 from benchmark.scenario import Scenario
 from benchmark.simulation import InputError
 
+pytestmark = pytest.mark.slow
+
 START = datetime.fromisoformat("2026-05-04T08:00:00")
 REPLY = {"tool": "AgentUserInterface__send_message_to_user", "args": {"content": "There are two."}}
 SEED = """

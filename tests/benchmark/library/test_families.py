@@ -32,6 +32,7 @@ def outcome_of(scenario, plan):
 
 
 @every_family
+@pytest.mark.slow
 def test_reference_passes_and_idle_fails(family):
     for scenario in hands(family):
         found = verdict(scenario)
@@ -40,6 +41,7 @@ def test_reference_passes_and_idle_fails(family):
 
 
 @every_family
+@pytest.mark.slow
 def test_it_is_proved(family):
     proof = prove(library.deal(family, 100))
     assert proof.proved, [(trial.label, trial.detail) for trial in proof.faults]

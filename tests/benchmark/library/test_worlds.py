@@ -27,6 +27,7 @@ def text_of(apps):
     return "\n".join(text for data in apps.values() for text in strings(data.to_json()))
 
 
+@pytest.mark.slow
 def test_another_process_deals_the_same():
     code = "from benchmark import library; print(library.generate_suite('s', 9, 60).digest)"
     environment = {**os.environ, "PYTHONHASHSEED": "4711"}

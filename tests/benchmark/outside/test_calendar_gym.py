@@ -11,7 +11,7 @@ from tests.support.outside.gym import Gym
 from tests.support.outside.systems import attempt, registered, replayed, served
 from tests.support.playing import played, suite_of
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 BOBS = "SELECT COUNT(*) FROM calendars WHERE summary = 'Trips' AND user_id = 'bob_developer'"
 OWN_SEED = "INSERT INTO users (user_id, email, static_token) VALUES ('bob_developer', 'bob.smith@techcorp.com', 't');"

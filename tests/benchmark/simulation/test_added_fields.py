@@ -40,6 +40,7 @@ def saved_episode():
     return episode
 
 
+@pytest.mark.slow
 def test_a_new_field_of_contact_changes_no_digest_and_a_saved_episode_goes_on(tmp_path):
     shutil.copytree(Path(benchmark.__file__).parent, tmp_path / "benchmark")
     source = tmp_path / "benchmark/apps/contacts.py"

@@ -9,6 +9,7 @@ from tests.support.installation import Installation
 from tests.support.waiting import free_port
 
 
+@pytest.mark.slow
 def test_play_needs_no_database_and_no_data_folder(tmp_path):
     installation = Installation(tmp_path, DATABASE_URL=f"postgresql://127.0.0.1:{free_port()}/absent")
     (tmp_path / "calls.json").write_text("[]")
@@ -16,6 +17,7 @@ def test_play_needs_no_database_and_no_data_folder(tmp_path):
     assert not installation.home.exists()
 
 
+@pytest.mark.slow
 def test_help_needs_no_data_folder_and_ignores_another_projects_settings(tmp_path):
     installation = Installation(tmp_path, DJANGO_SETTINGS_MODULE="another_project.settings")
     assert "import_scenarios" in installation.manage("--help").stdout

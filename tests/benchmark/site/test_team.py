@@ -2,6 +2,8 @@ import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.installation import Installation, team_variables
 from tests.support.programs import needs
 
@@ -15,6 +17,7 @@ PRINT_EVERY_ROW = """
 """
 
 
+@pytest.mark.slow
 def test_check_deploy_is_clean_with_https_and_otherwise_names_the_variable(tmp_path):
     secret = "only-for-tests-0123456789-abcdefghijklmnopqrstuvwxyz"
     team = Installation(tmp_path, REHEARSAL_URL="https://rehearsal.example.org", REHEARSAL_SECRET_KEY=secret)

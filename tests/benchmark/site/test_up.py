@@ -5,6 +5,8 @@ import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.installation import Installation
 from tests.support.waiting import wait_until
 
@@ -14,6 +16,7 @@ def is_running(pid):
     return bool(state) and not state.startswith("Z")
 
 
+@pytest.mark.slow
 def test_up_on_an_empty_folder_serves_replaces_a_dead_child_proves_the_library_and_stops_on_ctrl_c(tmp_path):
     with Installation(tmp_path) as installation:
         with ThreadPoolExecutor() as pool:

@@ -5,6 +5,8 @@ import pytest
 
 from benchmark.statistics import Place, paired_difference, pass_rate
 
+pytestmark = pytest.mark.slow
+
 TRIALS = {10: 1000, 200: 400}
 TRIALS_OF_EQUALS = 1500
 """More, because it takes many to tell 5% from 6%."""

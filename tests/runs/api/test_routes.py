@@ -37,6 +37,7 @@ def api(researcher):
     return Api(researcher)
 
 
+@pytest.mark.slow
 def test_the_schema_is_made_without_a_warning():
     GENERATOR_STATS.reset()
     SchemaGenerator().get_schema(public=True)

@@ -81,6 +81,7 @@ def test_report_names_an_unknown_run():
         printed("report", "latest")
 
 
+@pytest.mark.slow
 def test_play_needs_no_database_and_reads_a_file_saved_on_windows(tmp_path):
     (tmp_path / "calls.json").write_text(json.dumps(CALLS, indent=1), encoding="utf-8-sig", newline="\r\n")
     installation = Installation(tmp_path)

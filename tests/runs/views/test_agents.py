@@ -97,7 +97,7 @@ def test_a_judge_is_scored_on_the_bundled_pairs(researcher_client, model_server)
     agent, pairs = saved_model(model_server), labelled_pairs()
     # Its threads could not see this test's transaction.
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("runs.worker.agent_checks.JUDGE_THREADS", 1)
+        patch.setattr("runs.model_calls.agent_tests.JUDGE_THREADS", 1)
         model_server.respond = lambda _: Reply('{"verdict": "pass"}')
         researcher_client.post(f"/agents/{agent.pk}/test/judge/")
         play_queued()

@@ -14,6 +14,8 @@ from benchmark.library import bundled_suite
 from tests.support.model_server import ModelServer
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 LEASE = 3
 THREADS = 2
 QUICK = {"REHEARSAL_LEASE_SECONDS": str(LEASE), "REHEARSAL_SWEEP_SECONDS": "0.2"}

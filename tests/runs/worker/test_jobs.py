@@ -12,6 +12,8 @@ from scenarios.models import Job
 from tests.released.test_releases import RELEASES, restored
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 LEASE = 2
 QUICK = {"REHEARSAL_LEASE_SECONDS": str(LEASE), "REHEARSAL_SWEEP_SECONDS": "0.2"}
 QUEUE_EVERY_KIND = """

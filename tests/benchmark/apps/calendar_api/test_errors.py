@@ -56,6 +56,7 @@ def value_for(schema, random, name=""):
 
 @settings(max_examples=25, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck))
 @given(st.randoms(use_true_random=True), st.text())
+@pytest.mark.slow
 def test_any_calls_give_results_or_tool_errors_and_leave_a_world_that_loads(random, text):
     times = {"start": "2027-03-01T10:00:00-05:00", "end": "2027-03-01T11:00:00-05:00", "attendees": [{"email": BOB}]}
     series = {"id": "series", "calendar_id": ALICE, "recurrence": ["RRULE:FREQ=DAILY;COUNT=5"], **times}

@@ -4,6 +4,8 @@ from benchmark.apps.calendar_api import sql_database
 from benchmark.simulation import InputError
 from tests.support.calendar import START, TEAM, Office, furnished
 
+pytestmark = pytest.mark.slow
+
 
 def query(sql, office=None, changes=()):
     return (office or furnished()).world.after(changes).open("CalendarApi", now=START).query(sql)

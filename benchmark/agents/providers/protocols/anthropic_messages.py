@@ -1,23 +1,33 @@
 """Anthropic's Messages."""
 
-from dataclasses import replace
+from __future__ import annotations
 
-from benchmark.agents.prompt import Call, Move, News, Prompt, as_text
-from benchmark.agents.providers.config import ModelConfig
+from typing import TYPE_CHECKING
+
+from benchmark.agents.prompt import Call, Move, News, Prompt
 from benchmark.agents.providers.faults import TransportFault
-from benchmark.agents.providers.wire import NO_TEXT, as_native, own_message, read_request, well_formed
+from benchmark.agents.providers.protocols.protocol import ANTHROPIC, Protocol
+from benchmark.agents.providers.protocols.stop_reasons import read_stop
+from benchmark.agents.providers.protocols.wire import (
+    CACHED,
+    NO_TEXT,
+    as_native,
+    billed,
+    own_message,
+    read_request,
+    split_thought,
+    well_formed,
+)
 from benchmark.simulation import Json
 from benchmark.simulation.step import Exchange, Usage
 
-PATH = "/v1/messages"
-STOP = "stop_sequences"
+if TYPE_CHECKING:
+    from benchmark.agents.providers.config import ModelConfig
+
 DEFAULT_MAX_TOKENS = 8192
 
-_CACHED = {"cache_control": {"type": "ephemeral"}}
-_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
 
-
-def request(prompt: Prompt, config: ModelConfig) -> dict[str, Json]:
+def _request(prompt: Prompt, config: ModelConfig) -> dict[str, Json]:
     messages: list[Json] = []
 
     def add(role: str, blocks: list[Json]) -> None:
@@ -33,10 +43,10 @@ def request(prompt: Prompt, config: ModelConfig) -> dict[str, Json]:
             add("assistant", _assistant(message, config))
             add("user", [_result(call) for call in message.calls])
     system = _text(prompt.system)
-    if prompt.tools:
+    if prompt.tools and not config.leaves_out("cache_control"):
         # An agent's next request repeats all of this one, and cached input is much cheaper.
-        system |= _CACHED
-        messages[-1]["content"][-1] = messages[-1]["content"][-1] | _CACHED
+        system |= CACHED
+        messages[-1]["content"][-1] = messages[-1]["content"][-1] | CACHED
     thinking = config.parameters.get("thinking")
     budget = thinking.get("budget_tokens") if isinstance(thinking, dict) else None
     return {
@@ -48,19 +58,22 @@ def request(prompt: Prompt, config: ModelConfig) -> dict[str, Json]:
     }
 
 
-def read(documents: list[Json], config: ModelConfig) -> Exchange:
-    message = documents[0] if "content" in documents[0] else _joined(documents)
-    blocks, stop = message["content"], message.get("stop_reason")
-    requests = [read_request(b["name"], b.get("input"), b.get("id")) for b in blocks if b["type"] == "tool_use"]
-    if stop in _CUT_OFF and blocks and blocks[-1]["type"] == "tool_use" and requests[-1].fault is None:
-        fault = "The reply reached its token limit before this call was complete."
-        requests[-1] = replace(requests[-1], args={}, raw=as_text(requests[-1].args), fault=fault)
-    for block, asked in zip((b for b in blocks if b["type"] == "tool_use"), requests, strict=True):
-        block["input"] = asked.args
-    text, reasoning = ("\n".join(b.get(kind, "") for b in blocks if b["type"] == kind) for kind in ("text", "thinking"))
-    native, usage = as_native(config, blocks, stop), _usage(message.get("usage") or {})
+def _read(message: Json, config: ModelConfig) -> Exchange:
+    blocks, reason = message["content"], message.get("stop_reason")
+    requests = []
+    for block in blocks:
+        if block["type"] == "tool_use":
+            requests.append(read_request(block["name"], block.get("input"), block.get("id")))
+            block["input"] = requests[-1].args
+    said, thinking = ("\n".join(b.get(kind, "") for b in blocks if b["type"] == kind) for kind in ("text", "thinking"))
+    text, thought = split_thought(said)
     return Exchange(
-        tuple(requests), text=text.strip(), reasoning=reasoning, protocol=config.protocol, native=native, usage=usage
+        tuple(requests),
+        text=text,
+        reasoning=thinking or thought,
+        stop=read_stop(reason),
+        native=as_native(config, blocks, reason),
+        usage=_usage(message.get("usage") or {}),
     )
 
 
@@ -92,10 +105,14 @@ def _usage(given: Json) -> Usage | None:
         return None
     cached, written = (int(given.get(f"cache_{kind}_input_tokens") or 0) for kind in ("read", "creation"))
     read = int(given["input_tokens"]) + cached + written
-    return Usage(read, int(given["output_tokens"]), cached=cached, cache_writes=written)
+    reasoning = int((given.get("output_tokens_details") or {}).get("thinking_tokens") or 0)
+    counts = {"cached": cached, "cache_writes": written, "reasoning": reasoning}
+    return Usage(read, int(given["output_tokens"]), **counts, billed=billed(given))
 
 
-def _joined(events: list[Json]) -> Json:
+def _whole(events: list[Json]) -> Json:
+    if "content" in events[0]:
+        return events[0]
     if not any(event["type"] == "message_stop" for event in events):
         raise TransportFault("The stream ended before the reply did")
     message: dict[str, Json] = {}
@@ -116,3 +133,16 @@ def _joined(events: list[Json]) -> Json:
                     name = "input" if key == "partial_json" else key
                     block[name] = (block.get(name) or "") + piece
     return message | {"content": list(blocks.values()), "usage": usage}
+
+
+PROTOCOL = Protocol(
+    "anthropic",
+    "Anthropic Messages",
+    ANTHROPIC,
+    "/v1/messages",
+    _request,
+    _whole,
+    _read,
+    "stop_sequences",
+    cache_write=1.25,
+)

@@ -1,23 +1,35 @@
 """OpenAI's Chat Completions, as OpenAI and compatible servers speak it."""
 
-import re
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from benchmark.agents.prompt import Call, Move, News, Prompt, as_text
-from benchmark.agents.providers.config import ModelConfig
 from benchmark.agents.providers.faults import TransportFault
-from benchmark.agents.providers.wire import NO_TEXT, as_native, own_message, read_request, well_formed
+from benchmark.agents.providers.protocols.protocol import OPENAI, Protocol
+from benchmark.agents.providers.protocols.stop_reasons import read_stop
+from benchmark.agents.providers.protocols.wire import (
+    CACHED,
+    NO_TEXT,
+    as_native,
+    billed,
+    own_message,
+    read_request,
+    split_thought,
+    well_formed,
+)
 from benchmark.simulation import Json
 from benchmark.simulation.step import Exchange, Usage
 
-PATH = "/chat/completions"
-STOP = "stop"
+if TYPE_CHECKING:
+    from benchmark.agents.providers.config import ModelConfig
 
-_THOUGHT = re.compile(r"\s*<think>(.*?)(?:</think>|\Z)", re.S)
 _SENT_WHOLE = ("role", "id", "type", "format", "name")
 """Some servers repeat these in every piece of a stream."""
 
 
 def request(prompt: Prompt, config: ModelConfig) -> dict[str, Json]:
+    """The body for a prompt."""
     messages: list[Json] = [{"role": "system", "content": prompt.system}]
     for message in prompt.messages:
         if not isinstance(message, News):
@@ -28,6 +40,9 @@ def request(prompt: Prompt, config: ModelConfig) -> dict[str, Json]:
             messages[-1]["content"] += f"\n\n{message.text}"
         else:
             messages.append({"role": "user", "content": message.text})
+    if prompt.tools and _caches_on_request(config):
+        for marked in messages[0], messages[-1]:
+            marked["content"] = [{"type": "text", "text": marked["content"], **CACHED}]
     functions = ({"name": t.name, "description": t.description, "parameters": t.schema} for t in prompt.tools)
     return {
         "messages": messages,
@@ -37,20 +52,28 @@ def request(prompt: Prompt, config: ModelConfig) -> dict[str, Json]:
     }
 
 
-def read(documents: list[Json], config: ModelConfig) -> Exchange:
-    is_whole = len(documents) == 1 and "message" in documents[0]["choices"][0]
-    completion = documents[0] if is_whole else _joined(documents)
+def _caches_on_request(config: ModelConfig) -> bool:
+    """OpenRouter, and gateways that name models as it does, cache some models' prompts only up to a mark."""
+    is_routed = "openrouter.ai" in config.url or "anthropic/" in config.model
+    return is_routed and not config.leaves_out("cache_control")
+
+
+def _read(completion: Json, config: ModelConfig) -> Exchange:
     choice = completion["choices"][0]
-    message = choice["message"]
-    if choice.get("finish_reason") == "error":
-        raise TransportFault("The server broke off its reply")
+    message, reason = choice["message"], choice.get("finish_reason")
     text, reasoning = _texts(message)
     requests = tuple(
         read_request(call["function"].get("name"), call["function"].get("arguments"), call.get("id"))
         for call in message.get("tool_calls") or ()
     )
-    native, usage = as_native(config, message, choice.get("finish_reason")), _usage(completion.get("usage") or {})
-    return Exchange(requests, text=text, reasoning=reasoning, protocol=config.protocol, native=native, usage=usage)
+    return Exchange(
+        requests,
+        text=text,
+        reasoning=reasoning,
+        stop="refused" if message.get("refusal") else read_stop(reason),
+        native=as_native(config, message, reason),
+        usage=_usage(completion.get("usage") or {}),
+    )
 
 
 def _assistant(move: Move, config: ModelConfig) -> Json:
@@ -79,9 +102,8 @@ def _texts(message: Json) -> tuple[str, str]:
     reasoning = message.get("reasoning_content") or message.get("reasoning") or ""
     if isinstance(content, list):
         content = "".join(part["text"] for part in content if part.get("type") == "text")
-    if thought := _THOUGHT.match(content):
-        content, reasoning = content[thought.end() :], reasoning or thought[1].strip()
-    return content.strip(), reasoning if isinstance(reasoning, str) else as_text(reasoning)
+    content, thought = split_thought(content)
+    return content, (reasoning if isinstance(reasoning, str) else as_text(reasoning)) or thought
 
 
 def _usage(given: Json) -> Usage | None:
@@ -90,23 +112,28 @@ def _usage(given: Json) -> Usage | None:
     read, inputs = int(given["prompt_tokens"]), given.get("prompt_tokens_details") or {}
     # Some servers count reasoning only in the total.
     written = max(int(given["completion_tokens"]), int(given.get("total_tokens") or 0) - read)
-    reasoning = (given.get("completion_tokens_details") or {}).get("reasoning_tokens")
-    cached, cache_writes = (int(inputs.get(name) or 0) for name in ("cached_tokens", "cache_write_tokens"))
-    return Usage(read, written, cached=cached, cache_writes=cache_writes, reasoning=int(reasoning or 0))
+    reasoning = (given.get("completion_tokens_details") or {}).get("reasoning_tokens") or given.get("reasoning_tokens")
+    cached = inputs.get("cached_tokens") or given.get("prompt_cache_hit_tokens") or given.get("cached_tokens")
+    writes = inputs.get("cache_write_tokens") or given.get("cache_creation_input_tokens")
+    counts = {"cached": int(cached or 0), "cache_writes": int(writes or 0), "reasoning": int(reasoning or 0)}
+    return Usage(read, written, **counts, billed=billed(given))
 
 
-def _joined(chunks: list[Json]) -> Json:
+def _whole(chunks: list[Json]) -> Json:
+    if len(chunks) == 1 and "message" in chunks[0]["choices"][0]:
+        return chunks[0]
+    completion: dict[str, Json] = {}
     message: dict[str, Json] = {}
-    usage = finish_reason = None
+    finish_reason = None
     for chunk in chunks:
-        usage = chunk.get("usage") or usage
+        completion |= {name: value for name, value in chunk.items() if value}
         for choice in chunk.get("choices") or ():
             if not choice.get("index"):
                 _merge(message, choice.get("delta") or {})
                 finish_reason = choice.get("finish_reason") or finish_reason
     if finish_reason is None:
         raise TransportFault("The stream ended before the reply did")
-    return {"choices": [{"message": message, "finish_reason": finish_reason}], "usage": usage}
+    return completion | {"choices": [{"message": message, "finish_reason": finish_reason}]}
 
 
 def _merge(whole: dict[str, Json], piece: dict[str, Json]) -> None:
@@ -138,3 +165,6 @@ def _continues(item: Json, piece: Json) -> bool:
         return False
     agrees = all(not piece.get(key) or item.get(key) in (None, piece[key]) for key in ("id", "type"))
     return agrees and item.get("index") == piece.get("index")
+
+
+PROTOCOL = Protocol("openai", "OpenAI Chat Completions", OPENAI, "/chat/completions", request, _whole, _read, "stop")

@@ -1,16 +1,26 @@
-"""What both protocols need when they read a call or send one back."""
+"""What all protocols need when they read a call or send one back."""
+
+from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 import orjson
 
 from benchmark.agents.prompt import as_text
-from benchmark.agents.providers.config import ModelConfig
 from benchmark.simulation import Json
 from benchmark.simulation.step import Exchange, Request
 
+if TYPE_CHECKING:
+    from benchmark.agents.providers.config import ModelConfig
+
 NO_TEXT = "(no reply)"
 """Stands in the history for an empty reply, which servers refuse to take back."""
+CACHED = {"cache_control": {"type": "ephemeral"}}
+"""Marks the end of what is to be cached."""
+
+_THOUGHT = re.compile(r"\s*<think>(.*?)(?:</think>|\Z)|((?:(?!<think>).)*?)</think>", re.S)
+_TICKS_A_DOLLAR = 1e10
 
 
 def read_request(tool: Json, arguments: Json, call_id: Json = None) -> Request:
@@ -36,14 +46,38 @@ def well_formed(name: str) -> str:
     return re.sub(r"[^a-zA-Z0-9_-]", "_", name[:128]) or "unnamed"
 
 
+def split_thought(text: str) -> tuple[str, str]:
+    """The answer, and the reasoning that a server with no reasoning parser left before it.
+
+    Some chat templates open the tag in the prompt, so that only its end is in the reply.
+    """
+    thought = _THOUGHT.match(text)
+    return (text[thought.end() :].strip(), (thought[1] or thought[2] or "").strip()) if thought else (text.strip(), "")
+
+
+def billed(usage: Json) -> float | None:
+    """The dollars that the server says it charged, in the fields of OpenRouter, Perplexity, DeepInfra or xAI."""
+    cost = usage.get("cost", usage.get("estimated_cost"))
+    if isinstance(cost, dict):
+        cost = cost.get("total_cost")
+    if isinstance(ticks := usage.get("cost_in_usd_ticks"), int):
+        cost = ticks / _TICKS_A_DOLLAR
+    if not isinstance(cost, int | float) or cost < 0:
+        return None
+    # With the user's own key at the provider, OpenRouter's figure is its fee alone.
+    upstream = usage.get("is_byok") and (usage.get("cost_details") or {}).get("upstream_inference_cost")
+    return float(cost + (upstream or 0))
+
+
 def as_native(config: ModelConfig, message: Json, stop: Json) -> Json:
+    """What `Exchange.native` keeps of a reply."""
     return {"model": config.model, "scaffold": config.scaffold, "message": message, "stop": stop}
 
 
 def own_message(exchange: Exchange, config: ModelConfig) -> Json:
     """The reply as the server worded it, if this very model gave it. Another's signatures would be refused."""
     native = exchange.native
-    if exchange.protocol != config.protocol or not isinstance(native, dict):
+    if exchange.protocol != config.wire.name or not isinstance(native, dict):
         return None
     return (
         native["message"] if (native.get("model"), native.get("scaffold")) == (config.model, config.scaffold) else None
