@@ -22,7 +22,7 @@ from accounts.models import User
 from benchmark.formats.containers import DOCUMENT_SUFFIXES
 from benchmark.simulation import InputError, Json
 from benchmark.site.broker import wake_workers
-from benchmark.site.interruptions import OUTAGE, Interrupted, LeaseLost, stopping
+from benchmark.site.interruptions import OUTAGE, Interrupted, JobFailed, LeaseLost, stopping
 from benchmark.site.leases import MOST_LAPSES, expiry
 from scenarios.models import Job, JobFile
 from scenarios.models.fields import storable
@@ -136,7 +136,7 @@ def run(job_id: int, lease: UUID, observer: Observer | None = None) -> None:
         return
     except OUTAGE:
         raise
-    except InputError as error:
+    except (InputError, JobFailed) as error:
         outcome = {"state": State.FAILED, "fault": storable(str(error))}
     except Exception:
         logger.exception("The job %s failed", job)

@@ -45,6 +45,17 @@ addEventListener("pageshow", () => {
 
 document.addEventListener("focusin", ({ target }) => closeMenus(target));
 
+// A button that is replaced between being pressed and being let go gets no click, so a live page skips that refresh.
+let isPressing = false;
+for (const type of ["pointerdown", "keydown", "pointerup", "pointercancel", "keyup", "blur"]) {
+  addEventListener(type, () => (isPressing = type.endsWith("down")), type !== "blur");
+}
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const isPoll = detail.requestConfig.elt.matches("[hx-trigger^=every]");
+  if (isPoll && (isPressing || detail.target.querySelector("details.menu[open], form[aria-busy]"))) detail.shouldSwap = false;
+});
+
 document.addEventListener("htmx:sendError", () => showProblem("The server cannot be reached. Is it still running?"));
 
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.access import public
 from benchmark.site.broker import redis_fault
+from benchmark.site.disk import disk_fault
 
 logger = logging.getLogger(__name__)
 
@@ -17,7 +18,7 @@ logger = logging.getLogger(__name__)
 @require_safe
 def health(request: HttpRequest) -> JsonResponse:
     """For a load balancer. Anyone may ask, so the reason for a failure goes only to the log."""
-    parts = {"database": _database_answers()}
+    parts = {"database": _database_answers(), "disk": _disk_has_room()}
     if settings.REDIS_URL:
         parts["redis"] = _redis_answers()
     return JsonResponse(parts, status=200 if all(parts.values()) else 503)
@@ -31,6 +32,12 @@ def _database_answers() -> bool:
         logger.error("The database does not answer: %s", error)
         return False
     return True
+
+
+def _disk_has_room() -> bool:
+    if fault := disk_fault():
+        logger.error(fault)
+    return not fault
 
 
 def _redis_answers() -> bool:

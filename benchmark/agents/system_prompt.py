@@ -10,6 +10,9 @@ from benchmark.episode import Episode
 from benchmark.episode.app_agents import FINAL_ANSWER
 from benchmark.scenario import Scenario
 
+LONGEST_PROMPT = 200_000
+"""Characters in an agent's own system prompt, and in its instructions."""
+
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 _AGENT = """\
@@ -41,7 +44,7 @@ you. Text with no tool call counts as that answer."""
 class AgentPrompt:
     """What an agent changes of the system prompt.
 
-    system_prompt: takes the place of the built-in text. The date, the user and the scenario's instructions still follow.
+    system_prompt: replaces the built-in text. The date, the user and the scenario's instructions still follow.
     instructions:  are added to that text.
     """
 

@@ -38,10 +38,14 @@ _CALLS = TypeAdapter(list[Call])
 
 @dataclass(frozen=True)
 class Played:
-    """`trajectory` has every step. The verdict counts only the calls, from 1, as `to_dict` does."""
+    """`trajectory` has every step. The verdict counts only the calls, from 1, as `to_dict` does.
+
+    If a model's provider failed, there is no verdict, and `error` says why.
+    """
 
     trajectory: list[Step]
-    verdict: Verdict
+    verdict: Verdict | None
+    error: str | None = None
 
     def to_dict(self) -> dict[str, Json]:
         calls = [step for step in self.trajectory if step.is_call]
@@ -57,6 +61,8 @@ class Played:
             }
             for number, s in enumerate(calls, 1)
         ]
+        if self.verdict is None:
+            return {"steps": steps, "verdict": None, "error": self.error}
         return {"steps": steps, "verdict": self.verdict.to_dict()}
 
 
@@ -78,6 +84,11 @@ def play(
     make_calls(episode, read_calls(calls))
     episode.advance(scenario.document.duration)
     episode.stop()
+    return graded(episode)
+
+
+def graded(episode: Episode) -> Played:
+    """An episode that has ended, with its verdict."""
     # An event goes by the number of the call that it comes before.
     calls_before = list(accumulate((step.is_call for step in episode.steps), initial=0))
     return Played(episode.steps, verdict_of(episode, lambda step: calls_before[step.number] + 1))

@@ -34,7 +34,7 @@ def portable(schema: Schema) -> Schema:
         if isinstance(choices := node.get("anyOf", node.get("oneOf")), list):
             plain["anyOf"] = [convert(choice, depth + 1) for choice in choices]
         elif isinstance(types := plain.get("type"), list):
-            described = {key: plain.pop(key) for key in ("description", "default") if key in plain}
+            described: Schema = {key: plain.pop(key) for key in ("description", "default") if key in plain}
             plain = {"anyOf": [{"type": t} if t == "null" else plain | {"type": t} for t in types], **described}
         if isinstance(parts := node.get("allOf"), list) and len(parts) == 1:
             plain = convert(parts[0], depth + 1) | plain

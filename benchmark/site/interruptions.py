@@ -15,6 +15,10 @@ class Interrupted(BaseException):
     """Not an Exception, because the grader takes any of those for a failure of the judge."""
 
 
+class JobFailed(BaseException):
+    """Ends a job with this message. It is no Exception, so that grading does not take it for a judge's fault."""
+
+
 class LeaseLost(Interrupted):
     """The work now belongs to another worker, or to none."""
 

@@ -27,6 +27,7 @@ JOB_HANDLERS = {
     "traces": "runs.exchange.jobs.traces_job",
     "trials": "runs.authoring.trials.trials_job",
     "regrade": "runs.episodes.regrades.regrade_job",
+    "reprice": "runs.lifecycle.repricing.reprice_job",
     "endpoint_test": "runs.model_calls.agent_tests.endpoint_test_job",
     "judge_test": "runs.model_calls.agent_tests.judge_test_job",
 }

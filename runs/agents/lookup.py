@@ -1,16 +1,21 @@
 """Agents by the names that people type. Each raises InputError for one that is unknown."""
 
 import os
+from dataclasses import asdict
 from itertools import count
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from benchmark.agents.providers.protocols import PROTOCOLS
+from benchmark.formats.agent_file import MODEL_NAMES, AgentFile
 from benchmark.simulation import InputError
 from runs.agents.built_in import add_built_in_agents
 from runs.agents.roles import role_ids
 from runs.models import Agent, Endpoint, Run
+from runs.models.agents import PRICES
 from scenarios.models.fields import storable
 
 COMMAND_LINE = "(command line)"
@@ -23,38 +28,52 @@ def find_agent(name: str) -> Agent:
     agent = Agent.objects.current().filter(name=storable(name)).first()
     if agent is None:
         known = ", ".join(Agent.objects.playable().values_list("name", flat=True)[:20])
-        raise InputError(f"there is no agent called {name!r}. Name one of {known}; or openai:MODEL or anthropic:MODEL")
+        raise InputError(f"there is no agent called {name!r}. Name one of {known}; {MODEL_NAMES}; or an agent file")
     return agent
-
-
-def names_a_model(name: str) -> bool:
-    protocol, colon, _ = name.partition(":")
-    return bool(colon) and protocol in Endpoint.Protocol.values
 
 
 @transaction.atomic
-def agent_for_model(name: str, base_url: str, scaffold: str, **limits: object) -> Agent:
-    """Saves `openai:MODEL` or `anthropic:MODEL` as an agent, for whoever has a shell on this installation.
+def saved_agent(described: AgentFile, base_url: str = "", scaffold: str | None = None, **limits: object) -> Agent:
+    """Saves an agent file or `PROTOCOL:MODEL` as an agent, for whoever has a shell on this installation.
 
-    The key in this process's environment is saved too, encrypted, because the worker may have been started without it.
+    A file's agent goes by its name, and gets a new revision when the file changes what it does. The key in this
+    process's environment is saved too, encrypted, because the worker may have been started without it.
     """
-    protocol, _, model = name.partition(":")
-    base_url = (base_url or os.environ.get(f"{protocol.upper()}_BASE_URL", "")).strip().rstrip("/")
-    if not model.strip():
-        raise InputError(f"name a model after {name!r}")
+    config = described.config(base_url, scaffold)
     try:
-        endpoint = _endpoint(protocol, base_url, limits)
-        behaviour = {"endpoint": endpoint, "model": model.strip(), "scaffold": scaffold}
-        for agent in Agent.objects.current().filter(**behaviour):
-            if not agent.options:
-                return agent
-        label = name if scaffold == Agent.Scaffold.NATIVE else f"{name} ({scaffold})"
-        agent = Agent(name=_unused(Agent, label), provider="" if base_url else protocol, **behaviour)
+        behaviour = {
+            "endpoint": _endpoint(config.protocol, config.base_url, limits),
+            "model": config.model,
+            "scaffold": config.scaffold,
+            "options": described.options or {},
+            **asdict(described.prompt),
+        }
+        agent = _called(described.name) if described.name else _behaving_so(behaviour, described.model)
+        for field, value in behaviour.items():
+            setattr(agent, field, value)
+        for name, field in PRICES.items() if described.prices else ():
+            setattr(agent, field, getattr(described.prices, name))
+        if agent.pk is None and config.is_vendor:
+            agent.provider = config.wire.vendor.name
         agent.full_clean()
     except ValidationError as error:
         raise InputError(" ".join(error.messages)) from None
-    agent.save()
+    agent.save_edit() if agent.pk else agent.save()
     return agent
+
+
+def _called(name: str) -> Agent:
+    add_built_in_agents()
+    agent = Agent.objects.current().filter(name=storable(name)).first() or Agent(name=storable(name))
+    if agent.kind != Agent.Kind.MODEL:
+        raise InputError(f"name: {agent.label} has that name already")
+    return agent
+
+
+def _behaving_so(behaviour: dict[str, Any], name: str) -> Agent:
+    alike = Agent.objects.current().filter(**{field: value for field, value in behaviour.items() if field != "options"})
+    label = name if behaviour["scaffold"] == Agent.Scaffold.NATIVE else f"{name} ({behaviour['scaffold']})"
+    return next((agent for agent in alike if not agent.options), None) or Agent(name=_unused(Agent, label))
 
 
 def _endpoint(protocol: str, base_url: str, limits: dict[str, object]) -> Endpoint:
@@ -88,7 +107,7 @@ def _save_with_key(endpoint: Endpoint) -> None:
 
 
 def _key_variable(protocol: str) -> str:
-    return f"{protocol.upper()}_API_KEY"
+    return PROTOCOLS[protocol].vendor.key_variable
 
 
 def _unused(model: type[Agent] | type[Endpoint], name: str) -> str:

@@ -1,19 +1,19 @@
 """A saved agent as the library's providers take it."""
 
 from benchmark.agents import ModelConfig, Prices, Usage
+from benchmark.agents.providers.config import request_settings
 from benchmark.agents.providers.prices import cost_of
-from benchmark.simulation import Json
+from benchmark.simulation.plain import digest
 from runs.models import Agent
+from runs.models.agents import PRICES
 
-# These two have other names in some protocols, so the library has to know them for what they are.
-_NAMED = ("temperature", "max_tokens")
 _SHORT_REQUEST = 1000
 
 
 def config_of(agent: Agent) -> ModelConfig:
     endpoint = agent.endpoint
     assert endpoint is not None
-    prices = {"input": agent.input_price, "output": agent.output_price, "cached": agent.cached_price}
+    prices = {name: getattr(agent, field) for name, field in PRICES.items()}
     return ModelConfig.from_json(
         {
             **{name: getattr(endpoint, name) for name in ("protocol", "base_url", "timeout", "stream")},
@@ -25,9 +25,10 @@ def config_of(agent: Agent) -> ModelConfig:
     )
 
 
-def request_settings(options: dict[str, Json]) -> dict[str, Json]:
-    named = {name: options[name] for name in _NAMED if options.get(name) is not None}
-    return {**named, "parameters": {name: value for name, value in options.items() if name not in named}}
+def fingerprint(agent: Agent) -> str:
+    """It changes with anything that a test of the agent depends on."""
+    assert agent.endpoint is not None
+    return digest([agent.model, agent.scaffold, agent.options, *agent.endpoint.connection])
 
 
 def prices_of(agent: Agent) -> Prices | None:

@@ -8,9 +8,11 @@ from django.forms import model_to_dict
 from rest_framework import mixins, serializers
 
 from accounts.access import signed_in_user
+from benchmark.agents.system_prompt import LONGEST_PROMPT
 from runs.api.base import NumberField, OptionalText, checked
 from runs.forms.agents import AgentForm
 from runs.forms.filters import AgentFilter
+from runs.lifecycle.repricing import apply_prices
 from runs.models import Agent, Endpoint
 from scenarios.api.base import AuthorField, ObjectField, Routes, TextField, refuse_unknown_fields
 
@@ -31,7 +33,9 @@ class AgentSerializer(serializers.ModelSerializer[Agent]):
         "name", queryset=Endpoint.objects.all(), required=False, allow_null=True, help_text="An endpoint's name."
     )
     options = ObjectField(required=False, help_text="Added to every request, such as `temperature`.")
-    input_price, output_price, cached_price = _price(), _price(), _price()
+    system_prompt = OptionalText(max_length=LONGEST_PROMPT, help_text="Replaces the built-in prompt.")
+    instructions = OptionalText(max_length=LONGEST_PROMPT, help_text="Are added to the prompt.")
+    input_price, output_price, cached_price, cache_write_price = _price(), _price(), _price(), _price()
     tags = serializers.ListField(child=TextField(max_length=100), required=False)
     author = AuthorField()
 
@@ -50,6 +54,7 @@ class AgentSerializer(serializers.ModelSerializer[Agent]):
         if not instance.is_current:
             raise serializers.ValidationError("Only an agent's current revision can be changed.")
         self._filled(instance, validated_data).save_edit()
+        apply_prices(instance, signed_in_user(self.context["request"]))
         return instance
 
     def _filled(self, agent: Agent, changes: dict[str, Any]) -> Agent:

@@ -92,7 +92,8 @@ def _preview(regrade: Regrade, episode_id: int) -> None:
     episode = StoredEpisode.objects.with_names().get(pk=episode_id)
     current, steps = episode.verdicts.defer("body").get(is_current=True), episode.load_steps()
     judging = current.judge if regrade.keeps_judge else regrade.judge
-    judge, played = judge_of(judging, on_cost=partial(_charge, regrade)), load_scenario(episode.version)
+    judge = judge_of(judging, on_cost=partial(_charge, regrade), is_for_a_job=True)
+    played = load_scenario(episode.version)
     version, needs_rerun = _version_asked_for(regrade, episode, current.version), ""
     if version not in (episode.version, current.version) and (
         parts := what_needs_a_rerun(episode, steps, played, load_scenario(version), judge)

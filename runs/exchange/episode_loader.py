@@ -48,4 +48,5 @@ def _recorded(episode: StoredEpisode, steps: list[StoredStep], verdict: StoredVe
         repeat=episode.repeat,
         origin=episode.origin,
         error=episode.error,
+        prompt=agent.prompt,
     )

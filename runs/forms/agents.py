@@ -5,13 +5,14 @@ from typing import Any
 from django import forms
 
 from benchmark.agents import ModelConfig
+from benchmark.agents.providers.config import request_settings
 from benchmark.simulation import InputError, Json
 from runs.agents.built_in import RESERVED_NAMES
-from runs.agents.model_config import request_settings
 from runs.models import Agent
+from runs.models.agents import PRICES
 
 LONGEST_OPTIONS = 20_000
-MODEL_FIELDS = ("endpoint", "model", "scaffold", "options", "input_price", "output_price", "cached_price")
+MODEL_FIELDS = ("endpoint", "model", "scaffold", "system_prompt", "instructions", "options", *PRICES.values())
 
 
 class OptionsField(forms.JSONField):
@@ -48,13 +49,17 @@ class AgentForm(forms.ModelForm[Agent]):
             "input_price": "Input",
             "output_price": "Output",
             "cached_price": "Cached input",
+            "cache_write_price": "Cache write",
             "archived": "Archived: keep its results, but do not offer it for new runs",
         }
         help_texts = {
             "name": "As leaderboards show it. Left empty, the model id.",
             "model": "As the endpoint knows it.",
             "scaffold": "ReAct is for models that cannot call tools.",
+            "system_prompt": "Replaces the built-in prompt. The date and the scenario's instructions follow it.",
+            "instructions": "Are added to the prompt, whether it is the built-in one or yours.",
         }
+        widgets = {name: forms.Textarea({"rows": 4}) for name in ("system_prompt", "instructions")}
 
     def __init__(self, data: Any, instance: Agent, *, may_add_endpoint: bool = False) -> None:
         super().__init__(data, instance=instance, initial={"tag_list": ", ".join(instance.tags)})
@@ -74,6 +79,9 @@ class AgentForm(forms.ModelForm[Agent]):
     def clean(self) -> None:
         super().clean()
         given = self.cleaned_data
+        for name in given.keys() & {"system_prompt", "instructions"}:
+            # Browsers send CRLF, which would make saving an unchanged form a new revision.
+            given[name] = given[name].replace("\r\n", "\n")
         self.instance.tags = [tag.strip() for tag in given.get("tag_list", "").split(",") if tag.strip()]
         if "name" in given:
             name = given["name"] = given["name"] or given.get("model", "")
@@ -82,5 +90,5 @@ class AgentForm(forms.ModelForm[Agent]):
                 self.add_error("name", f"There is an agent called {name} already.")
         if "input_price" in given and "output_price" in given:
             prices = given["input_price"], given["output_price"]
-            if None in prices and (prices != (None, None) or given.get("cached_price") is not None):
+            if None in prices and any(given.get(name) is not None for name in PRICES.values()):
                 self.add_error("output_price", "Give both the input and the output price, or neither.")

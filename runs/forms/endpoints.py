@@ -1,13 +1,16 @@
 """An endpoint's form. A key goes in, and never comes out."""
 
+from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.core.validators import RegexValidator
 
+from accounts.encryption import KeyUnavailable, decrypt, encrypt
 from runs.models import Endpoint
 
 KEY_RULE = RegexValidator(r"\A[!-~]+\Z", "A key has no spaces, and only ASCII characters. Copy it again.")
+KEY_KEPT_FOR = timedelta(hours=1)
 
 
 class EndpointForm(forms.ModelForm[Endpoint]):
@@ -19,6 +22,8 @@ class EndpointForm(forms.ModelForm[Endpoint]):
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
         help_text="Stored encrypted, and never shown again. A local server may need none.",
     )
+    pasted_key = forms.CharField(required=False, widget=forms.HiddenInput)
+    """A key that was pasted into a form that then had a fault, encrypted, since a page never holds one."""
     remove_key = forms.BooleanField(label="Remove the saved key", required=False)
 
     class Meta:
@@ -36,7 +41,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
             "stream": "Stream replies",
         }
         help_texts = {
-            "protocol": "OpenAI's also reaches vLLM, Ollama, llama.cpp, OpenRouter and Gemini.",
+            "protocol": "Chat Completions also reaches vLLM, Ollama, llama.cpp, OpenRouter and Gemini.",
             "base_url": "Such as http://127.0.0.1:8080/v1. Leave it empty for OpenAI or Anthropic themselves.",
             "key_variable": "In the workers' environment. Its name must end in _API_KEY.",
             "concurrency": "On all workers together. What a server queues counts as thinking time.",
@@ -56,7 +61,7 @@ class EndpointForm(forms.ModelForm[Endpoint]):
 
     def clean(self) -> None:
         super().clean()
-        key, variable = self.cleaned_data.get("key"), self.cleaned_data.get("key_variable")
+        key, variable = self._given_key(), self.cleaned_data.get("key_variable")
         if key and variable and "key_variable" in self.changed_data:
             self.add_error("key_variable", "Paste a key or name a variable, not both.")
         elif key:
@@ -64,3 +69,16 @@ class EndpointForm(forms.ModelForm[Endpoint]):
             self.instance.set_key(key)
         elif self.cleaned_data.get("remove_key") or (variable and "key_variable" in self.changed_data):
             self.instance.set_key("")
+
+    def _given_key(self) -> str:
+        """The one that was just pasted, or else the one that was pasted before the form came back with a fault."""
+        key, kept = self.cleaned_data.get("key", ""), self.cleaned_data.get("pasted_key", "")
+        if kept and not key and not (self.cleaned_data.get("key_variable") and "key_variable" in self.changed_data):
+            try:
+                key = decrypt(kept, KEY_KEPT_FOR)
+            except KeyUnavailable:
+                self.add_error("key", "Paste the key again. It is kept for only an hour.")
+        self.data = {**dict(self.data.items()), self.add_prefix("pasted_key"): encrypt(key)}
+        if key:
+            self["key"].help_text = "The key that you pasted is kept. Leave this empty to use it."
+        return str(key)

@@ -1,8 +1,10 @@
 """`{base}/mcp`, where OpenEnv's JSON-RPC and standard MCP share one address."""
 
+from base64 import b64encode
 from functools import partial
 
 import orjson
+from starlette.datastructures import Headers
 from starlette.responses import Response
 
 from benchmark.simulation import Json
@@ -22,6 +24,7 @@ from runs.gateway.standard_mcp import (
 from runs.models import GatewaySession
 
 EVENT_STREAM = "text/event-stream"
+HEADER_MISMATCH = -32020
 _MCP_ONLY = ("initialize", "server/discover", "ping")
 
 
@@ -46,12 +49,26 @@ def post(visit: GatewayRequest) -> Response:
         data = {"supported": VERSIONS, "requested": str(version)[:100]}
         return json_response(rpc.failure(reply["id"], UNSUPPORTED_VERSION, "Unsupported version.", data=data), 400)
     is_stateless = method == "server/discover" or (version == STATELESS_VERSION and method != "initialize")
+    if version == STATELESS_VERSION and is_stateless and (header := _mismatched_header(headers, method, params)):
+        reply = rpc.answer(message, lambda *_: None)
+        problem = f"The header {header} is missing, or differs from the body."
+        return json_response(rpc.failure(reply["id"], HEADER_MISMATCH, problem), 400)
     return _mcp(visit, message, method, is_stateless=is_stateless)
 
 
 def delete(visit: GatewayRequest) -> Response:
     visit.named_session().close()
     return Response(status_code=204)
+
+
+def _mismatched_header(headers: Headers, method: str, params: Json) -> str | None:
+    """A proxy routes by these headers, so they have to say what the body does."""
+    expected = {"Mcp-Method": method} | ({"Mcp-Name": _text(params, "name")} if method == "tools/call" else {})
+    for name, value in expected.items():
+        encoded = f"=?base64?{b64encode(value.encode()).decode()}?="
+        if value and headers.getlist(name) not in ([value], [encoded]):
+            return name
+    return None
 
 
 def _openenv(visit: GatewayRequest, method: str, params: dict[str, Json]) -> Json:

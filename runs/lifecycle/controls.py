@@ -1,13 +1,13 @@
 """Pausing, resuming and cancelling a run, and retrying its errors. Each says whether it changed anything."""
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from benchmark.simulation import InputError
 from benchmark.site.leases import expiry
 from runs.agents.roles import ROLES, ModelRoles
-from runs.lifecycle.launch import check_cost_cap
+from runs.lifecycle.launch import Plan, check_cost_cap
 from runs.lifecycle.queue import wake_workers
 from runs.lifecycle.recording import note_change
 from runs.models import Agent, GatewayUrl, Run, StoredEpisode
@@ -27,10 +27,10 @@ _SLOT = (
 )
 
 
-def pause(run_id: int, reason: str) -> bool:
-    """Episodes stop before their next model call. Of several reasons, the first stands."""
+def pause(run_id: int, reason: str, link: str = "") -> bool:
+    """Episodes stop before their next model call. Of several reasons, the first stands. `link` is where it is fixed."""
     running = Run.objects.filter(pk=run_id, state=Run.State.RUNNING)
-    return bool(running.update(state=Run.State.PAUSED, pause_reason=storable(reason)))
+    return bool(running.update(state=Run.State.PAUSED, pause_reason=storable(reason), pause_link=link))
 
 
 def cancel(run: Run) -> bool:
@@ -51,6 +51,8 @@ def resume(run: Run) -> bool:
     if run.state not in (Run.State.PAUSED, Run.State.CANCELLED):
         return False
     _check_playable(run)
+    if run.state == Run.State.PAUSED and run.pause_link:
+        _take_corrections(run)
     cancelled = run.episodes.filter(state=State.CANCELLED)
     cancelled.exclude(lease=None).update(state=State.RUNNING, lease_expires_at=expiry())
     cancelled.update(state=State.QUEUED)
@@ -70,10 +72,12 @@ def set_cost_cap(run: Run, dollars: float | None) -> None:
 @transaction.atomic
 def retry_errors(run: Run) -> int:
     """A new attempt, from the start, for each errored episode. A failed or imported one is never played again."""
-    errored = list(run.episodes.counted().filter(state=State.ERRORED).exclude(origin="imported").select_for_update())
-    if not errored:
+    errors = run.episodes.counted().filter(state=State.ERRORED).exclude(origin="imported")
+    if not errors.exists():
         return 0
     _check_playable(run)
+    _take_corrections(run)
+    errored = list(errors.select_for_update())
     # In a cancelled run they wait with the rest until it is resumed.
     is_cancelled = Run.objects.filter(pk=run.pk, state=Run.State.CANCELLED).exists()
     for start in range(0, len(errored), 500):
@@ -108,7 +112,41 @@ def _check_playable(run: Run) -> None:
         raise InputError(f"nothing can play run {run.pk}, because {reason}")
 
 
+def outdated_agents(run: Run) -> list[Agent]:
+    """The run's models that have been edited since and have answered in it, so that it keeps them as they were."""
+    return [agent for agent in _edited(run) if _has_answered(run, agent)]
+
+
+def _edited(run: Run) -> set[Agent]:
+    return {agent for agent in (*run.agents.all(), *ModelRoles.of(run).values()) if not agent.is_current}
+
+
+def _has_answered(run: Run, agent: Agent) -> bool:
+    played = run.episodes.filter(Q(state=State.FINISHED) | Q(steps__actor="agent"), agent=agent)
+    return run.called_models.filter(agent=agent, calls__gt=0).exists() or played.exists()
+
+
+def _take_corrections(run: Run) -> None:
+    """A model that never answered in this run gives way to its current revision, since that is what was meant."""
+    for old in _edited(run):
+        new = Agent.objects.current().get(name=old.name)
+        if _has_answered(run, old) or run.agents.filter(pk=new.pk).exists():
+            continue
+        if run.agents.filter(pk=old.pk).exists():
+            run.agents.remove(old)
+            run.agents.add(new)
+            run.episodes.filter(agent=old).update(agent=new)
+        for role in (role for role, agent in ModelRoles.of(run).items() if agent == old):
+            setattr(run, role.name, new)
+            run.episodes.filter(**{role.name: old}).exclude(state=State.FINISHED).update(**{role.name: new})
+        run.called_models.filter(agent=old).delete()
+        run.models_used = Plan.of(run).described()
+        run.save(update_fields=["models_used", *(role.name for role in ROLES)])
+
+
 def _reopen(run: Run, *states: str) -> None:
-    Run.objects.filter(pk=run.pk, state__in=states).update(state=Run.State.RUNNING, pause_reason="", finished_at=None)
+    run.called_models.update(fault="", busy_since=None, held_until=None, at_once=None)
+    stopped = Run.objects.filter(pk=run.pk, state__in=states)
+    stopped.update(state=Run.State.RUNNING, pause_reason="", pause_link="", finished_at=None)
     note_change(run.pk)
     wake_workers()

@@ -78,6 +78,10 @@ class Plan:
         others = [(role.title, agent) for role, agent in self.models_used.items()]
         return [*(("agent", agent) for agent in self.agents), *others]
 
+    def described(self) -> list[dict[str, Json]]:
+        """For `Run.models_used`."""
+        return [_described(role, agent) for role, agent in self.participants()]
+
     def check(self, kinds: Sequence[str] = Agent.PLAYED_BY_WORKERS) -> None:
         """Raises InputError. `kinds` are those of agent that may play."""
         if not self.agents:
@@ -132,7 +136,7 @@ def plan_run(plan: Plan, author: User | None = None, origin: str = StoredEpisode
         seed=plan.seed,
         settings=plan.settings.model_dump(mode="json"),
         **plan.models_used.fields,
-        models_used=[_described(role, agent) for role, agent in plan.participants()],
+        models_used=plan.described(),
         product_version=version("rehearsal"),
         cost_cap=plan.cost_cap,
         author=author,
@@ -166,6 +170,8 @@ def _episodes(plan: Plan, run: Run, origin: str) -> Iterator[StoredEpisode]:
 def _described(role: str, agent: Agent) -> dict[str, Json]:
     described: dict[str, Json] = {"role": role, "agent": agent.name, "revision": agent.revision, "kind": agent.kind}
     if endpoint := agent.endpoint:
-        described |= {name: getattr(agent, name) for name in ("model", "scaffold", "options")}
+        described |= {
+            name: getattr(agent, name) for name in ("model", "scaffold", "options", "system_prompt", "instructions")
+        }
         described |= {name: getattr(endpoint, name) for name in ("protocol", "base_url", "stream", "timeout")}
     return described

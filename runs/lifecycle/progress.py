@@ -12,9 +12,11 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from benchmark.simulation import Json
+from benchmark.site.disk import disk_fault
 from runs.agents.roles import role_ids
 from runs.lifecycle.claims import episodes_on_endpoints
-from runs.models import Agent, Endpoint, Run, StoredEpisode, StoredTallies, Worker
+from runs.lifecycle.model_usage import ModelUsage, notices_of, usage_of
+from runs.models import Agent, Endpoint, Run, RunModel, StoredEpisode, StoredTallies, Worker
 from runs.models.episodes import STATUS_OF_OUTCOME, STATUSES
 from runs.models.tallies import release
 
@@ -114,6 +116,8 @@ class Progress:
             return [self.run.pause_reason]
         if self.run.state != Run.State.RUNNING:
             return []
+        if fault := disk_fault():
+            return [fault]
         waiting = [(agent, tally) for agent, tally in self.by_agent if tally.left]
         reasons = [f"{agent} plays from outside." for agent, _ in waiting if agent.kind not in Agent.PLAYED_BY_WORKERS]
         if len(reasons) == len(waiting):
@@ -121,10 +125,14 @@ class Progress:
         threads = sum(Worker.objects.alive().values_list("threads", flat=True))
         if not threads:
             return [NO_WORKER]
+        troubled = [called for called in self._called if called.fault]
+        reasons += map(_why_retried, troubled)
         playing = episodes_on_endpoints()
         queued_for = {agent.endpoint_id for agent, tally in waiting if tally.counts["queued"]}
         used = Q(agents__in=[*(agent.pk for agent, _ in waiting), *role_ids(self.run).values()])
         for endpoint in Endpoint.objects.filter(used).distinct().annotate(now=Now()):
+            if any(called.agent.endpoint_id == endpoint.pk for called in troubled):
+                continue
             if endpoint.next_call_at and (pause := (endpoint.next_call_at - endpoint.now).total_seconds()) > 0:
                 reasons.append(f"Calls to {endpoint} are held back by a rate limit. The next is in {ceil(pause)} s.")
             elif endpoint.pk in queued_for and playing.get(endpoint.pk, 0) >= endpoint.concurrency:
@@ -132,6 +140,20 @@ class Progress:
         if not reasons and queued_for and sum(playing.values()) >= threads:
             reasons.append(f"All {threads} worker threads are busy. Another worker would help.")
         return reasons
+
+    @cached_property
+    def _called(self) -> list[RunModel]:
+        return list(self.run.called_models.select_related("agent__endpoint").order_by("pk"))
+
+    @cached_property
+    def usage(self) -> list[ModelUsage]:
+        """The tokens and the cost of each model."""
+        return usage_of(self.run, self._called)
+
+    @cached_property
+    def notices(self) -> list[str]:
+        """What was adapted to the servers, and what they seem to get wrong."""
+        return [notice for called in self._called for notice in notices_of(called)]
 
     @cached_property
     def errors(self) -> list[dict[str, Json]]:
@@ -158,4 +180,16 @@ class Progress:
             "unpriced_calls": run.unpriced_calls,
             "waiting": self.waiting,
             "errors": self.errors,
+            "usage": [usage.to_dict() for usage in self.usage],
+            "notices": self.notices,
+            "pause_link": run.pause_link if run.state == Run.State.PAUSED and run.pause_link else None,
         }
+
+
+def _why_retried(called: RunModel) -> str:
+    endpoint, fault = called.agent.endpoint, called.fault.rstrip(".")
+    if called.busy_since is None:
+        return f"Calls to {endpoint} fail, and are being tried again. {fault}."
+    pause = ceil((called.held_until - timezone.now()).total_seconds()) if called.held_until else 0
+    soon = f" The next is in {pause} s." if pause > 0 else ""
+    return f"Calls to {endpoint} are held back by a rate limit or a busy server ({fault}).{soon}"

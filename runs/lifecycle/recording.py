@@ -1,6 +1,7 @@
 """Stores episodes, steps and verdicts. Nothing else writes the summary on an episode's row."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from django.db import connection, transaction
@@ -10,7 +11,7 @@ from accounts.models import User
 from benchmark.episode import Settings
 from benchmark.grading import Verdict
 from benchmark.grading.verdict import Owner
-from benchmark.simulation.step import Step
+from benchmark.simulation.step import Exchange, Step
 from runs.db.sql import execute, insert, update
 from runs.models import Agent, StoredEpisode, StoredStep, StoredVerdict
 from runs.models.episodes import TOOL_ERROR_COLUMNS
@@ -105,6 +106,13 @@ def note_change(run_id: int | None) -> None:
     execute(_FINISH_IF_ALL_ENDED, connection.ops.adapt_datetimefield_value(timezone.now()), run_id, run_id)
 
 
+def own_total(episode: StoredEpisode, steps: Sequence[Step], of: Callable[[Exchange], float | None]) -> float | None:
+    """A figure added up over the agent's own replies. It is unknown if any of them lacks it."""
+    values = [of(step.exchange) for step in steps if step.exchange and step.actor != "app_agent"]
+    is_known = episode.agent.is_baseline or (values and None not in values)
+    return sum(value or 0 for value in values) if is_known else None
+
+
 def _take_verdict(
     episode: StoredEpisode,
     verdict: Verdict,
@@ -147,14 +155,7 @@ def _take_verdict(
 
 
 def _ended(episode: StoredEpisode, state: str, steps: Sequence[Step]) -> dict[str, Any]:
-    exchanges = [step.exchange for step in steps if step.exchange and step.actor != "app_agent"]
-
-    def total(values: Iterable[float | None]) -> float | None:
-        listed = list(values)
-        if episode.agent.is_baseline:
-            return sum(value or 0 for value in listed)
-        return sum(value or 0 for value in listed) if listed and None not in listed else None
-
+    total = partial(own_total, episode, steps)
     return {
         "state": state,
         "lease": None,
@@ -163,10 +164,10 @@ def _ended(episode: StoredEpisode, state: str, steps: Sequence[Step]) -> dict[st
         "finished_at": timezone.now(),
         "ending": (steps[-1].ending or "") if steps else "",
         "calls": sum(step.actor == "agent" for step in steps),
-        "input_tokens": total(exchange.usage.input if exchange.usage else None for exchange in exchanges),
-        "output_tokens": total(exchange.usage.output if exchange.usage else None for exchange in exchanges),
-        "cost": total(exchange.cost for exchange in exchanges),
-        "model_seconds": total(exchange.latency for exchange in exchanges),
+        "input_tokens": total(lambda reply: reply.usage.input if reply.usage else None),
+        "output_tokens": total(lambda reply: reply.usage.output if reply.usage else None),
+        "cost": total(lambda reply: reply.cost),
+        "model_seconds": total(lambda reply: reply.latency),
         "scenario_seconds": steps[-1].at if steps else None,
     }
 

@@ -26,7 +26,7 @@ COLUMNS = ("planned", "passed", "failed", "ungraded", "errored")
 
 class RunCommand(RehearsalCommand):
     def follow(self, run: Run, *, as_json: bool) -> None:
-        """Until it is no longer running. Fails unless it finished."""
+        """Until it is no longer running. Fails unless it finished with some episode that did not error."""
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
         try:
@@ -39,11 +39,15 @@ class RunCommand(RehearsalCommand):
         self.report(run, as_json=as_json)
         if run.state != Run.State.FINISHED:
             raise CommandError(f"Run {run.pk} is {run.state}. To go on: rehearsal resume {run.pk}")
+        if (counts := Progress(run).total).counts["errored"] == counts.planned:
+            raise CommandError(f"Every episode errored. To try again: rehearsal resume {run.pk} --retry-errors")
 
     def report(self, run: Run, *, as_json: bool) -> None:
         progress = _look(run)
-        for reason in progress.waiting:
+        for reason in (*progress.notices, *progress.waiting):
             self.stderr.write(reason)
+        if run.state == Run.State.PAUSED and run.pause_link:
+            self.stderr.write(f"In the web app, that is done at {run.pause_link}")
         if as_json:
             self.stdout.write(json.dumps(progress.to_dict()))
             return
@@ -57,6 +61,8 @@ class RunCommand(RehearsalCommand):
         ]
         table = as_table([heading.capitalize() for heading in ("agent", *COLUMNS, "pass rate")], rows)
         self.stdout.write(f"Run {run.pk} on {run.suite_version}: {run.state}\n{table}")
+        for used in (used for used in progress.usage if used.input_tokens is not None):
+            self.stdout.write(f"Tokens of {used.agent}: {used.input_tokens:,} in, {used.output_tokens:,} out")
         self.stdout.write(f"Spent: {spending(progress.spent, run.unpriced_calls)}")
         for error in progress.errors:
             self.stdout.write("{count} errored ({error_owner}): {error}".format_map(error))

@@ -11,16 +11,22 @@ from runs.model_calls.rate_limits import CallContext
 from runs.models import Agent, JudgeAnswer
 
 
-def judge_of(agent: Agent | None, context: CallContext | None = None, *, on_cost: OnCost | None = None) -> Judge | None:
-    """Its calls keep to its endpoint's limits, in a worker or anywhere else."""
+def judge_of(
+    agent: Agent | None,
+    context: CallContext | None = None,
+    *,
+    on_cost: OnCost | None = None,
+    is_for_a_job: bool = False,
+) -> Judge | None:
+    """Its calls keep to its endpoint's limits, in a worker or anywhere else. `MeteredModel` has the options."""
     if agent is None:
         return None
-    return exact_judge if agent.kind == Agent.Kind.EXACT_JUDGE else CachedJudge(agent, context, on_cost)
+    return exact_judge if agent.kind == Agent.Kind.EXACT_JUDGE else CachedJudge(agent, context, on_cost, is_for_a_job)
 
 
 class CachedJudge:
-    def __init__(self, agent: Agent, context: CallContext | None, on_cost: OnCost | None) -> None:
-        model = MeteredModel(agent, context, heeds_pause=False, on_cost=on_cost)
+    def __init__(self, agent: Agent, context: CallContext | None, on_cost: OnCost | None, is_for_a_job: bool) -> None:
+        model = MeteredModel(agent, context, heeds_pause=False, on_cost=on_cost, is_for_a_job=is_for_a_job)
         self._judge = ModelJudge(model)
         config, options = model.config, sorted(agent.options.items())
         self._configuration = digest([ModelJudge.version, config.protocol, config.url, config.model, options])

@@ -1,27 +1,45 @@
 """A saved agent's model, called under its endpoint's limits and charged to a run."""
 
+import copy
 from collections.abc import Callable
 from functools import cache
+from typing import NoReturn
+
+from django.db.models import QuerySet
+from django.urls import reverse
 
 from accounts.encryption import KeyUnavailable
-from benchmark.agents import BadKey, EndpointModel, Exchange, ModelConfig, Prompt, Usage, request_body
+from benchmark.agents import (
+    BadKey,
+    EndpointModel,
+    Exchange,
+    ModelConfig,
+    ModelError,
+    Prompt,
+    Unavailable,
+    Usage,
+    request_body,
+)
 from benchmark.agents.prompt import as_text
 from benchmark.agents.providers.prices import cost_of
-from benchmark.site.interruptions import Interrupted
+from benchmark.agents.providers.reply_checks import CHARACTERS_A_TOKEN
+from benchmark.site.interruptions import Interrupted, JobFailed
 from runs.agents.model_config import config_of
-from runs.db.transactions import arrivals, persistently
+from runs.db.transactions import persistently
 from runs.lifecycle.controls import pause
-from runs.model_calls.rate_limits import CallContext, SharedGate
+from runs.model_calls.rate_limits import CallContext, EndpointChanged, SharedGate
 from runs.model_calls.spending import charge
-from runs.models import Agent
+from runs.models import Agent, Endpoint, RunModel
 
-CHARACTERS_A_TOKEN = 4
 OnCost = Callable[[float | None], object]
 """Is told what each reply cost, within a transaction."""
 
 
 class MeteredModel(EndpointModel):
-    """Each reply gets a gate of its own. A bad key pauses the run; with no run, it is raised."""
+    """Each reply gets a gate of its own. A fault that meets every request pauses the run; with no run, it is raised.
+
+    is_for_a_job: raises such a fault as JobFailed, so that the job stops at once.
+    """
 
     def __init__(
         self,
@@ -30,12 +48,12 @@ class MeteredModel(EndpointModel):
         *,
         heeds_pause: bool = True,
         on_cost: OnCost | None = None,
+        is_for_a_job: bool = False,
     ) -> None:
-        assert agent.endpoint is not None
         self.config: ModelConfig = config_of(agent)
-        self._endpoint, self._context, self._heeds_pause = agent.endpoint, context, heeds_pause
+        self._agent, self._context, self._heeds_pause = agent, context, heeds_pause
         self._run_id = context.run_id if context else None
-        self._on_cost = on_cost
+        self._on_cost, self._is_for_a_job, self._is_started = on_cost, is_for_a_job, False
 
     def reply(self, prompt: Prompt) -> Exchange:
         @cache
@@ -44,28 +62,76 @@ class MeteredModel(EndpointModel):
             tokens = len(as_text(request_body(prompt, self.config))) // CHARACTERS_A_TOKEN
             return cost_of(Usage(tokens, self.config.max_tokens or 0), self.config) or 0
 
-        gate = SharedGate(self._endpoint, self._context, likely_cost, heeds_pause=self._heeds_pause)
-        try:
-            exchange = EndpointModel(self.config, self._key(), gate).reply(prompt)
-        except BadKey as error:
-            if (run_id := self._run_id) is None:
-                raise
-            reason = f"{self._endpoint} has no usable key. {str(error).rstrip('.')}. Mend the key, then resume the run."
-            persistently(lambda: pause(run_id, reason))
-            raise Interrupted from None
-        with arrivals:
-            persistently(lambda: self._settle(gate, exchange))
-        return exchange
+        if self._run_id is not None and not self._is_started:
+            persistently(self._start)
+            self._is_started = True
+        while True:
+            gate = SharedGate(self._agent, self._context, likely_cost, self._record, heeds_pause=self._heeds_pause)
+            try:
+                return EndpointModel(self.config, self._read_key(), gate).reply(prompt)
+            except EndpointChanged:
+                pass
+            except ModelError as error:
+                if not persistently(gate.has_endpoint_changed, writes=False):
+                    self._give_up(error)
+            persistently(self._follow_the_endpoint)
 
-    def _key(self) -> str | None:
+    @property
+    def _endpoint(self) -> Endpoint:
+        assert self._agent.endpoint is not None
+        return self._agent.endpoint
+
+    @property
+    def _server(self) -> str:
+        return f"{self.config.protocol} {self.config.url}"
+
+    @property
+    def _called(self) -> QuerySet[RunModel]:
+        return RunModel.objects.filter(run=self._run_id or 0, agent=self._agent)
+
+    def _start(self) -> None:
+        """Take over what the run's earlier episodes have learned of the server."""
+        called, _ = RunModel.objects.get_or_create(run_id=self._run_id or 0, agent=self._agent)
+        if called.adapted_to == self._server:
+            self._adapt_to(tuple(called.adaptations))
+
+    def _adapt_to(self, adaptations: tuple[str, ...]) -> None:
+        self.config = self.config.model_copy(update={"adaptations": adaptations})
+
+    def _follow_the_endpoint(self) -> None:
+        self._agent = copy.copy(self._agent)
+        self._agent.endpoint = Endpoint.objects.get(pk=self._endpoint.pk)
+        self.config = config_of(self._agent).model_copy(update=self.config.model_dump(include={"attempts", "patience"}))
+        self._called.update(fault="", busy_since=None, held_until=None)
+
+    def _read_key(self) -> str | None:
         try:
             return self._endpoint.read_key()
         except KeyUnavailable as error:
             raise BadKey(str(error)) from None
 
-    def _settle(self, gate: SharedGate, exchange: Exchange) -> None:
-        gate.release()
+    def _record(self, exchange: Exchange) -> None:
+        if exchange.adaptations != self.config.adaptations:
+            for called in self._called.select_for_update():
+                known = called.adaptations if called.adapted_to == self._server else []
+                called.adaptations, called.adapted_to = [*dict.fromkeys([*known, *exchange.adaptations])], self._server
+                called.save(update_fields=["adaptations", "adapted_to"])
+            self._adapt_to(exchange.adaptations)
         if self._run_id is not None:
-            charge(self._run_id, exchange.cost)
+            charge(self._run_id, self._agent.pk, exchange)
         if self._on_cost:
             self._on_cost(exchange.cost)
+
+    def _give_up(self, error: ModelError) -> NoReturn:
+        if not isinstance(error, Unavailable) or not (self._run_id or self._is_for_a_job):
+            raise error
+        endpoint, cause = self._endpoint, str(error).rstrip(".")
+        if error.fixed_at == "agent":
+            reason, link = f"{self._agent} cannot be called. {cause}", reverse("runs:agent", args=[self._agent.pk])
+        else:
+            state = "has no usable key" if isinstance(error, BadKey) else "cannot be used"
+            reason, link = f"{endpoint} {state}. {cause}", endpoint.get_absolute_url()
+        if (run_id := self._run_id) is None:
+            raise JobFailed(reason) from None
+        persistently(lambda: pause(run_id, f"{reason}. Fix that, then resume the run.", link))
+        raise Interrupted from None

@@ -3,15 +3,31 @@
 from collections.abc import Callable, Iterable
 
 from benchmark.simulation import InputError
-from benchmark.simulation.step import Step
+from benchmark.simulation.step import Exchange, Step
 from benchmark.site.templatetags.figures import money
 from runs.db.sql import execute
 from runs.lifecycle.controls import pause
-from runs.models import Run
+from runs.models import Run, RunModel
+
+_MOST_TOKENS = 2**31 - 1
+_COUNTERS = (
+    *("calls", "uncounted_calls", "billed_calls", "unpriced_calls", "spent", "truncated_prompts", "unparsed_calls"),
+    *RunModel.TOKENS.values(),
+)
+_COUNT_A_REPLY = f"""
+    UPDATE runs_runmodel SET {", ".join(f"{name} = {name} + %s" for name in _COUNTERS)}
+    WHERE run_id = %s AND agent_id = %s
+"""
 
 
-def charge(run_id: int, cost: float | None) -> None:
+def charge(run_id: int, agent_id: int, exchange: Exchange) -> None:
     """No lease is needed: the money is gone even if the step will never be saved."""
+    usage, cost = exchange.usage, exchange.cost
+    is_billed = usage is not None and usage.billed is not None
+    flaws = exchange.is_prompt_truncated, exchange.stop == "unparsed_call"
+    calls = map(int, (True, usage is None, is_billed, cost is None))
+    tokens = (min(max(getattr(usage, name, 0), 0), _MOST_TOKENS) for name in RunModel.TOKENS)
+    execute(_COUNT_A_REPLY, *calls, cost or 0, *map(int, flaws), *tokens, run_id, agent_id)
     if cost is None:
         execute("UPDATE runs_run SET unpriced_calls = unpriced_calls + 1 WHERE id = %s", run_id)
     else:

@@ -4,7 +4,7 @@ from runs.models.episodes import StoredEpisode
 from runs.models.gateway import GatewaySession, GatewayUrl, UnrecordedStep
 from runs.models.publications import Publication
 from runs.models.regrades import Regrade, Regraded
-from runs.models.runs import Run
+from runs.models.runs import Run, RunModel
 from runs.models.steps import StoredStep
 from runs.models.tallies import StoredTallies, SuiteTallies
 from runs.models.verdicts import JudgeAnswer, StoredVerdict
@@ -21,6 +21,7 @@ __all__ = [
     "Regrade",
     "Regraded",
     "Run",
+    "RunModel",
     "StoredEpisode",
     "StoredStep",
     "StoredTallies",

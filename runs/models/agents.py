@@ -7,11 +7,19 @@ from django.core.validators import MinValueValidator
 from django.db import models, transaction
 from django.urls import reverse
 
+from benchmark.agents.system_prompt import LONGEST_PROMPT, AgentPrompt
 from runs.models.endpoints import Endpoint
 from scenarios.models.fields import NamesField
 
-BEHAVIOUR = ("kind", "endpoint_id", "model", "scaffold", "options")
+BEHAVIOUR = ("kind", "endpoint_id", "model", "scaffold", "options", "system_prompt", "instructions")
 """The fields that decide what an agent does. Results are never pooled across a change to one of them."""
+PRICES = {
+    "input": "input_price",
+    "output": "output_price",
+    "cached": "cached_price",
+    "cache_write": "cache_write_price",
+}
+"""The field for each member of `Prices`."""
 
 
 class AgentQuerySet(models.QuerySet["Agent"]):
@@ -63,11 +71,14 @@ class Agent(models.Model):
     scaffold = models.CharField(max_length=20, choices=Scaffold, default=Scaffold.NATIVE)
     options = models.JSONField(default=dict, blank=True)
     """Sent with each request, such as `temperature`."""
+    system_prompt = models.TextField(blank=True, default="", max_length=LONGEST_PROMPT)
+    instructions = models.TextField(blank=True, default="", max_length=LONGEST_PROMPT)
 
     # Dollars for a million tokens. Left empty, they come from the price table.
     input_price = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
     output_price = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
     cached_price = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
+    cache_write_price = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
 
     provider = models.CharField(max_length=100, blank=True)
     weights = models.CharField(max_length=20, choices=Weights, blank=True)
@@ -96,6 +107,16 @@ class Agent(models.Model):
         return str(self) if self.kind == self.Kind.MODEL else f"{self} ({self.get_kind_display().lower()})"
 
     @property
+    def prompt(self) -> AgentPrompt:
+        """What it changes of the system prompt."""
+        return AgentPrompt(self.system_prompt, self.instructions)
+
+    @property
+    def prices(self) -> dict[str, float | None]:
+        """Those that were entered, by the name of their field."""
+        return {field: getattr(self, field) for field in PRICES.values()}
+
+    @property
     def is_baseline(self) -> bool:
         return self.kind == self.Kind.BASELINE
 
@@ -106,7 +127,10 @@ class Agent(models.Model):
 
     @transaction.atomic
     def save_edit(self) -> None:
-        """If it has results and would now behave differently, it becomes a new revision with a new `pk`."""
+        """If it has results and would now behave differently, it becomes a new revision with a new `pk`.
+
+        Its prices hold for every revision that calls the same model.
+        """
         saved = Agent.objects.select_for_update().get(pk=self.pk)
         Agent.objects.filter(name=saved.name).update(name=self.name)
         if any(getattr(saved, field) != getattr(self, field) for field in BEHAVIOUR) and saved.has_results:
@@ -115,3 +139,5 @@ class Agent(models.Model):
             self.pk, self._state.adding = None, True
             self.revision, self.is_current = revisions.latest("revision").revision + 1, True
         self.save()
+        same_model = Agent.objects.filter(name=self.name, endpoint=self.endpoint, model=self.model)
+        same_model.update(**self.prices)

@@ -2,14 +2,16 @@
 
 import os
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
+from django.utils.text import capfirst
 
 from accounts.encryption import KeyUnavailable, decrypt, encrypt
+from benchmark.agents.providers.config import plain_url
+from benchmark.agents.providers.protocols import PROTOCOLS
 from benchmark.site.addresses import is_http_address
 
 KEY_VARIABLE_RULE = RegexValidator(
@@ -20,18 +22,20 @@ KEY_VARIABLE_RULE = RegexValidator(
 def check_base_url(url: str) -> None:
     if not is_http_address(url):
         raise ValidationError("Write the base URL like http://127.0.0.1:8080/v1 or https://api.example.org/v1.")
-    parts = urlsplit(url)
-    if "@" in parts.netloc or parts.query or parts.fragment:
-        raise ValidationError("Everyone here can read the base URL, so it cannot hold a password or a query.")
+    try:
+        plain_url(url)
+    except ValueError as error:
+        raise ValidationError(f"{capfirst(str(error))}.") from None
+
+
+def protocol_choices() -> list[tuple[str, str]]:
+    """A function, so that a new protocol needs no migration."""
+    return [(protocol.name, protocol.title) for protocol in PROTOCOLS.values()]
 
 
 class Endpoint(models.Model):
-    class Protocol(models.TextChoices):
-        OPENAI = "openai", "OpenAI Chat Completions"
-        ANTHROPIC = "anthropic", "Anthropic Messages"
-
     name = models.CharField(max_length=200, unique=True)
-    protocol = models.CharField(max_length=20, choices=Protocol, default=Protocol.OPENAI)
+    protocol = models.CharField(max_length=20, choices=protocol_choices, default="openai")
     base_url = models.CharField("base URL", max_length=500, blank=True, validators=[check_base_url])
     """Empty for the address of the protocol's own maker."""
     encrypted_key = models.TextField(blank=True, editable=False)
@@ -41,7 +45,7 @@ class Endpoint(models.Model):
     timeout = models.FloatField(default=300, validators=[MinValueValidator(1), MaxValueValidator(3600)])
     stream = models.BooleanField(default=False)
     next_call_at = models.DateTimeField(null=True, editable=False)
-    """No call starts before this. The rate limit and the provider's requests to back off both move it."""
+    """No call starts before this. Each call moves it, to keep to the rate limit."""
 
     class Meta:
         ordering = ["name"]
@@ -59,6 +63,11 @@ class Endpoint(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("runs:endpoint", args=[self.pk])
+
+    @property
+    def connection(self) -> tuple[object, ...]:
+        """All that decides where and how a request is sent."""
+        return self.protocol, self.base_url, self.encrypted_key, self.key_variable, self.timeout, self.stream
 
     def set_key(self, key: str) -> None:
         self.encrypted_key = encrypt(key)

@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from benchmark.simulation.step import Usage
 from runs.models.agents import Agent
 from scenarios.models import SuiteVersion
 
@@ -49,6 +50,8 @@ class Run(Spending):
 
     state = models.CharField(max_length=20, choices=State, default=State.RUNNING, db_index=True)
     pause_reason = models.TextField(blank=True)
+    pause_link = models.CharField(max_length=200, blank=True, default="")
+    """If a fault paused it, the path of the page where that is fixed."""
     cost_cap = models.FloatField(null=True, blank=True)
     dearest_call = models.FloatField(null=True, blank=True)
     """What the cost cap sets aside for each call in flight."""
@@ -67,3 +70,55 @@ class Run(Spending):
 
     def get_absolute_url(self) -> str:
         return reverse("runs:run", args=[self.pk])
+
+
+class RunModel(Spending):
+    """How the calls to one model go in one run: what they used, what the server needs, and why they wait."""
+
+    TOKENS = {
+        "input": "input_tokens",
+        "output": "output_tokens",
+        "cached": "cached_tokens",
+        "cache_writes": "cache_write_tokens",
+        "reasoning": "reasoning_tokens",
+    }
+    """The field for each count of `Usage`."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="called_models", db_index=False)
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="+")
+
+    calls = models.PositiveIntegerField(default=0)
+    uncounted_calls = models.PositiveIntegerField(default=0)
+    """Those for which the server gave no token counts."""
+    billed_calls = models.PositiveIntegerField(default=0)
+    """Those whose cost the server gave."""
+    input_tokens = models.PositiveBigIntegerField(default=0)
+    output_tokens = models.PositiveBigIntegerField(default=0)
+    cached_tokens = models.PositiveBigIntegerField(default=0)
+    cache_write_tokens = models.PositiveBigIntegerField(default=0)
+    reasoning_tokens = models.PositiveBigIntegerField(default=0)
+
+    adaptations = models.JSONField(default=list)
+    adapted_to = models.CharField(max_length=600, blank=True)
+    """The protocol and address that needed them."""
+    truncated_prompts = models.PositiveIntegerField(default=0)
+    unparsed_calls = models.PositiveIntegerField(default=0)
+
+    fault = models.TextField(blank=True)
+    """What a call is being tried again for. The next reply clears it."""
+    busy_since = models.DateTimeField(null=True)
+    held_until = models.DateTimeField(null=True)
+    """The server has asked that no call starts before this."""
+    at_once = models.FloatField(null=True)
+    """How many calls may be in flight, while the server takes fewer than its endpoint allows."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "agent"], name="run_model_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.agent} in run {self.run_id}"
+
+    @property
+    def usage(self) -> Usage:
+        """The tokens of all its calls."""
+        return Usage(**{name: getattr(self, field) for name, field in self.TOKENS.items()})

@@ -16,7 +16,9 @@ from runs.results import run_grid
 
 
 class CapForm(forms.Form):
-    cost_cap = forms.FloatField(label="Cost cap in dollars", min_value=0, required=False)
+    cost_cap = forms.FloatField(
+        label="Cost cap in dollars", min_value=0, required=False, widget=forms.NumberInput({"hx-preserve": True})
+    )
 
 
 @require_safe
@@ -51,6 +53,7 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
         "is_cut": sum(len(cell) for row in rows for cell in row.cells) == run_grid.MOST_MARKS,
         "overriding_splits": [split for split in run.suite_version.splits.all() if split.settings],
         "why_unplayable": controls.why_unplayable(run),
+        "outdated_agents": controls.outdated_agents(run) if run.pause_link or progress.errors else [],
         "cap_form": CapForm(initial={"cost_cap": run.cost_cap}),
     }
     return render(request, "runs/run.html", context)

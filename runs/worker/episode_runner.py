@@ -17,11 +17,12 @@ from benchmark.simulation import InputError, Json
 from benchmark.simulation.step import Step
 from benchmark.site.interruptions import LeaseLost, wait
 from runs.agents.roles import APP_AGENT, ModelRoles
-from runs.db.sql import update
+from runs.db.sql import fetch, update
 from runs.db.transactions import arrivals, persistently
 from runs.lifecycle.claims import load_claimed
 from runs.lifecycle.leases import fence
 from runs.lifecycle.recording import error_episode, finish_episode, store_steps
+from runs.lifecycle.repricing import reprice_episode
 from runs.model_calls.judge_cache import CachedJudge, judge_of
 from runs.model_calls.metering import MeteredModel
 from runs.model_calls.plug_in_model import PlugInModel
@@ -66,6 +67,7 @@ class _Attempt:
         try:
             verdict = self._play_and_grade()
             self._save(lambda: finish_episode(self._stored, self._steps, verdict))
+            self._follow_prices()
         except ModelError as error:
             self._give_up("provider", str(error))
         except OutsideFault as error:
@@ -79,6 +81,14 @@ class _Attempt:
             except Exception:  # One of the steps is what cannot be stored.
                 del self._steps[self._saved :]
             self._give_up("platform", f"Rehearsal met a fault of its own, and the worker's log has more: {error!r}")
+
+    def _follow_prices(self) -> None:
+        """Prices may have been entered while it was played."""
+        used = {agent.pk: agent.prices for agent in (self._stored.agent, *self._actors.values()) if agent.endpoint_id}
+        if used and any(
+            now.prices != used[now.pk] for now in persistently(lambda: fetch(Agent, "id", used), writes=False)
+        ):
+            persistently(lambda: reprice_episode(self._stored.pk))
 
     def _play_and_grade(self) -> Verdict:
         stored = self._stored
@@ -105,7 +115,14 @@ class _Attempt:
 
         model = _Through(ask, self._model(episode))
         others = {role: _Through(ask, MeteredModel(agent, self._context)) for role, agent in self._actors.items()}
-        drive(episode, model, app_model=others.get(APP_AGENT), on_steps=self._take, saved=len(self._steps))
+        drive(
+            episode,
+            model,
+            own=stored.agent.prompt,
+            app_model=others.get(APP_AGENT),
+            on_steps=self._take,
+            saved=len(self._steps),
+        )
         return verdict_of(episode)
 
     @property

@@ -30,6 +30,7 @@ class Job(models.Model):
         TRACES = "traces"
         TRIALS = "trials"
         REGRADE = "regrade"
+        REPRICE = "reprice"
         ENDPOINT_TEST = "endpoint_test"
         JUDGE_TEST = "judge_test"
 

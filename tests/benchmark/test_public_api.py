@@ -48,9 +48,10 @@ GREET = scenario(write("greet", TEXT, user_id=ANA, content="Hello"))
 
 
 def test_the_public_names():
-    assert benchmark.__all__ == ["Env", "InputError", "Settings", "family", "load", "play"]
+    assert benchmark.__all__ == ["Env", "InputError", "Settings", "evaluate", "family", "load", "play"]
     assert " ".join(plug_in.__all__) == (
-        "REPLY WAIT App Arg Call Exchange Move News Notice Prompt Request Setting Table ToolError Usage added_fields tool"
+        "REPLY WAIT App Arg Call Exchange Move News Notice Prompt Request Setting Table ToolError Usage "
+        "added_fields tool"
     )
     assert plug_in.REPLY == "AgentUserInterface__send_message_to_user"
     assert plug_in.WAIT == "SystemApp__wait_for_notification"

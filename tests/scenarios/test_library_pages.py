@@ -67,7 +67,7 @@ def test_archiving_hides_a_scenario_but_not_from_its_suite(researcher_client):
     assert listed(researcher_client) == ["forget-ana"]
 
 
-def test_a_drafts_snapshots_are_in_no_list(viewer_client):
+def test_a_drafts_snapshots_are_in_no_list(viewer_client, researcher_client):
     version = stored()
     StoredScenario.objects.update(current=None, archived=True)
     assert listed(viewer_client, "archived=on") == []
@@ -75,7 +75,7 @@ def test_a_drafts_snapshots_are_in_no_list(viewer_client):
         0,
         0,
     ]
-    assert "never published" in viewer_client.get(version.get_absolute_url()).text
+    assert "never published" in researcher_client.get(version.get_absolute_url()).text
 
 
 def test_the_page_labels_checks_and_keeps_text_as_text(viewer_client):

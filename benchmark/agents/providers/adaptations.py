@@ -14,7 +14,7 @@ from benchmark.agents.providers.protocols.wire import NO_TEXT
 _PLAIN_FIELDS = ("role", "content", "tool_calls", "tool_call_id")
 _OPTIONAL = {
     "stream_options": "stream_options|include_usage",
-    "stop": r"""['"`]stop['"`]|\bstop\b.{0,30}(support|allow)|(parameter|argument|field|support)\W{1,4}stop\b|\(stop\)""",
+    "stop": r"""['"`(]stop\b|\bstop\b.{0,30}(support|allow)|(parameter|argument|field|support)\W{1,4}stop\b""",
     "stop_sequences": "stop_sequences",
     "include": r"""encrypted.content|['"`(]include\b|(parameter|argument|field)\W{1,4}include\b""",
     "store": r"""['"`(]store\b|(parameter|argument|field)\W{1,4}store\b""",

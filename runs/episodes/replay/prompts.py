@@ -16,10 +16,12 @@ _PROMPTED_ELSEWHERE = (Agent.Kind.OUTSIDE, Agent.Kind.IMPORTED)
 
 def prompt_for(episode: StoredEpisode, trajectory: Trajectory, number: int) -> Prompt | None:
     """None if the agent had prompts of its own, or these steps no longer make one."""
-    if _author_of(episode, trajectory, number).kind in _PROMPTED_ELSEWHERE:
+    if (author := _author_of(episode, trajectory, number)).kind in _PROMPTED_ELSEWHERE:
         return None
     try:
-        return prompt_at(trajectory.scenario, episode.load_settings(), episode.seed, trajectory.steps, number)
+        return prompt_at(
+            trajectory.scenario, episode.load_settings(), episode.seed, trajectory.steps, number, own=author.prompt
+        )
     except Exception:  # The steps may come from any earlier release, and the rest of the replay needs none of this.
         logger.exception("The prompt of step %s of episode %s cannot be rebuilt", number, episode.pk)
         return None
@@ -28,9 +30,10 @@ def prompt_for(episode: StoredEpisode, trajectory: Trajectory, number: int) -> P
 def request_for(episode: StoredEpisode, trajectory: Trajectory, number: int) -> Json:
     """The body that was sent to the model's endpoint, if one was. A key is never a part of it."""
     agent = _author_of(episode, trajectory, number)
-    was_asked = agent.endpoint_id is not None and trajectory.steps[number].exchange is not None
-    prompt = prompt_for(episode, trajectory, number) if was_asked else None
-    return prompt and request_body(prompt, config_of(agent))
+    if agent.endpoint_id is None or (exchange := trajectory.steps[number].exchange) is None:
+        return None
+    prompt = prompt_for(episode, trajectory, number)
+    return prompt and request_body(prompt, config_of(agent).model_copy(update={"adaptations": exchange.adaptations}))
 
 
 def _author_of(episode: StoredEpisode, trajectory: Trajectory, number: int) -> Agent:

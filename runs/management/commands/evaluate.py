@@ -1,20 +1,24 @@
+from collections.abc import Iterator
 from typing import Any
 
 from django.core.management import CommandParser
 from django.db import transaction
 from django.template.defaultfilters import pluralize
 
+from benchmark.formats.agent_file import MODEL_NAMES, AgentFile, names_a_file, names_a_model
 from benchmark.simulation import InputError
 from benchmark.site.arguments import add_json_option, positive
 from benchmark.site.templatetags.figures import money
-from runs.agents.lookup import agent_for_model, find_agent, names_a_model
+from runs.agents.lookup import find_agent, saved_agent
 from runs.agents.roles import JUDGE, ROLES, ModelRoles
 from runs.lifecycle.estimate import estimate
 from runs.lifecycle.launch import Plan, launch
+from runs.lifecycle.repricing import apply_prices
 from runs.management.run_command import RunCommand
 from runs.management.setting_options import add_role_options, add_setting_options, chosen_settings
 from runs.models import Agent
 from scenarios.lookup import find_suite
+from scenarios.models.fields import storable
 
 ENDPOINT_OPTIONS = ("concurrency", "requests_per_minute", "timeout", "stream")
 
@@ -29,7 +33,7 @@ class Command(RunCommand):
             required=True,
             action="append",
             metavar="NAME",
-            help="reference, idle, a saved agent's name, anthropic:MODEL or openai:MODEL; may be repeated",
+            help=f"reference, idle, a saved agent's name, {MODEL_NAMES}, or an agent file; may be repeated",
         )
         parser.add_argument("--repeats", type=positive, default=1, metavar="N", help="of each scenario; by default 1")
         parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the first repeat; by default 0")
@@ -40,12 +44,12 @@ class Command(RunCommand):
         add_json_option(parser)
         add_setting_options(parser)
 
-        models = parser.add_argument_group("openai:MODEL and anthropic:MODEL")
+        models = parser.add_argument_group("PROTOCOL:MODEL and agent files")
         models.add_argument(
             "--base-url",
             default="",
             metavar="URL",
-            help="by default $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL, or else the maker's",
+            help="by default the file's, $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL, or else the maker's",
         )
         models.add_argument(
             "--scaffold", choices=Agent.Scaffold.values, help="react is for a model that cannot call tools"
@@ -71,7 +75,10 @@ class Command(RunCommand):
                 options["name"][:200],
             )
             _refuse_unused(options)
+            earlier = [agent for _, agent in plan.participants() if agent.has_results]
             run = launch(plan)
+        for agent in earlier:
+            apply_prices(agent)
         roles = "; ".join(f"{role} {agent}" for role, agent in plan.participants())
         roles += "" if JUDGE in plan.models else "; no judge"
         cost = estimate(plan).total
@@ -80,18 +87,37 @@ class Command(RunCommand):
             + (f"Estimated cost: {money(cost)}." if cost is not None else "Its cost is unknown."),
             style_func=str,
         )
+        for warning in () if options["concurrency"] else _queue_warnings(plan):
+            self.stderr.write(warning, style_func=str)
         (self.report if options["no_wait"] else self.follow)(run, as_json=options["json"])
 
 
 def _agent(name: str, options: dict[str, Any], scaffold: str | None = None) -> Agent:
-    if not names_a_model(name):
+    if not _describes_an_agent(name):
         return find_agent(name)
     limits = {key: options[key] for key in ENDPOINT_OPTIONS}
-    return agent_for_model(name, options["base_url"], scaffold or Agent.Scaffold.NATIVE, **limits)
+    return saved_agent(AgentFile.named(name), options["base_url"], scaffold, **limits)
+
+
+def _describes_an_agent(name: str) -> bool:
+    return names_a_model(name) or (names_a_file(name) and not Agent.objects.filter(name=storable(name)).exists())
+
+
+def _queue_warnings(plan: Plan) -> Iterator[str]:
+    """Most local servers make one reply at a time, and do not say how long a request stood in line."""
+    is_measured = any(settings.thinking == "measured" for settings in plan.settings_by_split.values())
+    for endpoint in {agent.endpoint for agent in plan.agents if is_measured and plan.episodes > 1}:
+        if endpoint and endpoint.base_url and endpoint.concurrency > 1:
+            yield (
+                f"Up to {endpoint.concurrency} requests go to {endpoint.base_url} at once. If it queues them, the wait "
+                "may count as thinking time: set --concurrency to what it serves at once, or use --thinking fixed."
+            )
 
 
 def _refuse_unused(options: dict[str, Any]) -> None:
-    if not any(names_a_model(name or "") for name in (*options["agent"], *(options[role.name] for role in ROLES))):
+    if not any(
+        _describes_an_agent(name or "") for name in (*options["agent"], *(options[role.name] for role in ROLES))
+    ):
         for key in ("base_url", "scaffold", *ENDPOINT_OPTIONS):
             if options[key]:
-                raise InputError(f"--{key.replace('_', '-')} goes only with openai:MODEL or anthropic:MODEL")
+                raise InputError(f"--{key.replace('_', '-')} goes only with {MODEL_NAMES} or an agent file")

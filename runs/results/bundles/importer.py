@@ -16,6 +16,7 @@ from runs.agents.roles import ModelRoles
 from runs.episodes.reviews import override
 from runs.lifecycle.recording import error_episode, finish_episode, new_episode, note_change, store_steps
 from runs.models import Agent, Run, StoredEpisode
+from runs.models.agents import BEHAVIOUR
 from runs.results.bundles.reader import BundleReader, ReadEpisode
 from runs.results.bundles.schema import BundledAgent, Header
 from scenarios.bundled import load_bundled_suite
@@ -176,11 +177,11 @@ def _agent(bundled: BundledAgent, author: User | None) -> Agent:
         return baseline(bundled.model)
     if bundled.kind == Agent.Kind.EXACT_JUDGE:
         return exact_judge()
-    wanted = (Agent.Kind.IMPORTED, bundled.model, bundled.scaffold, bundled.options)
+    wanted = {"kind": Agent.Kind.IMPORTED, **bundled.model_dump(include={*BEHAVIOUR} - {"kind"})}
     for name in (bundled.name if n == 1 else f"{bundled.name} {n}" for n in count(1)):
         found = Agent.objects.current().filter(name=name).first()
         is_free = found is None and name not in RESERVED_NAMES
-        if is_free or (found and (found.kind, found.model, found.scaffold, found.options) == wanted):
+        if is_free or (found and all(getattr(found, field) == value for field, value in wanted.items())):
             break
     fields = bundled.model_dump(exclude={"name", "kind"})
     return found or Agent.objects.create(name=name, kind=Agent.Kind.IMPORTED, author=author, **fields)

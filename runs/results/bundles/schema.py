@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, AwareDatetime, Field
 
+from benchmark.agents.system_prompt import LONGEST_PROMPT
 from benchmark.episode import Settings
 from benchmark.grading import Answer
 from benchmark.grading.verdict import Outcome, Owner
@@ -29,6 +30,7 @@ MOST_RUNS = 10_000
 Text = Annotated[str, Field(max_length=200), AfterValidator(storable)]
 Name = Annotated[str, Field(min_length=1, max_length=180), AfterValidator(storable)]
 SuiteName = Annotated[str, Field(pattern=r"^\w([\w .+-]*[\w.+-])?$", max_length=100)]
+PromptText = Annotated[str, Field(max_length=LONGEST_PROMPT), AfterValidator(storable)]
 Word = Annotated[str, Field(max_length=50), AfterValidator(storable)]
 
 
@@ -40,6 +42,8 @@ class BundledAgent(Part):
     model: Text = ""
     scaffold: Literal["tools", "react"] = "tools"
     options: dict[Word, bool | int | float | Text] = Field({}, max_length=100)
+    system_prompt: PromptText = ""
+    instructions: PromptText = ""
     provider: Annotated[str, Field(max_length=100), AfterValidator(storable)] = ""
     weights: Literal["", "open", "proprietary"] = ""
     tags: list[Text] = Field([], max_length=100)

@@ -66,6 +66,7 @@ def _header(
             str(agent.pk): {
                 "name": str(agent)[:180],
                 "options": shareable_options(agent),
+                **{name: text for name, text in asdict(agent.prompt).items() if text},
                 **{name: getattr(agent, name) for name in ("kind", "model", "scaffold", "provider", "weights", "tags")},
             }
             for agent in Agent.objects.filter(Q(pk__in=named) | Q(pk__in=judges))

@@ -1,10 +1,13 @@
 """A comparison as plain data. Every difference is the second side less the first."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 
+from benchmark.agents import AgentPrompt
 from benchmark.simulation import Json
 from benchmark.statistics import paired_difference, pass_rate
 from runs.results.compare.sides import Side, find_sides
+from runs.results.compare.word_diff import word_diff
 from runs.results.leaderboard.entrants import MOST_RUNS_NAMED, described, episodes_url
 from runs.results.leaderboard.pool import as_data
 from runs.results.leaderboard.wording import p_value
@@ -29,6 +32,7 @@ def compare(a: str, b: str, suite: str = "", suite_version: int | None = None) -
         "a": _about(first, names[0], as_data(pass_rate(scores[0]))),
         "b": _about(second, names[1], as_data(pass_rate(scores[1]))),
         "settings": _differing_settings(first, second),
+        "prompts": _differing_prompts(first, second),
         "shared": len(shared),
         "left_out": len(first.pool.layout.entries.keys() | second.pool.layout.entries.keys()) - len(shared),
         "difference": difference,
@@ -104,6 +108,12 @@ def _differing_settings(first: Side, second: Side) -> list[Json]:
         for name in a | b
         if a.get(name, "none") != b.get(name, "none")
     ]
+
+
+def _differing_prompts(first: Side, second: Side) -> list[Json]:
+    """Each side's text in pieces, with those marked that the other side lacks."""
+    a, b = (asdict(side.agent.prompt if side.agent else AgentPrompt()) for side in (first, second))
+    return [{"name": name.replace("_", " "), **word_diff(a[name], b[name])} for name in a if a[name] != b[name]]
 
 
 def _settings(side: Side) -> tuple[dict[str, str], dict[str, str]]:

@@ -105,7 +105,12 @@ def entrants_on(suite: SuiteVersion, runs: Collection[int] | None = None) -> lis
         setup, settings = _setup(tally, agents), _settings(tally, agents)
         key = (agent.pk, setup, origin, orjson.dumps(settings, option=orjson.OPT_SORT_KEYS))
         entrants.setdefault(key, Entrant(agent, setup, origin, settings, layout, runs is None)).tallies.append(tally)
-    return list(entrants.values())
+    return [entrant for entrant in entrants.values() if runs is not None or not _is_a_false_start(entrant)]
+
+
+def _is_a_false_start(entrant: Entrant) -> bool:
+    """An agent with no score that has been corrected or put away since, such as one with a mistyped model id."""
+    return (entrant.agent.archived or not entrant.agent.is_current) and not entrant.pool.scores
 
 
 def find_row(run_id: int, agent_id: int) -> tuple[SuiteVersion, Entrant]:

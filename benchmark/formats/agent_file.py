@@ -1,0 +1,101 @@
+"""An agent as a YAML or JSON file: its model, prompt, request settings and prices."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, StringConstraints
+
+from benchmark.agents import AgentPrompt, ModelConfig, Prices
+from benchmark.agents.providers.config import Scaffold, plain_url, request_settings
+from benchmark.agents.providers.protocols import PROTOCOLS
+from benchmark.agents.system_prompt import LONGEST_PROMPT
+from benchmark.formats.containers import read_limited
+from benchmark.scenario.part import ANY_CASE, Part
+from benchmark.scenario.text import decode, parse_yaml, with_lines
+from benchmark.scenario.world_document import Format
+from benchmark.simulation import InputError, Json
+
+LARGEST_FILE = 2**20
+MODEL_NAMES = ", ".join(f"{name}:MODEL" for name in PROTOCOLS)
+_SUFFIXES = (".yaml", ".yml", ".json")
+
+PromptText = Annotated[str | None, Field(max_length=LONGEST_PROMPT)]
+
+
+def names_a_model(name: str) -> bool:
+    """Whether it has the form `PROTOCOL:MODEL`."""
+    protocol, colon, _ = name.partition(":")
+    return bool(colon) and protocol.lower() in PROTOCOLS
+
+
+def names_a_file(name: str) -> bool:
+    """Whether it is to be taken as the path of an agent file."""
+    return not names_a_model(name) and name.lower().endswith(_SUFFIXES)
+
+
+def _model_name(given: str) -> str:
+    protocol, _, model = given.strip().partition(":")
+    if not names_a_model(given.strip()) or not model.strip():
+        raise ValueError(f"name a protocol and a model, as in {MODEL_NAMES}")
+    return f"{protocol.lower()}:{model.strip()}"
+
+
+def _checked_options(options: dict[str, Json] | None) -> dict[str, Json]:
+    try:
+        ModelConfig.from_json({"protocol": "openai", "model": "any", **request_settings(options or {})})
+    except InputError as error:
+        raise ValueError(str(error).removeprefix("parameters: ")) from None
+    return options or {}
+
+
+class AgentFile(Part):
+    """What an agent file holds. `PROTOCOL:MODEL` on a command line stands for one that has only `model`."""
+
+    format: Format = 1
+    name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)] = ""
+    model: Annotated[str, AfterValidator(_model_name)]
+    base_url: Annotated[str, AfterValidator(plain_url)] = ""
+    scaffold: Annotated[Scaffold, ANY_CASE] | None = None
+    system_prompt: PromptText = None
+    instructions: PromptText = None
+    options: Annotated[dict[str, Json] | None, AfterValidator(_checked_options)] = None
+    prices: Prices | None = None
+
+    @classmethod
+    def named(cls, agent: str | os.PathLike[str]) -> Self:
+        """From `PROTOCOL:MODEL`, or from the path of a file, whose stem is the default name. Raises InputError."""
+        if isinstance(agent, str) and not names_a_file(agent):
+            return cls.from_json({"model": agent})
+        path, text = Path(agent), ""
+        try:
+            with path.open("rb") as file:
+                text = decode(read_limited(file, LARGEST_FILE))
+            document = parse_yaml(text)
+            if not isinstance(document, dict):
+                raise InputError("an agent file holds keys and their values, such as model: openai:MODEL")
+            return cls.from_json({"name": path.stem, **{k: v for k, v in document.items() if v is not None}})
+        except OSError as error:
+            raise InputError(f"it cannot be read: {error.strerror}", source=str(path)) from None
+        except InputError as error:
+            is_of_a_field = any(location for location, _ in error.problems)
+            raise (with_lines(error, text) if is_of_a_field else error).in_file(str(path)) from None
+
+    @property
+    def prompt(self) -> AgentPrompt:
+        """What it changes of the system prompt."""
+        return AgentPrompt((self.system_prompt or "").strip(), (self.instructions or "").strip())
+
+    def config(self, base_url: str = "", scaffold: str | None = None) -> ModelConfig:
+        """The arguments override the file. With no address in either, the vendor's variable for it is read."""
+        protocol, _, model = self.model.partition(":")
+        return ModelConfig.from_json(
+            {
+                "protocol": protocol,
+                "model": model,
+                "base_url": base_url or self.base_url or os.environ.get(PROTOCOLS[protocol].vendor.url_variable, ""),
+                "scaffold": scaffold or self.scaffold or "tools",
+                "prices": self.prices and self.prices.to_json(),
+                **request_settings(self.options or {}),
+            }
+        )
