@@ -14,7 +14,11 @@ class RunsConfig(AppConfig):
 
 
 def _revoke_urls_of(instance: Any, created: bool, update_fields: frozenset[str] | None, **_signal: object) -> None:
-    if not created and update_fields != {"last_login"} and not (instance.is_active and instance.is_researcher):
+    if (
+        not created
+        and update_fields != frozenset({"last_login"})
+        and not (instance.is_active and instance.is_researcher)
+    ):
         # Imported here, so that a command which saves nobody does not load the gateway.
         from runs.gateway.secret_urls import revoke_orphaned_urls
 

@@ -1,11 +1,12 @@
-from django.apps.registry import Apps
+from typing import Any
+
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 STATES = {"running": "queued", "errored": "failed"}
 
 
-def make_jobs(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+def make_jobs(apps: Any, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Turn agents' tests and unfinished regrades into jobs, and queue again whatever was running without a lease."""
     database = schema_editor.connection.alias
     jobs = apps.get_model("scenarios", "Job").objects.using(database)

@@ -2,69 +2,80 @@
 
 import django.core.validators
 import django.db.models.deletion
-import runs.models.endpoints
 from django.db import migrations, models
+
+import runs.models.endpoints
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('runs', '0003_drop_agent_checks'),
+        ("runs", "0003_drop_agent_checks"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='agent',
-            name='cache_write_price',
+            model_name="agent",
+            name="cache_write_price",
             field=models.FloatField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0)]),
         ),
         migrations.AddField(
-            model_name='agent',
-            name='instructions',
-            field=models.TextField(blank=True, default='', max_length=200000),
+            model_name="agent",
+            name="instructions",
+            field=models.TextField(blank=True, default="", max_length=200000),
         ),
         migrations.AddField(
-            model_name='agent',
-            name='system_prompt',
-            field=models.TextField(blank=True, default='', max_length=200000),
+            model_name="agent",
+            name="system_prompt",
+            field=models.TextField(blank=True, default="", max_length=200000),
         ),
         migrations.AddField(
-            model_name='run',
-            name='pause_link',
-            field=models.CharField(blank=True, default='', max_length=200),
+            model_name="run",
+            name="pause_link",
+            field=models.CharField(blank=True, default="", max_length=200),
         ),
         migrations.AlterField(
-            model_name='endpoint',
-            name='protocol',
-            field=models.CharField(choices=runs.models.endpoints.protocol_choices, default='openai', max_length=20),
+            model_name="endpoint",
+            name="protocol",
+            field=models.CharField(choices=runs.models.endpoints.protocol_choices, default="openai", max_length=20),
         ),
         migrations.CreateModel(
-            name='RunModel',
+            name="RunModel",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('spent', models.FloatField(default=0)),
-                ('unpriced_calls', models.PositiveIntegerField(default=0)),
-                ('calls', models.PositiveIntegerField(default=0)),
-                ('uncounted_calls', models.PositiveIntegerField(default=0)),
-                ('billed_calls', models.PositiveIntegerField(default=0)),
-                ('input_tokens', models.PositiveBigIntegerField(default=0)),
-                ('output_tokens', models.PositiveBigIntegerField(default=0)),
-                ('cached_tokens', models.PositiveBigIntegerField(default=0)),
-                ('cache_write_tokens', models.PositiveBigIntegerField(default=0)),
-                ('reasoning_tokens', models.PositiveBigIntegerField(default=0)),
-                ('adaptations', models.JSONField(default=list)),
-                ('adapted_to', models.CharField(blank=True, max_length=600)),
-                ('truncated_prompts', models.PositiveIntegerField(default=0)),
-                ('unparsed_calls', models.PositiveIntegerField(default=0)),
-                ('fault', models.TextField(blank=True)),
-                ('busy_since', models.DateTimeField(null=True)),
-                ('held_until', models.DateTimeField(null=True)),
-                ('at_once', models.FloatField(null=True)),
-                ('agent', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='runs.agent')),
-                ('run', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='called_models', to='runs.run')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("spent", models.FloatField(default=0)),
+                ("unpriced_calls", models.PositiveIntegerField(default=0)),
+                ("calls", models.PositiveIntegerField(default=0)),
+                ("uncounted_calls", models.PositiveIntegerField(default=0)),
+                ("billed_calls", models.PositiveIntegerField(default=0)),
+                ("input_tokens", models.PositiveBigIntegerField(default=0)),
+                ("output_tokens", models.PositiveBigIntegerField(default=0)),
+                ("cached_tokens", models.PositiveBigIntegerField(default=0)),
+                ("cache_write_tokens", models.PositiveBigIntegerField(default=0)),
+                ("reasoning_tokens", models.PositiveBigIntegerField(default=0)),
+                ("adaptations", models.JSONField(default=list)),
+                ("adapted_to", models.CharField(blank=True, max_length=600)),
+                ("truncated_prompts", models.PositiveIntegerField(default=0)),
+                ("unparsed_calls", models.PositiveIntegerField(default=0)),
+                ("fault", models.TextField(blank=True)),
+                ("busy_since", models.DateTimeField(null=True)),
+                ("held_until", models.DateTimeField(null=True)),
+                ("at_once", models.FloatField(null=True)),
+                (
+                    "agent",
+                    models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="runs.agent"),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="called_models",
+                        to="runs.run",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('run', 'agent'), name='run_model_unique')],
+                "constraints": [models.UniqueConstraint(fields=("run", "agent"), name="run_model_unique")],
             },
         ),
     ]

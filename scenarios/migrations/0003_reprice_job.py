@@ -4,15 +4,27 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('scenarios', '0002_job_leases'),
+        ("scenarios", "0002_job_leases"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='job',
-            name='kind',
-            field=models.CharField(choices=[('import', 'Import'), ('generate', 'Generate'), ('prove', 'Prove'), ('traces', 'Traces'), ('trials', 'Trials'), ('regrade', 'Regrade'), ('reprice', 'Reprice'), ('endpoint_test', 'Endpoint Test'), ('judge_test', 'Judge Test')], max_length=20),
+            model_name="job",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("import", "Import"),
+                    ("generate", "Generate"),
+                    ("prove", "Prove"),
+                    ("traces", "Traces"),
+                    ("trials", "Trials"),
+                    ("regrade", "Regrade"),
+                    ("reprice", "Reprice"),
+                    ("endpoint_test", "Endpoint Test"),
+                    ("judge_test", "Judge Test"),
+                ],
+                max_length=20,
+            ),
         ),
     ]

@@ -36,7 +36,7 @@ class NamesField(models.Field[list[str], list[str]]):
     def get_internal_type(self) -> str:
         return "TextField"
 
-    def get_prep_value(self, value: list[str]) -> str:
+    def get_prep_value(self, value: Any) -> str:
         return "\n" + "".join(storable(name).replace("\n", " ") + "\n" for name in value)
 
     def from_db_value(self, value: str | None, *_context: object) -> list[str] | None:

@@ -13,6 +13,7 @@ class Reply:
     """calls:     pairs of a tool and its arguments. Arguments given as text are sent as they are.
     reasoning: if not None, it comes with a signature, even when empty.
     usage:     input and output tokens, or None to report none.
+    more:      replaces fields of a reply that is not streamed.
     """
 
     text: str = ""
@@ -20,11 +21,13 @@ class Reply:
     reasoning: str | None = None
     usage: tuple | None = (100, 20)
     stop: str | None = None
+    more: dict = field(default_factory=dict)
 
 
 def read(received):
     """Fill in the user's texts, the tool results and the number of replies. Returns what is wrong with the history."""
-    messages = [message for message in received.body["messages"] if message["role"] != "system"]
+    given = received.body["messages"] if "messages" in received.body else _as_messages(received.body["input"])
+    messages = [message for message in given if message["role"] != "system"]
     if messages[0]["role"] != "user" or messages[-1]["role"] == "assistant":
         return "The conversation must start with the user, and cannot end with the assistant."
     unanswered, used = [], set()
@@ -51,11 +54,34 @@ def read(received):
     return "A call has no result." if unanswered else None
 
 
+def _as_messages(items):
+    """The Responses API's items, as Anthropic's messages."""
+    messages = []
+    for item in items:
+        match item.get("type"):
+            case "reasoning":
+                role, block = "assistant", {"type": "thinking", "signature": item.get("encrypted_content")}
+            case "function_call":
+                call = {"id": item["call_id"], "name": item["name"], "input": _parsed(item["arguments"])}
+                role, block = "assistant", {"type": "tool_use", **call}
+            case "function_call_output":
+                role, block = "user", {"type": "tool_result", "tool_use_id": item["call_id"], "content": item["output"]}
+            case _:
+                text = item["content"] if isinstance(item["content"], str) else item["content"][0]["text"]
+                role, block = item["role"], {"type": "text", "text": text}
+        if not messages or messages[-1]["role"] != role:
+            messages.append({"role": role, "content": []})
+        messages[-1]["content"].append(block)
+    return messages
+
+
 def _blocks(message):
     """Either protocol's message, as Anthropic's blocks."""
     content = message["content"]
     if message["role"] == "tool":
         return [{"type": "tool_result", "tool_use_id": message["tool_call_id"], "content": content}]
+    if content == "" and message.get("tool_calls"):
+        content = None
     blocks = [{"type": "text", "text": content}] if isinstance(content, str) else list(content or [])
     for call in message.get("tool_calls", []):
         function = call["function"]
@@ -70,7 +96,9 @@ def write(reply, received):
         (f"id_{received.replies}_{number}", tool, args if isinstance(args, str) else json.dumps(args))
         for number, (tool, args) in enumerate(reply.calls)
     ]
-    whole, events = (_openai if received.protocol == "openai" else _anthropic)(reply, calls)
+    writers = {"openai": _openai, "openai-responses": _responses, "anthropic": _anthropic}
+    whole, events = writers[received.protocol](reply, calls)
+    whole |= reply.more
     if not received.body.get("stream"):
         return json.dumps(whole), "application/json"
     if received.protocol == "openai":
@@ -96,6 +124,29 @@ def _openai(reply, calls):
     chunks = [{"choices": [{"index": 0, "delta": delta}]} for delta in deltas]
     chunks += [{"choices": [{**end, "delta": {}}]}, {"choices": [], "usage": usage}]
     return {"object": "chat.completion", "choices": [{**end, "message": message}], "usage": usage}, chunks
+
+
+def _responses(reply, calls):
+    items = []
+    if reply.reasoning is not None:
+        summary = [{"type": "summary_text", "text": reply.reasoning}]
+        items.append({"type": "reasoning", "id": "rs_1", "summary": summary, "encrypted_content": SIGNATURE})
+    if reply.text:
+        content = [{"type": "output_text", "text": reply.text, "annotations": []}]
+        items.append({"type": "message", "id": "msg_1", "role": "assistant", "content": content})
+    items += [{"type": "function_call", "call_id": i, "name": tool, "arguments": args} for i, tool, args in calls]
+    response = {
+        "object": "response",
+        "status": "incomplete" if reply.stop else "completed",
+        "incomplete_details": reply.stop and {"reason": reply.stop},
+        "error": None,
+        "output": items,
+        "usage": reply.usage and {"input_tokens": reply.usage[0], "output_tokens": reply.usage[1]},
+    }
+    events = [{"type": "response.created", "response": {**response, "status": "in_progress", "output": []}}]
+    events += [{"type": "response.output_text.delta", "delta": piece} for piece in _pieces(reply.text)]
+    events += [{"type": "response.output_item.done", "item": item} for item in items]
+    return response, [*events, {"type": f"response.{response['status']}", "response": response}]
 
 
 def _anthropic(reply, calls):

@@ -26,6 +26,7 @@ from benchmark.simulation.plain import strings
 from tests.support import model_protocols
 from tests.support.model_protocols import Reply
 
+ROUTES = {"/v1/chat/completions": "openai", "/v1/responses": "openai-responses", "/v1/messages": "anthropic"}
 TRANSPORT_FAULTS = ("429", "500", "hang", "garbage", "drop")
 REFUSALS = {
     "429": (429, "Slow down.", {"Retry-After": "0"}),
@@ -158,7 +159,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         server, content = self.server.owner, self.rfile.read(int(self.headers["Content-Length"]))
-        protocol = {"/v1/chat/completions": "openai", "/v1/messages": "anthropic"}.get(self.path)
+        protocol = ROUTES.get(self.path)
         if protocol is None:
             return self.refuse(404, "Not found.", {})
         received = Received(
@@ -184,7 +185,8 @@ class _Handler(BaseHTTPRequestHandler):
         return None
 
     def refuse(self, status, message, headers):
-        self.send(status, json.dumps({"error": {"message": message}}), "application/json", headers)
+        """Slashes are escaped, as PHP's and some other JSON writers do."""
+        self.send(status, json.dumps({"error": {"message": message}}).replace("/", "\\/"), "application/json", headers)
 
     def send(self, status, text, kind, headers=None):
         self.send_response(status)

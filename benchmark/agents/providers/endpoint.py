@@ -2,6 +2,7 @@
 
 import copy
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Self
 
@@ -46,11 +47,13 @@ class EndpointModel:
     """
 
     def __init__(self, config: ModelConfig, key: str | None = None, gate: Gate | None = None) -> None:
-        self.config, self.gate, self._key = config, gate or Gate(), key
+        self.config, self.gate = config, gate or Gate()
+        # A closure, so that printing this object's attributes shows no key.
+        self._transport: Callable[[ModelConfig], Transport] = lambda config: Transport(config, key)
 
     def reply(self, prompt: Prompt) -> Exchange:
         """Raises Unavailable, ContextOverflow, Rejected or GaveUp."""
-        Transport(self.config, self._key).prepare()
+        self._transport(self.config).prepare()
         probe = SHORT_PROMPT if prompt.tools else replace(SHORT_PROMPT, tools=())
         return with_retries(lambda: self._adapt(prompt), lambda: self._adapt(probe), self.gate, self.config)
 
@@ -80,7 +83,7 @@ class EndpointModel:
     def _send(self, prompt: Prompt, config: ModelConfig) -> Exchange:
         body, began, document = orjson.dumps(request_body(prompt, config)), time.perf_counter(), {}
         try:
-            document = Transport(config, self._key).post(body)
+            document = self._transport(config).post(body)
             exchange = config.wire.read(document, config)
         except Withheld as error:
             exchange = Exchange(stop=error.stop, server_message=str(error))

@@ -202,4 +202,4 @@ def _faults(steps: Sequence[Step], number: int, scenario: Scenario) -> Iterator[
 def _figures(step: Step) -> Iterator[float]:
     yield from (step.at, step.thinking, step.seen)
     if exchange := step.exchange:
-        yield from (exchange.cost or 0, *(astuple(exchange.usage) if exchange.usage else ()))
+        yield from (figure or 0 for figure in (exchange.cost, *(astuple(exchange.usage) if exchange.usage else ())))

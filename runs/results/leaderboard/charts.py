@@ -21,6 +21,7 @@ from runs.results.leaderboard.wording import column_label, verdict_in_brief
 _WIDE_SPREAD = 20
 """Prices that differ by more than this factor get a logarithmic axis."""
 _DODGED = {"scattermode": "group", "scattergap": 0.45}
+_OWN_ONLY = " App agents and the judge are not counted."
 
 
 def charts_of(board: dict[str, Json]) -> list[Chart]:
@@ -69,7 +70,7 @@ def _trade_off(everyone: Sequence[Series], measure: str, question: str, axis: st
         for index, series in enumerate(everyone)
         if series.row["agent"]["kind"] != "baseline" and (price := series.row["per_episode"][measure]) is not None
     }
-    note = "The line is the Pareto front of the ranked rows: no row gets a higher score for less."
+    note = "The line is the Pareto front of the ranked rows: no row gets a higher score for less." + _OWN_ONLY
     lacking = "No model here has " + ("a known price." if measure == "cost" else "a measured time.")
     chart = Chart(measure, question, note + _left_out(everyone, len(priced)), f"{lacking} Baselines are left out.")
     if len(front := pareto_front([point for index, point in priced.items() if everyone[index].row["rank"]])) > 1:
@@ -94,7 +95,11 @@ def _budget(everyone: Sequence[Series], measure: str, question: str, axis: str, 
         if series.row["within"][measure] is not None
         and (measure == "calls" or series.row["agent"]["kind"] != "baseline")
     ]
-    note = "The share of scored episodes that passed and used no more than this." + _left_out(everyone, len(known))
+    note = (
+        "The share of scored episodes that passed and used no more than this."
+        + _OWN_ONLY
+        + _left_out(everyone, len(known))
+    )
     lacking = "No model with a known price has passed an episode." if measure == "cost" else "No episode has passed."
     chart = Chart(f"within-{measure}", question, note, lacking)
     budgets = [budget for series in known for budget, _ in series.row["within"][measure]]

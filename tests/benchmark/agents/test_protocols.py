@@ -3,8 +3,9 @@ import json
 import pytest
 
 from benchmark.agents import EndpointModel, Exchange, ModelConfig, Prices, Usage, call_by_hand, cut, drive, estimate
-from benchmark.agents.providers import anthropic_messages, openai_chat, react
+from benchmark.agents.providers import react
 from benchmark.agents.providers.prices import cost_of
+from benchmark.agents.providers.protocols import anthropic_messages, openai_chat
 from benchmark.episode import Episode, fold, verdict_of
 from benchmark.simulation import InputError
 from tests.support.agents import ADD, ANA, READ, scenario, two_turns
@@ -16,7 +17,11 @@ streamed_or_not = pytest.mark.parametrize("stream", [False, True])
 OPENAI, ANTHROPIC = (ModelConfig(protocol=protocol, model="m") for protocol in PROTOCOLS)
 
 
-@each_protocol
+def read(module, documents, config):
+    return module.PROTOCOL.read(module.PROTOCOL.whole(documents), config)
+
+
+@pytest.mark.parametrize("protocol", [*PROTOCOLS, "openai-responses"])
 @streamed_or_not
 @pytest.mark.parametrize("scaffold", ["tools", "react"])
 def test_an_episode_is_solved_over_http(model_server, protocol, stream, scaffold):
@@ -85,20 +90,20 @@ def test_streamed_calls_with_one_index_stay_apart():
     chunks = [
         {"choices": [{"delta": {"role": "assistant", "tool_calls": [c]}, "finish_reason": "stop"}]} for c in calls
     ]
-    exchange = openai_chat.read(chunks, OPENAI)
+    exchange = read(openai_chat, chunks, OPENAI)
     assert [request.tool for request in exchange.requests] == ["a", "b"]
     assert (exchange.native["message"]["role"], exchange.usage) == ("assistant", None)
 
 
 def test_a_thought_in_the_text_is_not_said_to_the_user():
-    exchange = openai_chat.read([{"choices": [{"message": {"content": "<think>Hm.</think>\nHello."}}]}], OPENAI)
+    exchange = read(openai_chat, [{"choices": [{"message": {"content": "<think>Hm.</think>\nHello."}}]}], OPENAI)
     assert (exchange.reasoning, exchange.text) == ("Hm.", "Hello.")
 
 
 def test_anthropic_counts_cached_input_and_refuses_a_call_that_was_cut_off():
     usage = {"input_tokens": 5, "output_tokens": 7, "cache_read_input_tokens": 100, "cache_creation_input_tokens": 10}
     blocks = [{"type": "tool_use", "id": "a", "name": ADD, "input": {"first_name": "Ana"}}]
-    exchange = anthropic_messages.read([{"content": blocks, "stop_reason": "max_tokens", "usage": usage}], ANTHROPIC)
+    exchange = read(anthropic_messages, [{"content": blocks, "stop_reason": "max_tokens", "usage": usage}], ANTHROPIC)
     assert exchange.usage == Usage(115, 7, cached=100, cache_writes=10)
     assert "token limit" in exchange.requests[0].fault
 

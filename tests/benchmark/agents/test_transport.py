@@ -3,6 +3,7 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from email.utils import formatdate
+from urllib.parse import quote
 
 import pytest
 
@@ -16,19 +17,19 @@ from benchmark.agents import (
     News,
     Prompt,
     Rejected,
-    TransportFault,
+    Unavailable,
     check_endpoint,
     drive,
 )
-from benchmark.agents.providers.faults import refusal
+from benchmark.agents.providers.faults import Busy, Withheld, refusal
 from benchmark.episode import Episode, Settings
 from tests.support.agents import two_turns
 from tests.support.model_protocols import Reply
 
 HELLO = Prompt("Be brief.", [News("Hello.")])
-KEY = "sk-test-0123456789abcdef"
+KEY = "sk-test/0123456789+abcdef"
 CALL = Reply(calls=[("get_locker_code", {"locker": 12})], reasoning="")
-each_protocol = pytest.mark.parametrize("protocol", ["openai", "anthropic"])
+each_protocol = pytest.mark.parametrize("protocol", ["openai", "openai-responses", "anthropic"])
 
 
 class Impatient(Gate):
@@ -86,9 +87,9 @@ def test_queueing_and_back_off_are_no_part_of_the_latency(model_server, monkeypa
         def back_off(self, seconds, fault):
             waited.append(seconds)
 
-    model_server.fail((429, "Slow down.", {"Retry-After": "700"}))
-    assert EndpointModel(model_server.config(), gate=Queue()).reply(HELLO).latency < 700
-    assert waited == [1000, 700, 1000]
+    model_server.fail((429, "Slow down.", {"Retry-After": "500"}))
+    assert EndpointModel(model_server.config(), gate=Queue()).reply(HELLO).latency < 500
+    assert waited == [1000, 500, 1000]
 
 
 def test_back_off_grows_until_it_gives_up(model_server):
@@ -106,7 +107,7 @@ def test_back_off_grows_until_it_gives_up(model_server):
         ({}, "Rate limit reached. Please try again in 1m2.5s.", 62.5),
         ({"retry-after": "soon"}, "No deployments available. Try again in 5 seconds.", 5),
         ({"retry-after": formatdate(0, usegmt=True)}, "", 0),
-        ({"retry-after": "nan"}, "Request too large: input tokens exceed your rate limit.", None),
+        ({"retry-after": "nan"}, "Your input tokens exceed your rate limit.", None),
     ],
 )
 def test_the_wait_that_a_server_asks_for_is_read(headers, body, wait):
@@ -121,11 +122,24 @@ def test_the_wait_that_a_server_asks_for_is_read(headers, body, wait):
         (400, "The decoder prompt (length 9000) is longer than the maximum model length of 8192.", ContextOverflow),
         (500, "the request exceeds the available context size, try increasing it", ContextOverflow),
         (400, "prompt is too long: 210000 tokens > 200000 maximum", ContextOverflow),
-        (429, '{"error": {"code": "insufficient_quota"}}', BadKey),
+        (429, '{"error": {"code": "insufficient_quota"}}', Unavailable),
         (400, '[{"error": {"message": "API key not valid."}}]', BadKey),
-        (403, "Your input was flagged by moderation.", Rejected),
-        (404, "No such model.", Rejected),
-        (529, "Overloaded", TransportFault),
+        (403, "Your input was flagged by moderation.", Withheld),
+        (404, "No such model.", Unavailable),
+        (529, "Overloaded", Busy),
+        (503, "Loading model", Busy),
+        (400, "You have reached your specified API usage limits.", Unavailable),
+        (400, "Budget has been exceeded! Current cost: 10.2", Unavailable),
+        (400, "gpt-x is not a valid model ID", Unavailable),
+        (429, "Request too large for gpt-x on tokens per min (TPM): Limit 30000, Requested 50000.", Rejected),
+        (429, "Too many tokens, please wait before trying again.", Busy),
+        (500, "no user query found in messages", ContextOverflow),
+        (400, "prompt too long; exceeded max context length by 12 tokens", ContextOverflow),
+        (400, "Input length (9000 tokens) exceeds the maximum allowed length (8186 tokens).", ContextOverflow),
+        (400, "Prompt contains 40000 tokens, too large for model with 32768 maximum context length", ContextOverflow),
+        (413, '{"error": {"type": "request_too_large"}}', ContextOverflow),
+        (500, 'unexpected tokens remaining in message header: Some("to=functions.x")', Withheld),
+        (500, "error parsing tool call: raw='the context window was exceeded'", Withheld),
     ],
 )
 def test_refusals_are_told_apart(status, body, kind):
@@ -146,7 +160,7 @@ def test_other_refusals_are_not_retried(model_server, protocol, fault, kind):
     model_server.fail(fault)
     with pytest.raises(kind):
         EndpointModel(model_server.config(protocol)).reply(HELLO)
-    assert len(model_server.requests) == 1
+    assert [request.texts for request in model_server.requests].count(["Hello."]) == 1
 
 
 @each_protocol
@@ -164,9 +178,33 @@ def test_the_key_is_sent_and_never_shown(model_server, protocol):
 def test_nothing_from_the_environment_reaches_a_custom_address(model_server, protocol, monkeypatch):
     for name in "OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN":
         monkeypatch.setenv(name, "ambient")
-    monkeypatch.setenv(f"{protocol.upper()}_CUSTOM_HEADERS", "X-Proxy-Key: ambient\nauthorization: Bearer ambient")
+    vendor = protocol.partition("-")[0].upper()
+    monkeypatch.setenv(f"{vendor}_CUSTOM_HEADERS", "X-Proxy-Key: ambient\nauthorization: Bearer ambient")
     EndpointModel(model_server.config(protocol)).reply(HELLO)
     assert "ambient" not in repr(model_server.requests[0].headers)
+
+
+@each_protocol
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_key_is_redacted_however_it_is_spelled_or_split(model_server, protocol, stream):
+    spellings = [
+        KEY,
+        KEY.replace("/", "\\/"),
+        KEY.replace("+", "\\u002B"),
+        quote(KEY, safe=""),
+        KEY.replace("/", "&#x2F;"),
+    ]
+    said = " ".join(spellings)
+    model = EndpointModel(model_server.config(protocol, stream=stream), KEY)
+    model_server.script(
+        Reply(said, [("echo", {KEY: KEY})], reasoning=said), (400, said, {}), Reply("Fine."), (200, said, {})
+    )
+    exchange = model.reply(HELLO)
+    assert (exchange.text, exchange.requests[0].args) == (" ".join(["[key]"] * 5), {"[key]": "[key]"})
+    assert "0123456789" not in repr(exchange)
+    for kind in Rejected, GaveUp:
+        with pytest.raises(kind, match=r"(\[key\] ){4}\[key\]"):
+            model.asking_with(attempts=1).reply(HELLO)
 
 
 def test_a_missing_key_is_said_before_any_request():
@@ -207,7 +245,7 @@ def test_the_check_names_the_rejected_parameter(model_server):
 
 
 def test_the_check_reports_a_second_turn_or_a_server_that_fails(model_server):
-    model_server.script(CALL, "400", "500", "500")
+    model_server.script(CALL, "400", Reply("Fine."), "500", "500", "500")
     model = EndpointModel(model_server.config(), gate=Impatient())
     assert probes(check_endpoint(model))["Reasoning"] is False
     assert probes(check_endpoint(model)) == {"Connection": False}

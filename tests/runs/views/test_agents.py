@@ -107,3 +107,32 @@ def test_a_judge_is_scored_on_the_bundled_pairs(researcher_client, model_server)
     assert (
         f"{sum(pair.passes for pair in pairs)} of {len(pairs)}" in researcher_client.get(agent.get_absolute_url()).text
     )
+
+
+def test_a_pasted_key_outlasts_a_fault_in_the_form_and_is_never_shown(admin_client):
+    endpoint = {"endpoint-protocol": "openai", "endpoint-concurrency": 8, "endpoint-timeout": 300}
+    page = admin_client.post("/agents/new/", AGENT | endpoint | {"endpoint-key": "sk-pasted"}).text
+    assert "sk-pasted" not in page
+    assert "The key that you pasted is kept" in page
+    kept = re.search(r'name="endpoint-pasted_key" value="(.+?)"', page)[1]
+    admin_client.post("/agents/new/", AGENT | endpoint | {"endpoint-name": "mine", "endpoint-pasted_key": kept})
+    assert Endpoint.objects.get(name="mine").read_key() == "sk-pasted"
+
+
+@pytest.mark.parametrize(("model", "change"), [(Agent, {"model": "other"}), (Endpoint, {"protocol": "anthropic"})])
+def test_a_test_no_longer_stands_once_what_it_tested_has_changed(researcher_client, model_server, model, change):
+    agent = saved_model(model_server)
+    researcher_client.post(f"/agents/{agent.pk}/test/endpoint/")
+    play_queued()
+    assert "Tested" in researcher_client.get(agent.get_absolute_url()).text
+    model.objects.update(**change)
+    assert "Tested" not in researcher_client.get(agent.get_absolute_url()).text
+
+
+def test_a_judge_with_a_wrong_key_is_asked_once_and_the_key_is_named(researcher_client, model_server, monkeypatch):
+    monkeypatch.setattr("runs.model_calls.agent_tests.JUDGE_THREADS", 1)
+    agent, model_server.key = saved_model(model_server), "another"
+    researcher_client.post(f"/agents/{agent.pk}/test/judge/")
+    play_queued()
+    assert "has no usable key" in researcher_client.get(agent.get_absolute_url()).text
+    assert len(model_server.requests) == 1

@@ -12,7 +12,7 @@ from runs.agents.built_in import baseline
 from runs.lifecycle import claims, controls, leases
 from runs.lifecycle.progress import NO_WORKER, Progress
 from runs.lifecycle.queue import queue_episode
-from runs.models import CallSlot, Endpoint, JudgeAnswer, Run, StoredEpisode, Worker
+from runs.models import CallSlot, Endpoint, JudgeAnswer, Run, RunModel, StoredEpisode, Worker
 from runs.worker import episode_runner
 from tests.support.model_protocols import Reply
 from tests.support.playing import launched, play_queued, played, saved_model, suite_of
@@ -140,7 +140,7 @@ def test_an_episode_outside_any_run_keeps_to_its_own_cap(suite, model_server):
 
 
 def test_a_retry_keeps_the_errored_attempt_and_leaves_failures_alone(suite, model_server):
-    model_server.fail("400", "overflow")
+    model_server.script("400", Reply("Other requests work."), "overflow")
     run = played(suite, saved_model(model_server), repeats=3)
     errored, overflowed, _ = run.episodes.order_by("pk")
     assert (run.state, statuses(run)) == ("finished", ["errored", "failed", "passed"])
@@ -203,11 +203,11 @@ def test_app_agents_call_only_the_model_that_was_named_for_them(suite, model_ser
     assert episode.input_tokens == 200
 
 
-def test_a_429_holds_back_the_whole_endpoint_and_never_the_scenarios_clock(suite, model_server):
+def test_a_429_holds_back_all_of_the_runs_calls_and_never_the_scenarios_clock(suite, model_server):
     model_server.fail((429, "Slow down.", {"Retry-After": "0.5"}))
     began = timezone.now()
     episode = played(suite, saved_model(model_server), settings=Settings()).episodes.get()
-    assert timezone.now() > Endpoint.objects.get().next_call_at > began + timedelta(seconds=0.49)
+    assert timezone.now() > RunModel.objects.get().held_until > began + timedelta(seconds=0.49)
     assert episode.load_steps()[1].thinking < 0.5
 
 
