@@ -14,6 +14,7 @@ import pytest
 from django.core.management import get_commands, load_command_class
 
 import benchmark
+from benchmark.formats.agent_file import AgentFile
 from benchmark.proof import prove
 from benchmark.scenario.text import parse_yaml
 from tests.support import gaia2
@@ -62,6 +63,9 @@ def test_a_python_example_runs(code, monkeypatch, tmp_path):
 @pytest.mark.parametrize("text", every("yaml"))
 def test_a_yaml_example_loads_and_a_whole_scenario_is_proved(text):
     given = parse_yaml(text)
+    if "model" in given:
+        assert AgentFile.from_json(given).config().model
+        return
     if "format" in given:
         proof = prove(benchmark.load(given))
         assert (proof.proved, proof.warnings) == (True, ())

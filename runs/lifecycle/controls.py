@@ -123,7 +123,8 @@ def _edited(run: Run) -> set[Agent]:
 
 def _has_answered(run: Run, agent: Agent) -> bool:
     played = run.episodes.filter(Q(state=State.FINISHED) | Q(steps__actor="agent"), agent=agent)
-    return run.called_models.filter(agent=agent, calls__gt=0).exists() or played.exists()
+    has_a_role = agent in ModelRoles.of(run).values()
+    return played.exists() or (has_a_role and run.called_models.filter(agent=agent, calls__gt=0).exists())
 
 
 def _take_corrections(run: Run) -> None:
@@ -139,7 +140,7 @@ def _take_corrections(run: Run) -> None:
         for role in (role for role, agent in ModelRoles.of(run).items() if agent == old):
             setattr(run, role.name, new)
             run.episodes.filter(**{role.name: old}).exclude(state=State.FINISHED).update(**{role.name: new})
-        run.called_models.filter(agent=old).delete()
+        run.called_models.filter(agent=old, calls=0).delete()
         run.models_used = Plan.of(run).described()
         run.save(update_fields=["models_used", *(role.name for role in ROLES)])
 

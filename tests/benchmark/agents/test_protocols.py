@@ -2,10 +2,22 @@ import json
 
 import pytest
 
-from benchmark.agents import EndpointModel, Exchange, ModelConfig, Prices, Usage, call_by_hand, cut, drive, estimate
+from benchmark.agents import (
+    EndpointModel,
+    Exchange,
+    ModelConfig,
+    Prices,
+    Prompt,
+    Usage,
+    call_by_hand,
+    cut,
+    drive,
+    estimate,
+)
 from benchmark.agents.providers import react
 from benchmark.agents.providers.prices import cost_of
 from benchmark.agents.providers.protocols import anthropic_messages, openai_chat
+from benchmark.agents.providers.reply_checks import checked
 from benchmark.episode import Episode, fold, verdict_of
 from benchmark.simulation import InputError
 from tests.support.agents import ADD, ANA, READ, scenario, two_turns
@@ -105,7 +117,7 @@ def test_anthropic_counts_cached_input_and_refuses_a_call_that_was_cut_off():
     blocks = [{"type": "tool_use", "id": "a", "name": ADD, "input": {"first_name": "Ana"}}]
     exchange = read(anthropic_messages, [{"content": blocks, "stop_reason": "max_tokens", "usage": usage}], ANTHROPIC)
     assert exchange.usage == Usage(115, 7, cached=100, cache_writes=10)
-    assert "token limit" in exchange.requests[0].fault
+    assert "token limit" in checked(exchange, Prompt("", [])).requests[0].fault
 
 
 @pytest.mark.parametrize(

@@ -126,6 +126,7 @@ def test_what_we_chose_is_adapted_once_and_recorded(
         if is_refused(received.body):
             return status, words, {}
         received.replies -= str(received.body).count("(no reply)")
+        received.texts[0] = received.texts[0].removeprefix(f"{prompt_at(made, Settings()).system}\n\n")
         return solve(received)
 
     model_server.respond = respond

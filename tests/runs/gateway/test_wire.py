@@ -118,7 +118,8 @@ def test_the_command_prints_only_a_url_and_http_carries_an_episode_over(served, 
 def test_a_stateless_client_without_cookies_shares_an_episode_unless_it_names_its_own(served, client):
     def rpc(method, query="", version=STATELESS_VERSION, **params):
         message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": {"_meta": {VERSION_KEY: version}, **params}}
-        return client.post(f"{served.url('cookieless')}/mcp{query}", json=message).json()
+        headers = {"Mcp-Method": method, "Mcp-Name": params.get("name", "")}
+        return client.post(f"{served.url('cookieless')}/mcp{query}", json=message, headers=headers).json()
 
     rpc("tools/call", name=TEXT, arguments=DOOR_CODE)
     ends = [rpc("tools/call", query, name=REPLY)["result"]["structuredContent"] for query in ("?session_id=own", "")]
@@ -126,6 +127,14 @@ def test_a_stateless_client_without_cookies_shares_an_episode_unless_it_names_it
     rpc("server/discover")
     assert not rpc("tools/call", name=TEXT, arguments=DOOR_CODE)["result"]["isError"]
     assert STATELESS_VERSION in rpc("tools/list", version="2099-01-01")["error"]["data"]["supported"]
+
+
+@pytest.mark.parametrize("headers", [{}, {"Mcp-Method": "tools/list", "Mcp-Name": TEXT}, {"Mcp-Method": "tools/call"}])
+def test_a_stateless_request_has_to_repeat_its_method_and_tool_in_headers(served, client, headers):
+    params = {"_meta": {VERSION_KEY: STATELESS_VERSION}, "name": TEXT, "arguments": DOOR_CODE}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    response = client.post(f"{served.url('cookieless')}/mcp", json=message, headers=headers)
+    assert (response.status_code, response.json()["error"]["code"]) == (400, -32020)
 
 
 def test_a_dropped_socket_fails_its_ranked_episode(served, client):
