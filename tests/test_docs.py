@@ -95,11 +95,12 @@ def shell(new_installation):
         write_the_readers_files(installation.folder)
         installation.env["TOKEN"] = installation.python(f"""
             from accounts.models import ApiToken, User
-            from runs.agents.lookup import agent_for_model
-            judge = agent_for_model("openai:judge", "{model.url}", "tools")
+            from benchmark.formats.agent_file import AgentFile
+            from runs.agents.lookup import saved_agent
+            judge = saved_agent(AgentFile.named("openai:judge"), "{model.url}")
             judge.name = "my-judge"
             judge.save()
-            priced = agent_for_model("openai:gpt-5-mini", "{model.url}", "tools")
+            priced = saved_agent(AgentFile.named("openai:gpt-6-luna"), "{model.url}")
             priced.input_price, priced.output_price = 1, 1  # The price table holds only at the vendor's address.
             priced.save()
             print(ApiToken.objects.issue(User.objects.get(), "docs"))

@@ -13,6 +13,7 @@ from benchmark.episode.settings import Settings
 from benchmark.scenario import Scenario
 from benchmark.simulation import Json, Tool, ToolError
 from benchmark.simulation.portable_schema import portable
+from benchmark.simulation.schema import for_models
 
 MAX_ARGUMENT_BYTES = 2**20
 MAX_ARGUMENT_DEPTH = 32
@@ -24,6 +25,11 @@ class OfferedTool:
     name: str
     description: str
     schema: dict[str, Json]
+
+    @cached_property
+    def portable(self) -> "OfferedTool":
+        """The same tool, with a schema that every model server takes."""
+        return OfferedTool(self.name, self.description, portable(self.schema))
 
 
 class Toolbox:
@@ -105,4 +111,4 @@ def checked_arguments(args: Json) -> dict[str, Json]:
 
 @cache
 def _schema(tool: Tool) -> dict[str, Json]:
-    return portable(tool.schema)
+    return dict(for_models(tool.schema))

@@ -41,7 +41,7 @@ def failure(request_id: Json, code: int, message: str, **more: Json) -> dict[str
 
 
 def listed(tools: list[OfferedTool]) -> dict[str, Json]:
-    return {"tools": [{"name": t.name, "description": t.description, "inputSchema": t.schema} for t in tools]}
+    return {"tools": [{"name": t.name, "description": t.description, "inputSchema": t.portable.schema} for t in tools]}
 
 
 def openenv_method(session: Session, method: str, params: dict[str, Json]) -> Json:

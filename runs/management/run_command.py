@@ -26,7 +26,7 @@ COLUMNS = ("planned", "passed", "failed", "ungraded", "errored")
 
 class RunCommand(RehearsalCommand):
     def follow(self, run: Run, *, as_json: bool) -> None:
-        """Until it is no longer running. Fails unless it finished with some episode that did not error."""
+        """Until it is no longer running. Fails unless it finished, and if the provider failed every episode."""
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
         try:
@@ -39,8 +39,10 @@ class RunCommand(RehearsalCommand):
         self.report(run, as_json=as_json)
         if run.state != Run.State.FINISHED:
             raise CommandError(f"Run {run.pk} is {run.state}. To go on: rehearsal resume {run.pk}")
-        if (counts := Progress(run).total).counts["errored"] == counts.planned:
-            raise CommandError(f"Every episode errored. To try again: rehearsal resume {run.pk} --retry-errors")
+        if not run.episodes.counted().exclude(error_owner="provider").exists():
+            raise CommandError(
+                f"The provider failed every episode. To try again: rehearsal resume {run.pk} --retry-errors"
+            )
 
     def report(self, run: Run, *, as_json: bool) -> None:
         progress = _look(run)

@@ -10,7 +10,8 @@ from tests.support.model_server import ModelServer
 from tests.support.routes import routes
 from tests.support.touring import Tour, route_of
 
-NOT_LINKED = {"health", "sign-in", "sign-in-link"}
+NOT_LINKED = {"health", "invitation", "runs:job-progress", "sign-in", "sign-in-link"}
+"""An invitation's link is shown once, and a job's progress is a fragment that is asked for only while it runs."""
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,8 @@ from io import StringIO
 from django.core.management import call_command
 from django.db import connection
 
-from runs.agents.lookup import agent_for_model, find_agent
+from benchmark.formats.agent_file import AgentFile
+from runs.agents.lookup import find_agent, saved_agent
 from runs.lifecycle.launch import Plan, launch
 from runs.models import Run, Worker
 from scenarios.lookup import find_suite
@@ -19,7 +20,9 @@ SECONDS_BETWEEN_LOOKS = 0.2
 def run_seconds(suite, repeats, base_url=None, at_once=None):
     """From the launch to the last verdict, and the number of episodes. The agent is `reference` if there is no URL."""
     agent = (
-        agent_for_model("openai:slow", base_url, "tools", concurrency=at_once) if base_url else find_agent("reference")
+        saved_agent(AgentFile.named("openai:slow"), base_url, concurrency=at_once)
+        if base_url
+        else find_agent("reference")
     )
     plan = Plan(find_suite(suite), [agent], repeats)
     run = launch(plan)

@@ -107,7 +107,10 @@ def request_body(prompt: Prompt, config: ModelConfig) -> dict[str, Json]:
     is_react = config.scaffold == "react" and bool(prompt.tools)
     body = {
         "model": config.model,
-        **protocol.request(react.in_text(prompt) if is_react else prompt, config),
+        **protocol.request(
+            react.in_text(prompt) if is_react else replace(prompt, tools=[tool.portable for tool in prompt.tools]),
+            config,
+        ),
         "temperature": config.temperature,
         "stream": config.stream or None,
         **({protocol.stop_field: [react.STOP_AT]} if is_react and protocol.stop_field else {}),

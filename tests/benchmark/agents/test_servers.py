@@ -6,7 +6,7 @@ import time
 import pytest
 
 import benchmark
-from benchmark.agents import EndpointModel, Gate, ModelConfig, Unavailable, Usage, drive, prompt_at
+from benchmark.agents import EndpointModel, Gate, ModelConfig, Unavailable, Usage, drive, prompt_at, request_body
 from benchmark.agents.providers.prices import cost_of
 from benchmark.episode import Episode, Settings, fold, verdict_of
 from benchmark.simulation import InputError
@@ -282,7 +282,9 @@ def test_an_azure_deployment_address_is_pointed_to_the_one_that_works():
 
 @pytest.mark.parametrize("name", ["calendar-sandbox", "find-a-city", "lunch-moves"])
 def test_offered_schemas_have_nothing_that_a_server_refuses(name):
-    offered = json.dumps([tool.schema for tool in Episode(benchmark.load(name)).toolbox.offered])
+    offered = json.dumps(
+        request_body(prompt_at(benchmark.load(name), Settings()), ModelConfig(protocol="openai", model="m"))
+    )
     for keyword in "additionalProperties", "const", "exclusiveMaximum", "propertyNames", "$ref", 'maxLength": 8192':
         assert f'"{keyword}' not in offered
 

@@ -51,10 +51,10 @@ def test_a_team_starts_together_shares_no_disk_and_outlives_restarts(tmp_path, p
         assert site.get("/people/").status == 200
         list(pool.map(health, range(48)))  # Fills the pool with connections for the restart to break.
         postgres.restart()
-        assert health() == {"database": True, "redis": True}
+        assert health() == {"database": True, "disk": True, "redis": True}
 
         redis.stop()
-        assert health() == {"database": True, "redis": False}
+        assert health() == {"database": True, "disk": True, "redis": False}
         assert site.get("/health/").status == 503
         redis.start()
         assert site.get("/health/").status == 200

@@ -215,11 +215,12 @@ def test_messages_that_redis_lost_are_sent_again(lab, redis, model, undisturbed)
 def test_calls_in_flight_on_two_workers_do_not_pass_the_cap(lab, model):
     model.latency = 0.75  # Longer than a call waits near the cap before it asks again, so that some overlap.
     lab.run = lab.installation.python(f"""
-        from runs.agents.lookup import agent_for_model
+        from benchmark.formats.agent_file import AgentFile
+        from runs.agents.lookup import saved_agent
         from runs.lifecycle.launch import Plan, launch
         from scenarios.lookup import find_suite
 
-        agent = agent_for_model("openai:a-dollar-a-call", "{model.url}", "tools")
+        agent = saved_agent(AgentFile.named("openai:a-dollar-a-call"), "{model.url}")
         agent.input_price, agent.output_price = 0, 50_000
         agent.save()
         print(launch(Plan(find_suite("starter"), [agent], cost_cap=7.5)).pk)

@@ -20,7 +20,8 @@ QUEUE_EVERY_KIND = """
 from dataclasses import asdict
 from pathlib import Path
 from django.core.files.uploadedfile import SimpleUploadedFile
-from runs.agents.lookup import agent_for_model
+from benchmark.formats.agent_file import AgentFile
+from runs.agents.lookup import saved_agent
 from runs.models import Regrade
 from scenarios import jobs
 from scenarios.generation import GenerationRequest, generate
@@ -31,7 +32,7 @@ def uploads(*names):
     return [SimpleUploadedFile(name, Path({released!r}, name).read_bytes()) for name in names]
 
 generate(GenerationRequest("unproved", seed=5, size=3, groups=["search"], prove=False), None, lambda done: None)
-model = agent_for_model("openai:scripted", {url!r}, "tools")
+model = saved_agent(AgentFile.named("openai:scripted"), {url!r})
 importing = {{"destination": asdict(Destination("imported")), "start": None}}
 jobs.start("import", None, options=importing, uploads=uploads("scenario-with-world.json"))
 jobs.start("generate", None, options=asdict(GenerationRequest("made", seed=6, size=3, groups=["search"])))

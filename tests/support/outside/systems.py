@@ -22,14 +22,15 @@ TOKEN = "a-token-for-the-tests"
 def served(app):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=0.1))
-        thread = threading.Thread(target=server.run, args=([listener],))
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:
             wait_until(lambda: server.started)
             yield f"http://127.0.0.1:{listener.getsockname()[1]}"
         finally:
             server.should_exit = True
-            thread.join()
+            # The stock MCP server can wait for ever for the session of a client that was killed.
+            thread.join(10)
 
 
 @pytest.fixture(scope="session")
