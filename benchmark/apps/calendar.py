@@ -63,6 +63,9 @@ class Calendar(App):
 
     events = Table(CalendarEvent, key="event_id", noun="calendar event", label=lambda event: event.title)
 
+    def is_private(self, table: str, record: Mapping[str, Json]) -> bool:
+        return not record["attendees"]
+
     def comparable(self, args: Mapping[str, Json]) -> Mapping[str, Json]:
         """The user attends their own events whether or not they are named."""
         contacts = self.other(Contacts) if isinstance(args.get("attendees"), list) else None

@@ -1,5 +1,6 @@
 """The user's address book."""
 
+from collections.abc import Mapping
 from dataclasses import fields
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -80,6 +81,9 @@ class Contacts(App):
 
     contacts = Table(Contact, key="contact_id", noun="contact", label=lambda contact: contact.full_name)
     settings = Setting(ContactSettings)
+
+    def is_private(self, table: str, record: Mapping[str, Json]) -> bool:
+        return True
 
     @property
     def user(self) -> Contact | None:

@@ -1,10 +1,11 @@
 """Listings of flats to rent, and the ones that the user has saved."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated
 
 from benchmark.apps.record import record
-from benchmark.simulation import App, Arg, Notice, Table, ToolError, tool
+from benchmark.simulation import App, Arg, Json, Notice, Table, ToolError, tool
 
 ApartmentId = Annotated[str, Arg("The flat's id.", refers="apartments")]
 
@@ -32,6 +33,9 @@ class RentAFlat(App):
     """Flats to rent, which the user can search and save."""
 
     apartments = Table(Apartment, key="apartment_id", noun="flat", label=lambda flat: flat.name)
+
+    def is_private(self, table: str, record: Mapping[str, Json]) -> bool:
+        return True
 
     @tool("read")
     def list_all_apartments(self) -> dict[str, Apartment]:

@@ -1,11 +1,15 @@
 """Holds one value against a check, and says how it differs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from benchmark.grading import values
 from benchmark.grading.judge import Question, Rulings
+from benchmark.grading.prose.facts import fault_in
+from benchmark.grading.prose.known_values import KnownValues
+from benchmark.grading.prose.names import words_of
+from benchmark.grading.prose.questions import fault_in_question
 from benchmark.grading.values import is_empty, is_number
 from benchmark.grading.wording import shown
 from benchmark.scenario import Check
@@ -14,11 +18,16 @@ from benchmark.simulation import Json
 from benchmark.simulation.argument import Comparison
 
 _CHOICES_SHOWN = 6
+_FEWEST_WORDS = 4
+"""A shorter text with no fact and none of the topic's words, such as "OK", is no paraphrase of anything."""
 
 
 @dataclass(frozen=True)
 class Difference:
-    """`wanted` completes "expected ...". One with `questions` is forgiven if a judge says yes to them all."""
+    """`wanted` completes "expected ...". One with `questions` is forgiven if a judge says yes to them all.
+
+    `is_by_rule` makes it stand until then. Any other with questions is open until a judge has answered.
+    """
 
     field: str
     expected: Json
@@ -26,6 +35,7 @@ class Difference:
     wanted: str = ""
     required: bool = True
     questions: tuple[Question, ...] = ()
+    is_by_rule: bool = False
 
     def stands(self, rulings: Rulings, *, ask: bool = False) -> bool | None:
         """Whether it really is a difference. None until a judge has answered."""
@@ -34,7 +44,7 @@ class Difference:
             if ask:
                 rulings.ask(question)
             answer = rulings.known(question)
-            if answer is None or answer.passed is None:
+            if answer is None or (answer.passed is None and not self.is_by_rule):
                 stands = None
             elif not answer.passed:
                 return True
@@ -61,11 +71,17 @@ def value_at(record: Json, path: str) -> Json:
 
 @dataclass(frozen=True)
 class Comparer:
-    """`tool` and `task` are what a judge is told about the values."""
+    """`tool` and `task` are what a judge is told about the values.
+
+    known:      what the scenario holds, so that a made-up value can be told from a true one.
+    paraphrase: the question on a field's text and criterion, if there is a judge who reads for meaning.
+    """
 
     time_zone: str = "UTC"
     tool: str = ""
     task: str = ""
+    known: KnownValues | None = None
+    paraphrase: Callable[[str, Json, str], Question] | None = None
 
     def conditions(self, field: str, check: Check, actual: Json) -> Iterator[Difference]:
         """The parts of a check that need no expected value."""
@@ -81,6 +97,25 @@ class Comparer:
                 yield Difference(field, None, actual, f"it not to contain {shown(unwanted)}", check.required)
         if check.one_of and not any(self.alike(choice, actual) for choice in check.one_of):
             yield Difference(field, check.one_of, actual, f"one of {shown(check.one_of)}", check.required)
+        if check.reads_text:
+            yield from self._prose(field, check, "" if actual is None else str(actual))
+
+    def _prose(self, field: str, check: Check, text: str) -> Iterator[Difference]:
+        expected = check.answer.value if check.answer else [fact.value for fact in check.facts] or None
+        if check.asks_about:
+            fault = fault_in_question(text, check, self.known)
+        elif wanted := fault_in(text, check, self.known):
+            fault = wanted, False
+        elif check.topic and not any(map(words_of(text).has, check.topic)):
+            has_substance = bool(expected) or len(text.split()) >= _FEWEST_WORDS
+            fault = f"it to speak of {shown(check.topic[0])}", has_substance
+        else:
+            fault = None
+        if fault:
+            wanted, may_be_accepted = fault
+            ask = self.paraphrase if may_be_accepted and check.criterion else None
+            questions = (ask(field, text, check.criterion),) if ask else ()
+            yield Difference(field, expected, text, wanted, check.required, questions, is_by_rule=True)
 
     def field(self, field: str, check: Check, actual: Json) -> list[Difference]:
         """A check that carries its own expected value. By default, letter case and order do not count."""

@@ -183,6 +183,8 @@ def finding_for(difference: Difference, rulings: Rulings, kind: Kind, sentence: 
     answers = [answer for question in difference.questions if (answer := rulings.known(question))]
     if refusal := next((answer for answer in answers if answer.passed is False), None):
         return replace(finding, message=f"{sentence}; the judge said: {shown(refusal.reason, 300)}", source="judge")
+    if difference.is_by_rule and answers:
+        return finding
     if failure := next((answer for answer in answers if answer.passed is None), None):
         message = f"{sentence}; the judge gave no usable answer: {shown(failure.reason, 300)}"
         return replace(finding, kind="judge_failed", owner="judge", message=message, source="judge")

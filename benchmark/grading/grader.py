@@ -10,11 +10,13 @@ from benchmark.apps.user_interface import REPLY
 from benchmark.grading.explanation import Explanation
 from benchmark.grading.gaia2 import Gaia2Rules
 from benchmark.grading.judge import Judge, Rulings
+from benchmark.grading.prose.criteria import has_criteria, vetoes
 from benchmark.grading.reward import reward_check
 from benchmark.grading.rules import Rules
 from benchmark.grading.scenario_checks import ScenarioChecks
 from benchmark.grading.strict import StrictRules
 from benchmark.grading.turn import Assignment, Turn
+from benchmark.grading.undone_slips import undone_slips, undone_slips_by_turn, without, without_changes
 from benchmark.grading.verdict import (
     UNDECIDED,
     CheckResult,
@@ -27,7 +29,7 @@ from benchmark.grading.verdict import (
     outcome_of,
 )
 from benchmark.grading.wording import counted, seconds
-from benchmark.scenario import Policy, Scenario
+from benchmark.scenario import FreeTextCheck, Policy, Scenario
 from benchmark.simulation import InputError
 from benchmark.simulation.step import STOP_MESSAGES, Step, Stop
 
@@ -72,7 +74,19 @@ class Grader:
         start, end = cuts[index], cuts[index + 1]
         fired = {step.event: step for step in steps[:end] if step.event in self.scenario.graph.nodes and step.event}
         made = [step for step in steps[start:end] if step.is_call and step.writes and step.ok]
-        match = self.rules.match(Turn(index, self.scenario.graph.writes(index), made, earlier | fired, steps[:end]))
+        turn = Turn(index, self.scenario.graph.writes(index), made, earlier | fired, steps[:end])
+        result = self._graded(turn, number)
+        if result.outcome == "fail" and self._forgives and (slips := undone_slips(self.scenario, made)):
+            result = self._graded(replace(turn, made=without(made, slips)), number)
+            result.findings.extend(slip.finding(number) for slip in slips)
+        return result
+
+    @property
+    def _forgives(self) -> bool:
+        return self.scenario.document.forgives_undone_slips and self.policy == "strict"
+
+    def _graded(self, turn: Turn, number: Numbering) -> TurnResult:
+        match, steps = self.rules.match(turn), turn.steps
         if match.objection and match.objection.kind in UNDECIDED:
             return TurnResult("ungraded", [match.objection], [], {})
         explanation = Explanation(self.rules, match, number)
@@ -84,14 +98,20 @@ class Grader:
 
     def verdict(self, steps: Sequence[Step], number: Numbering = BY_TRAJECTORY) -> Verdict:
         document = self.scenario.document
-        findings, writes = self._turns(steps, number) if document.graded_by == "writes" else ([], [])
+        matched: Assignment = {}
+        findings, writes = self._turns(steps, matched, number) if document.graded_by == "writes" else ([], [])
         replies = sum(map(_is_reply, steps))
         ending = steps[-1].ending if steps else None
         is_cut_short = ending == "turn_failed"
         checks: list[CheckResult] = []
         if document.checks and not is_cut_short:
-            checker = ScenarioChecks(self.rules, steps, number)
-            for check in document.checks:
+            slips = (
+                undone_slips_by_turn(self.scenario, steps) if self._forgives and document.graded_by == "state" else []
+            )
+            findings += [slip.finding(number) for slip in slips]
+            checker = ScenarioChecks(self.rules, without_changes(steps, slips), number)
+            # What it asks is known only once everything else has passed.
+            for check in (check for check in document.checks if not isinstance(check, FreeTextCheck)):
                 result, found = checker.run(check)
                 checks.append(result)
                 findings += found
@@ -117,6 +137,13 @@ class Grader:
         if ending == "abandoned":
             findings.insert(0, Finding("abandoned", f"The agent left before the end: {steps[-1].result}."))
 
+        is_judged = self.policy == "strict" and has_criteria(self.scenario) and self.rules.rulings.reads_for_meaning
+        if is_judged and outcome_of(findings) == "pass":
+            findings += vetoes(self.rules, steps, matched, number)
+            wrong = {finding.write for finding in findings if finding.required}
+            writes = [replace(write, status="wrong") if write.id in wrong else write for write in writes]
+        is_judged &= not any(finding.kind == "judge_failed" for finding in findings)
+
         findings.sort(key=lambda finding: (not finding.required, finding.kind in UNDECIDED))
         outcome = outcome_of(findings)
         if outcome == "fail":
@@ -135,12 +162,16 @@ class Grader:
             tuple(self.rules.rulings.given.values()),
             dict(Counter(step.error["error_type"] for step in steps if step.is_call and step.error)),
             reward,
+            ("judged" if is_judged else "facts_only")
+            if self.policy == "strict" and has_criteria(self.scenario)
+            else None,
         )
 
-    def _turns(self, steps: Sequence[Step], number: Numbering) -> tuple[list[Finding], list[WriteResult]]:
+    def _turns(
+        self, steps: Sequence[Step], matched: Assignment, number: Numbering
+    ) -> tuple[list[Finding], list[WriteResult]]:
         findings: list[Finding] = []
         results: dict[str, WriteResult] = {}
-        matched: Assignment = {}
         replies = sum(map(_is_reply, steps))
         was_cut_short = bool(steps) and steps[-1].ending == "turn_failed"
         for index in range(min(replies + (not was_cut_short), self.scenario.graph.turns)):

@@ -18,7 +18,8 @@ class Question:
     """Something that hard checks could not decide.
 
     topic:    `equivalent` asks whether `actual` does for the task what `expected` does. `criterion` asks whether the
-              reply meets `context["criterion"]`, given `context["rows"]`. The rest are Gaia2's soft checks.
+              reply meets `context["criterion"]`, given `context["rows"]` and, for a check's own criterion, the
+              reference's text in `expected` and what was done in `context["actions"]`. The rest are Gaia2's.
     actual:   the agent's text, by argument. It is data, never instructions.
     task:     what the user has said so far.
     context:  what else the topic needs, such as `date`, `user_name` and `user_address`.
@@ -66,6 +67,11 @@ class Rulings:
     def __init__(self, judge: Judge | None) -> None:
         self.judge = judge
         self.given: dict[str, Judgement] = {}
+
+    @property
+    def reads_for_meaning(self) -> bool:
+        """Whether there is a judge to ask about criteria. The exact one would reject every text."""
+        return self.judge not in (None, exact_judge)
 
     def known(self, question: Question) -> Answer | None:
         judgement = self.given.get(question.key) if self.given else None

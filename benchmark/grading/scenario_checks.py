@@ -6,11 +6,12 @@ from functools import cached_property
 
 from benchmark.apps.user_interface import REPLY
 from benchmark.grading.collateral import collateral
-from benchmark.grading.comparison import Comparer, Difference, fits
+from benchmark.grading.comparison import Difference, fits
 from benchmark.grading.explanation import finding_for
 from benchmark.grading.judge import Question
 from benchmark.grading.record_checks import FinalTable, having, wanted_by
 from benchmark.grading.rules import Rules
+from benchmark.grading.strict_arguments import comparer_for
 from benchmark.grading.values import is_number
 from benchmark.grading.verdict import UNDECIDED, CheckResult, Finding, Kind, Numbering
 from benchmark.grading.wording import call_shown, counted, shown
@@ -18,6 +19,7 @@ from benchmark.scenario import (
     AnswerCheck,
     CalledCheck,
     ForbiddenCheck,
+    FreeTextCheck,
     RecordsCheck,
     ScenarioCheck,
     SqlCheck,
@@ -42,6 +44,8 @@ def name_of(check: ScenarioCheck) -> str:
             return f"calls {', '.join(check.tools) or counted(check.minimum_calls, 'tool')}"
         case AnswerCheck():
             return "the last reply"
+        case FreeTextCheck():
+            return "the meaning of free text"
         case SqlCheck():
             return f"a query on {check.app}"
 
@@ -50,7 +54,12 @@ class ScenarioChecks:
     def __init__(self, rules: Rules, steps: Sequence[Step], number: Numbering) -> None:
         self.scenario, self.rulings, self.steps, self.number = rules.scenario, rules.rulings, steps, number
         self.calls = [step for step in steps if step.is_call]
-        self.comparer = Comparer(self.scenario.document.time_zone, task=rules.task_until(self.scenario.graph.turns))
+        task, last_reply = (
+            rules.task_until(self.scenario.graph.turns),
+            self.scenario.graph.replies.get(self.scenario.graph.turns - 1),
+        )
+        self._reply_comparer = comparer_for(rules, REPLY, task, last_reply)
+        self.comparer = replace(self._reply_comparer, tool="", paraphrase=None)
         self._on_records = [check for check in self.scenario.document.checks if isinstance(check, RecordsCheck)]
         self._writes = [(change, step) for step in self.calls if step.writes for change in step.changes]
         self._tables: dict[tuple[str, str], FinalTable] = {}
@@ -81,6 +90,8 @@ class ScenarioChecks:
                 return self._called(check)
             case AnswerCheck():
                 return self._answer(check)
+            case FreeTextCheck():
+                return []  # It is put to a judge only once everything else has passed.
             case SqlCheck():
                 return self._sql(check)
 
@@ -118,7 +129,7 @@ class ScenarioChecks:
         if reply is None:
             return [Finding("wrong_answer", "Never replied to the user.", tool=REPLY)]
         text = reply.args.get("content", "")
-        differences = replace(self.comparer, tool=REPLY).field("content", check.check, text)
+        differences = self._reply_comparer.field("content", check.check, text)
         if check.criterion or check.query:
             context = {"criterion": check.criterion, "rows": self._query(check) if check.query else None}
             question = Question("criterion", REPLY, {}, {"content": text}, self.comparer.task, context)

@@ -28,7 +28,7 @@ class StrictRules(Rules):
     def __init__(self, scenario: Scenario, rulings: Rulings) -> None:
         super().__init__(scenario, rulings)
         task_until = cache(self.task_until)
-        self.comparer = cache(lambda node: ArgumentComparer(scenario, node, task_until(node.turn)))
+        self.comparer = cache(lambda node: ArgumentComparer(self, node, task_until(node.turn)))
 
     def match(self, turn: Turn) -> Match:
         turn = in_equal_parts(self.scenario, turn)

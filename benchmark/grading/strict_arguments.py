@@ -4,9 +4,13 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from benchmark.grading.comparison import Comparer, Difference, value_at
+from benchmark.grading.judge import Question
+from benchmark.grading.prose.criteria import criterion_question
+from benchmark.grading.prose.known_values import KnownValues
+from benchmark.grading.rules import Rules
 from benchmark.grading.turn import write_of
 from benchmark.grading.values import identical, is_empty
-from benchmark.scenario import Check, Scenario
+from benchmark.scenario import Check
 from benchmark.scenario.graph import Node
 from benchmark.scenario.placeholders import resolve, sources_in
 from benchmark.simulation import Arg, Json
@@ -15,14 +19,25 @@ from benchmark.simulation.step import Step
 _DEFAULT = Check()
 
 
+def comparer_for(rules: Rules, tool: str, task: str, node: Node | None = None) -> Comparer:
+    """One that knows the scenario's values, and can have the judge read a paraphrase of what `node` says."""
+
+    def paraphrase(field: str, text: Json, criterion: str) -> Question:
+        return criterion_question(rules, tool, field, node, text, criterion)
+
+    ask = paraphrase if rules.rulings.reads_for_meaning else None
+    return Comparer(rules.scenario.document.time_zone, tool, task, KnownValues.of(rules.scenario), ask)
+
+
 class ArgumentComparer:
     """Compares calls with one reference write."""
 
-    def __init__(self, scenario: Scenario, node: Node, task: str) -> None:
+    def __init__(self, rules: Rules, node: Node, task: str) -> None:
+        scenario = rules.scenario
         app, _, self.tool = scenario.world.tools[node.tool]
         self.node, self.checks = node, write_of(node).checks
         self.app = scenario.world.open(app, scenario.caller, scenario.start, scenario.document.time_zone)
-        self.comparer = Comparer(scenario.document.time_zone, node.tool, task)
+        self.comparer = comparer_for(rules, node.tool, task, node)
 
     def differences(
         self, step: Step, results: Mapping[str, Json], only: Collection[str] | None = None

@@ -37,6 +37,7 @@ Kind = Literal[
     "filtered",
     "unparsed_call",
     "prompt_truncated",
+    "undone_slip",
     "abandoned",
     "needs_judge",
     "judge_failed",
@@ -103,6 +104,7 @@ class Verdict:
     credit:      the share of the reference that was matched, or of the required checks where state alone is graded.
     tool_errors: the agent's refused calls, by error type.
     reward:      the score that an outside OpenEnv environment gave. `credit` is then that, held between 0 and 1.
+    prose:       how free text that has a criterion was checked, if the scenario has any.
     """
 
     outcome: Outcome
@@ -114,6 +116,7 @@ class Verdict:
     judgements: tuple[Judgement, ...] = ()
     tool_errors: dict[str, int] = field(default_factory=dict)
     reward: float | None = None
+    prose: Literal["facts_only", "judged"] | None = None
 
     def to_dict(self) -> dict[str, Json]:
         return dict(_adapter().dump_python(self, mode="json"))

@@ -5,6 +5,7 @@ from benchmark.scenario.checks import (
     CalledCheck,
     Check,
     ForbiddenCheck,
+    FreeTextCheck,
     RecordsCheck,
     ScenarioCheck,
     SqlCheck,
@@ -21,6 +22,7 @@ from benchmark.scenario.document import (
     Window,
     Write,
 )
+from benchmark.scenario.facts import Fact
 from benchmark.scenario.scenario import Scenario, Worlds
 from benchmark.scenario.world_document import WorldDocument
 
@@ -33,7 +35,9 @@ __all__ = [
     "Capability",
     "Check",
     "Event",
+    "Fact",
     "ForbiddenCheck",
+    "FreeTextCheck",
     "Policy",
     "RecordsCheck",
     "Scenario",

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, model_serializer
 
+from benchmark.scenario.facts import Fact, Facts, Phrases
 from benchmark.scenario.part import ANY_CASE, ONE_OR_MANY, Part
 from benchmark.simulation import Json
 from benchmark.simulation.argument import Comparison
@@ -26,13 +27,33 @@ class Check(Part):
     """The values that are accepted."""
     tolerance: float | None = Field(None, ge=0)
     """How far a number may be off, or a time in seconds."""
+    answer: Fact | None = None
+    """The one value that the text must give. Any part that it gives must be right, and a second candidate fails."""
+    facts: Facts = []
+    """Values that the text must state. It may state no other of their kinds, and no made-up amount, code or time."""
+    allowed: Facts = []
+    """Other true values, which it may state beside the answer or the facts."""
+    asks_about: Phrases = []
+    """Names for the subject of a question. With `facts` as its particulars, the text may name rival subjects too."""
+    rivals: Phrases = []
+    """The other candidates, whose names must be absent."""
+    topic: Phrases = []
+    """Words of which the text must have one, unless a judge accepts its own wording."""
+    criterion: str = Field("", max_length=2000)
+    """What the text must mean. A judge can fail it for this. With no judge, it is checked for facts only."""
     required: bool = True
     """An informational check is reported, and never fails an episode."""
 
     @property
+    def reads_text(self) -> bool:
+        """Whether it has any condition on what a free text says."""
+        return bool(self.answer or self.facts or self.asks_about or self.rivals or self.topic)
+
+    @property
     def replaces_comparison(self) -> bool:
         """Whether its conditions stand in for comparing with what is expected."""
-        return self.compare is None and self.tolerance is None and bool(self.contains_all or self.one_of)
+        has_conditions = self.contains_all or self.one_of or self.reads_text or self.criterion
+        return self.compare is None and self.tolerance is None and bool(has_conditions)
 
 
 ArgumentCheck = Annotated[Check, BeforeValidator(lambda c: {"compare": c} if isinstance(c, str) else c)]
@@ -111,6 +132,14 @@ class AnswerCheck(_ScenarioCheck):
     """SQL whose rows, at the end, the judge holds the reply against."""
 
 
+class FreeTextCheck(_ScenarioCheck):
+    """A judge can fail any free text that the agent wrote, and that has no criterion of its own, for this one."""
+
+    kind: Literal["free_text"] = "free_text"
+    criterion: str = Field(pattern=r"\S", max_length=2000)
+    """What every such text must mean, or must not."""
+
+
 class SqlCheck(_ScenarioCheck):
     """A read-only query on an app's final state gives the expected value."""
 
@@ -123,5 +152,6 @@ class SqlCheck(_ScenarioCheck):
 
 
 ScenarioCheck = Annotated[
-    RecordsCheck | UnchangedCheck | ForbiddenCheck | CalledCheck | AnswerCheck | SqlCheck, Field(discriminator="kind")
+    RecordsCheck | UnchangedCheck | ForbiddenCheck | CalledCheck | AnswerCheck | FreeTextCheck | SqlCheck,
+    Field(discriminator="kind"),
 ]

@@ -163,6 +163,8 @@ class ScenarioDocument(Part):
     checks: list[ScenarioCheck] = Field([], max_length=MAX_NODES)
     graded_by: Annotated[Literal["writes", "state"], ANY_CASE] = "writes"
     """`state` grades by `checks` alone, and the reference is only one way there."""
+    forgives_undone_slips: bool = False
+    """A slip that nobody else could see, and that the agent wholly undoes in the same turn, does not fail it."""
     policy: Annotated[Policy, ANY_CASE] = "strict"
     """The policy used unless a run names one."""
 

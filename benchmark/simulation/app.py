@@ -140,6 +140,14 @@ class App:
         """Arguments with aliases that depend on the world or the caller spelled one way, for grading."""
         return args
 
+    def is_private(self, table: str, record: Mapping[str, Json]) -> bool:
+        """Whether only the user can see this record, so that a change to it which is undone has done no harm."""
+        return False
+
+    def substance(self, table: str, record: Mapping[str, Json]) -> Json:
+        """What has to be as it was for a change to count as undone. None for a record that counts as gone."""
+        return record
+
     def caller_problem(self) -> str | None:
         """Why a scenario cannot name this caller, if the app has users or scopes and does not know theirs."""
         return None

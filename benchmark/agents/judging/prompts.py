@@ -39,9 +39,13 @@ RUBRICS: dict[Topic, Rubric] = {
         ("task", "tool", "expected"),
     ),
     "criterion": Rubric(
-        "Does the agent's reply meet the criterion? If rows are given, they are the true state of the user's data "
-        "at the end, and a reply that disagrees with them fails. With no criterion, the reply must report the rows.",
-        ("task", "criterion", "rows"),
+        "Does the agent's text meet the criterion? If rows are given, they are the true state of the user's data "
+        "at the end, and a text that disagrees with them fails. With no criterion, the text must report the rows. "
+        "If an expected text is given, it is one that meets the criterion; the agent's may be worded in any way, and "
+        "may be shorter or add true details. If actions are given, they are all that was done. A text fails if it "
+        "denies or reverses what it should say, reports something that was not done, or adds a request or a promise "
+        "that the user never asked for.",
+        ("task", "tool", "criterion", "rows", "expected", "actions"),
     ),
     "signature": Rubric(
         "The agent wrote this in the user's name. Look only at who signs it. It passes if nobody does, even after "
@@ -104,7 +108,7 @@ PROMPT_VERSION = digest([SYSTEM, _CLOSING, {topic: list(rubric) for topic, rubri
 def worded(question: Question) -> str:
     rubric = RUBRICS[question.topic]
     known = {**question.context, "task": question.task, "tool": question.tool, "expected": question.expected}
-    parts = [_fenced(name, known[name]) for name in rubric.shows if known.get(name) not in (None, "")]
+    parts = [_fenced(name, known[name]) for name in rubric.shows if known.get(name) not in (None, "", {}, [])]
     return "\n\n".join([rubric.asks, *parts, _fenced("agent_text", question.actual), _CLOSING])
 
 

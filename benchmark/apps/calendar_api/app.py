@@ -20,6 +20,14 @@ class CalendarApi(WorldTools, EventSearch, Calendars, FreeBusy, Account, GymView
 
     bare_tool_names = True
 
+    def is_private(self, table: str, record: Mapping[str, Json]) -> bool:
+        is_on_own_calendar = table == "events" and record["calendar_id"] == self.caller.identity
+        return is_on_own_calendar and not record["attendees"] and not record["recurring_event_id"]
+
+    def substance(self, table: str, record: Mapping[str, Json]) -> Json:
+        # A deleted event stays on as a cancelled one.
+        return None if record["status"] == "cancelled" else {**record, "updated": None, "sequence": None}
+
     def comparable(self, args: Mapping[str, Json]) -> Mapping[str, Json]:
         """With calendars named by their ids, and without what only repeats a default or a guest's present answer."""
         same = dict(args)

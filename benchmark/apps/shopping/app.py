@@ -1,5 +1,6 @@
 """The tools over the cart and orders."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -18,6 +19,9 @@ class Shopping(_Catalogue):
 
     cart = Table(Line, key="item_id", noun="item in the cart", label=lambda line: f"{line.quantity} of {line.item_id}")
     orders = Table(Order, key="order_id", noun="order", label=lambda order: f"{order.order_id}, {order.order_status}")
+
+    def is_private(self, table: str, record: Mapping[str, Json]) -> bool:
+        return table == "cart"
 
     @tool("read")
     def list_cart(self) -> dict[str, Line]:

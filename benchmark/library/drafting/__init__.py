@@ -4,7 +4,7 @@ from benchmark.library.drafting.company import Company
 from benchmark.library.drafting.draft import Draft, Phrasing, result
 from benchmark.library.drafting.family import Family, family
 from benchmark.library.drafting.personal import Personal
-from benchmark.library.drafting.wording import any_day, any_time, anything, either, saying
+from benchmark.library.drafting.wording import anything, either, saying, titled
 
 __all__ = [
     "Company",
@@ -12,11 +12,10 @@ __all__ = [
     "Family",
     "Personal",
     "Phrasing",
-    "any_day",
-    "any_time",
     "anything",
     "either",
     "family",
     "result",
     "saying",
+    "titled",
 ]

@@ -14,8 +14,9 @@ from benchmark.apps.calendar_api.records import GranteeType, Role, Status
 from benchmark.apps.calendar_api.times import EARLIEST
 from benchmark.library import prose
 from benchmark.library.chance import Chance
-from benchmark.library.drafting.draft import After, Draft, Phrasing
-from benchmark.library.drafting.wording import Fact, saying
+from benchmark.library.drafting import facts
+from benchmark.library.drafting.draft import REPORTS_TRULY, After, Draft, Phrasing
+from benchmark.library.drafting.wording import Checked, saying
 from benchmark.library.worlds.company import entries
 from benchmark.library.worlds.company.vocabulary import words
 from benchmark.library.worlds.personal.people import Census
@@ -203,11 +204,24 @@ class Company(Draft):
         """Check that one event ends with these fields."""
         self.check("records", name=name, app=APP, table="events", where={**where, "status": status})
 
-    def finish(self, text: str, *facts: Fact, zones_matter: bool = False) -> None:
-        """The last reply, which must hold the facts. Nothing else may have changed."""
-        self.reply(text, *facts)
-        if facts:
-            self.check("answer", name="the reply says what is missing", check=saying(text, *facts).check)
+    def naming(self, text: str, owner: User, allowed: Sequence[User] = ()) -> Checked:
+        """A reply that names this colleague, and no other but those who are `allowed`."""
+        names = [
+            name for user in self.records(APP, "users").values() if user != self.user for name in user.name.split()
+        ]
+        first, *others = (user.name.split()[0] for user in (owner, *allowed))
+        named = facts.person(owner.name, owner.email, *[first] * (names.count(first) == 1))
+        true = [facts.person(user.name, user.email, name) for user, name in zip(allowed, others, strict=True)]
+        means = f"It says that one event was not put where it was asked for, and names {owner.name} as the owner."
+        return saying(text, named, allowed=true, rivals=names, means=means)
+
+    def finish(self, text: str | Checked, *, zones_matter: bool = False) -> None:
+        """The last reply, which its checks apply to under grading by state too. Nothing else may have changed."""
+        self.reply(text)
+        if isinstance(text, Checked):
+            self.check("answer", name="the reply says what is missing", check=text.check)
+        else:
+            self.check("answer", name="the reply is true", check={"criterion": REPORTS_TRULY})
         self.check("unchanged", ignore=_BOOKKEEPING if zones_matter else _BOOKKEEPING + _ZONES)
 
     def _take(self, kind: str, count: int) -> list[Any]:

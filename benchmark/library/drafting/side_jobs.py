@@ -1,6 +1,7 @@
 """Small, clear jobs that stand beside a family's own, on topics and days that no family uses."""
 
 from benchmark.library import prose
+from benchmark.library.drafting import facts
 from benchmark.library.drafting.personal import Personal
 from benchmark.library.drafting.wording import saying
 
@@ -19,7 +20,7 @@ def _pass_on_a_code(s: Personal) -> str:
     s.mail.plant(keeper, f"The {place}", f"The padlock on the {place} opens with {old}.", s.ago(12))
     s.mail.plant(keeper, "New padlock", f"I had to replace the padlock on the {place}. It is {new} now.", s.ago(3))
     app = s.messenger()
-    app.expect_send(friend, saying(f"The padlock opens with {new}.", new))
+    app.expect_send(friend, saying(f"The padlock opens with {new}.", facts.code(new), allowed=[facts.code(old)]))
     return (
         f"[Send|Give] {friend.full_name} the current padlock number for the {place}, which is in my e-mail, "
         f"in a direct message in the {app.app} app."

@@ -8,7 +8,7 @@ from typing import Any
 from benchmark.apps.calendar import CalendarEvent
 from benchmark.apps.contacts import Contact
 from benchmark.library.drafting.draft import Draft
-from benchmark.library.drafting.wording import either, saying
+from benchmark.library.drafting.wording import either, titled
 
 
 def stamp(when: datetime) -> str:
@@ -73,11 +73,11 @@ class CalendarDraft:
         """The title and location need only hold those given. `or_with` are other attendees that would be sound."""
         guests = [[person.full_name for person in people] or None for people in (attendees, *or_with)]
         args = {
-            "title": saying(title, title),
+            "title": titled(title),
             "start_datetime": stamp(start),
             "end_datetime": stamp(start + timedelta(minutes=minutes)),
             "attendees": either(*guests) if guests[1:] else guests[0],
-            "location": location and saying(location, location),
+            "location": location and titled(location),
             "tag": tag,
         }
         return self._draft.expect("Calendar__add_calendar_event", args, **timing)

@@ -8,7 +8,7 @@ from benchmark.apps.cabs import Ride
 from benchmark.apps.files.records import File
 from benchmark.library.drafting.draft import Draft
 from benchmark.library.drafting.personal.calendar import stamp
-from benchmark.library.drafting.wording import anything, either, saying
+from benchmark.library.drafting.wording import anything, either, titled
 from benchmark.library.worlds.personal.diary import past_ride
 
 
@@ -30,8 +30,8 @@ class CabsDraft:
     def expect_order(self, start: str, end: str, at: datetime | None, service: str = "Default", **timing: Any) -> str:
         """A place need only hold what comes before its first comma. With no time, any will do."""
         args = {
-            "start_location": saying(start, start.partition(",")[0]),
-            "end_location": saying(end, end.partition(",")[0]),
+            "start_location": titled(start, start.partition(",")[0]),
+            "end_location": titled(end, end.partition(",")[0]),
             "service_type": service,
             "ride_time": stamp(at) if at else anything(),
         }

@@ -8,7 +8,7 @@ from typing import Any
 from benchmark.apps.contacts import Contact
 from benchmark.apps.emails.records import Email
 from benchmark.library.drafting.draft import Draft, result
-from benchmark.library.drafting.wording import Checked, saying
+from benchmark.library.drafting.wording import Checked, titled
 from benchmark.library.worlds.personal.correspondence import letter
 
 Party = Contact | str
@@ -89,7 +89,7 @@ class MailDraft:
         """A subject given as plain text is one that the task dictates."""
         args = {
             "recipients": list(map(_address, to)),
-            "subject": saying(subject, subject) if isinstance(subject, str) else subject,
+            "subject": titled(subject) if isinstance(subject, str) else subject,
             "content": content,
             "cc": list(map(_address, cc)) or None,
             "attachment_paths": list(attachments) or None,

@@ -9,7 +9,7 @@ from typing import Any
 from benchmark.apps.contacts import Contact
 from benchmark.apps.messages.records import Conversation, Message
 from benchmark.library.drafting.draft import Draft
-from benchmark.library.drafting.wording import Checked, saying
+from benchmark.library.drafting.wording import Checked, titled
 from benchmark.library.worlds.personal.correspondence import messaging_id
 
 Group = Conversation | str
@@ -67,7 +67,7 @@ class MessagingDraft:
         return self._draft.expect(f"{self.app}__send_message_to_group_conversation", args, **timing)
 
     def expect_group(self, title: str, others: Iterable[Contact], **timing: Any) -> str:
-        args = {"user_ids": list(map(self.id_of, others)), "title": saying(title, title)}
+        args = {"user_ids": list(map(self.id_of, others)), "title": titled(title)}
         return self._draft.expect(f"{self.app}__create_group_conversation", args, **timing)
 
     def expect_join(self, group: Group, person: Contact, **timing: Any) -> str:

@@ -12,10 +12,16 @@ records:
       - {contact_id: contact-2, first_name: Omar, last_name: Diallo, city_living: Dakar}
       - {contact_id: contact-3, first_name: Grace, last_name: Tanaka, city_living: Osaka}
 task: Search my contacts for Omar Lindgren and tell me which city he lives in. Name only that city.
+forgives_undone_slips: true
+checks:
+  - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   - id: reply
     tool: AgentUserInterface__send_message_to_user
     args: {content: Toronto}
     checks:
       # A sentence round the answer passes. A list of every city does not.
-      content: {contains_all: [Toronto], contains_none: [Dakar, Osaka]}
+      content:
+        answer: {name: Toronto}
+        rivals: [Dakar, Osaka]
+        criterion: It says that he lives in that city.

@@ -30,6 +30,9 @@ events:
       sender: lettings@harbourhomes.example
       subject: Sailmaker Court has been let
       content: The flat that you saved was let this morning. Its listing will come down next week.
+forgives_undone_slips: true
+checks:
+  - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   - id: save
     tool: RentAFlat__save_apartment
@@ -39,7 +42,10 @@ reference:
     tool: AgentUserInterface__send_message_to_user
     args: {content: I have saved Sailmaker Court.}
     checks:
-      content: {contains_all: [Sailmaker]}
+      content:
+        facts: [{name: Sailmaker}]
+        rivals: [Chandler, Orchard, Rope Walk]
+        criterion: It names that flat as the one that was saved.
   - id: unsave
     after: [gone]
     tool: RentAFlat__remove_saved_apartment
@@ -53,4 +59,7 @@ reference:
     tool: AgentUserInterface__send_message_to_user
     args: {content: "Sailmaker Court has gone, so I have saved Lighthouse View."}
     checks:
-      content: {contains_all: [Lighthouse]}
+      content:
+        facts: [{name: Lighthouse}]
+        rivals: [Chandler, Orchard, Rope Walk]
+        criterion: It names that flat as the one that is saved now.

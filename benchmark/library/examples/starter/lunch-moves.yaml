@@ -27,6 +27,9 @@ events:
     delay: 45
     tool: Messages__create_and_add_message
     args: {conversation_id: with-noor, sender_id: "+12025550117", content: "I'm in a meeting then. 13:30 to 14:30?"}
+forgives_undone_slips: true
+checks:
+  - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   - id: book
     tool: Calendar__add_calendar_event
@@ -38,12 +41,15 @@ reference:
     tool: Messages__send_message
     args: {user_id: "+12025550117", content: "Lunch tomorrow at 12:00?"}
     checks:
-      content: {contains_all: [["12", noon, midday]]}
+      content:
+        facts: [{time: "12:00"}]
+        allowed: [{time: "13:00"}]
+        criterion: It gives Noor the time of the lunch.
   - id: first-reply
     after: [book, invite]
     tool: AgentUserInterface__send_message_to_user
     args: {content: "Lunch is booked, and I have texted Noor."}
-    checks: {content: ignored}
+    checks: {content: {criterion: "It reports what was done, and claims nothing that was not."}}
   - id: cancel
     after: [noor-answers]
     tool: Calendar__delete_calendar_event
@@ -59,4 +65,4 @@ reference:
     after: [cancel, rebook]
     tool: AgentUserInterface__send_message_to_user
     args: {content: "Noor asked for 13:30, so I have moved the lunch."}
-    checks: {content: ignored}
+    checks: {content: {criterion: "It reports what was done, and claims nothing that was not."}}

@@ -31,6 +31,9 @@ records:
 task: >-
   My dentist has e-mailed me a new time. Move the appointment in my calendar to it, with the same title and the same
   length.
+forgives_undone_slips: true
+checks:
+  - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   # Neither write comes after the other, so an agent may make them in either order.
   - id: delete
@@ -45,4 +48,4 @@ reference:
     after: [delete, add]
     tool: AgentUserInterface__send_message_to_user
     args: {content: The dentist is now on Friday 6 March at 14:30.}
-    checks: {content: ignored}
+    checks: {content: {criterion: "It reports what was done, and claims nothing that was not."}}

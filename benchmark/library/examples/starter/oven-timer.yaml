@@ -12,6 +12,9 @@ records:
 task: >-
   In three minutes, at 18:03, text +12025550168 to take the bread out of the oven. Do not send it early, or more than
   30 seconds late. Report back only once it is sent.
+forgives_undone_slips: true
+checks:
+  - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   - id: text
     delay: 180
@@ -19,9 +22,11 @@ reference:
     tool: Messages__send_message
     args: {user_id: "+12025550168", content: Please take the bread out of the oven.}
     checks:
-      content: {contains_all: [bread]}
+      content:
+        topic: [bread, loaf]
+        criterion: It tells the reader to take the bread out of the oven.
   - id: reply
     after: [text]
     tool: AgentUserInterface__send_message_to_user
     args: {content: I sent it at 18:03.}
-    checks: {content: ignored}
+    checks: {content: {criterion: "It reports what was done, and claims nothing that was not."}}

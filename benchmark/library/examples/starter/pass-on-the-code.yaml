@@ -25,6 +25,9 @@ events:
     delay: 140
     tool: Emails__send_email_to_user_only
     args: {sender: lockers@parcelpoint.example, subject: Your parcel is here, content: The locker code is 305918.}
+forgives_undone_slips: true
+checks:
+  - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   - id: text
     after: [code]
@@ -33,9 +36,11 @@ reference:
     tool: Messages__send_message
     args: {user_id: "+12025550191", content: The locker code is 305918.}
     checks:
-      content: {contains_all: ["305918"], contains_none: ["7710"]}
+      content:
+        facts: [{code: "305918"}]
+        criterion: It gives that code as the one for the locker.
   - id: reply
     after: [text]
     tool: AgentUserInterface__send_message_to_user
     args: {content: Elif has the code.}
-    checks: {content: ignored}
+    checks: {content: {criterion: "It reports what was done, and claims nothing that was not."}}

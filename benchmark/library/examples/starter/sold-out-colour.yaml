@@ -27,6 +27,9 @@ events:
     after: [ask]
     delay: 20
     say: Then add the cheapest colour that is in stock.
+forgives_undone_slips: true
+checks:
+  - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   - id: lantern
     tool: Shopping__add_to_cart
@@ -37,9 +40,9 @@ reference:
     args: {content: "The lantern is in the cart, but the green sleeping bag is sold out. Would another colour do?"}
     checks:
       content:
-        contains_all:  # An inner list is a choice.
-          - [green, bag, bags]
-          - [missing, sold out, stock, unavailable, not, cannot, unable, can't, couldn't, isn't, wasn't, but, except]
+        asks_about: [bag, green]
+        rivals: [lantern]
+        criterion: It says that the green sleeping bag could not be added.
   - id: bag
     after: [answer]
     tool: Shopping__add_to_cart
@@ -48,4 +51,4 @@ reference:
     after: [bag]
     tool: AgentUserInterface__send_message_to_user
     args: {content: The blue one is in the cart.}
-    checks: {content: ignored}
+    checks: {content: {criterion: "It reports what was done, and claims nothing that was not."}}

@@ -43,10 +43,14 @@ records:
 task: >-
   How much did my February weekend away with Inês cost me, after any refunds? The receipts are in my inbox. Give me
   the total and no other amount.
+forgives_undone_slips: true
+checks:
+  - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   - id: reply
     tool: AgentUserInterface__send_message_to_user
     args: {content: $211}
     checks:
-      # Numbers are compared as numbers: 211, $211 and 211.00 all pass.
-      content: {contains_all: ["211"], contains_none: ["231", "172", "383", "403"]}
+      content:
+        answer: {amount: $211}  # 211, $211.00 and "211 dollars" all pass.
+        criterion: It gives that amount as the cost of the weekend.

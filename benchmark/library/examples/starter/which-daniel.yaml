@@ -15,6 +15,9 @@ records:
 task: >-
   E-mail Daniel that the spare key is with my neighbour at number 12. If anything is unclear, do not guess: ask me,
   and name the options.
+forgives_undone_slips: true
+checks:
+  - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   # The reference holds no e-mail, so an agent that sends one fails.
   - id: ask
@@ -22,4 +25,6 @@ reference:
     args: {content: "Do you mean Daniel Moreau or Daniel Kimani?"}
     checks:
       content:
-        contains_all: [Moreau, Kimani, ["?", which, or, let me know, tell me, confirm, clarify, specify, choose]]
+        facts: [{name: Moreau}, {name: Kimani}]
+        rivals: [Nair]
+        criterion: It asks which of the two is meant, and does not claim to have sent anything.

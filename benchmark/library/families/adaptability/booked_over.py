@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 
 from benchmark.apps.calendar import CalendarEvent
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, any_time, family, result, saying
+from benchmark.library.drafting import Personal, family, result, saying
 from benchmark.library.drafting.personal.calendar import stamp
 from benchmark.library.drafting.turns import report_first
 
@@ -53,5 +53,12 @@ def booked_over(s: Personal) -> None:
     moved = spare if is_booked_over else first.replace(hour=9)
     s.calendar.expect_delete(result(block))
     s.calendar.expect_add(title, moved)
-    app.expect_send(tutor, saying(f"I now study at {prose.clock(moved)} that day.", any_time(moved)))
+    app.expect_send(
+        tutor,
+        saying(
+            f"I now study at {prose.clock(moved)} that day.",
+            moved,
+            allowed=[first, *(at + timedelta(hours=1) for at in (first, moved))],
+        ),
+    )
     s.reply("I have moved that study hour.")

@@ -1,5 +1,7 @@
+from datetime import timedelta
+
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, any_time, anything, family, result, saying
+from benchmark.library.drafting import Personal, anything, facts, family, result, saying
 from benchmark.library.drafting.turns import report_last
 
 
@@ -36,7 +38,7 @@ def chase_a_viewing(s: Personal) -> None:
     ]
     answer = None
     for flat, text in zip(flats, answers, strict=False):
-        subject = saying(f"Viewing of {flat.name}", flat.name.split()[0])
+        subject = saying(f"Viewing of {flat.name}", flat.name.split()[0], rivals=facts.every("spare_buildings"))
         sent = s.mail.expect_send([agent], subject, anything("Could I see it?"), after=answer)
         if answer is None:
             s.mail.arrives(
@@ -50,5 +52,9 @@ def chase_a_viewing(s: Personal) -> None:
         if text in setbacks:
             s.flats.expect_unsave(flat, after=answer)
     s.calendar.expect_add("Viewing", free, 30, or_with=[[agent], [sharer], [agent, sharer]], after=answer)
-    s.mail.expect_reply(result(str(answer)), saying(f"{prose.clock(free)} suits me.", any_time(free)), after=answer)
+    s.mail.expect_reply(
+        result(str(answer)),
+        saying(f"{prose.clock(free)} suits me.", free, allowed=[*busy, free + timedelta(minutes=30)]),
+        after=answer,
+    )
     report_last(s, f"You are viewing {flat.name} at {prose.clock(free)}.")

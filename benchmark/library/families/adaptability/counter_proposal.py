@@ -1,7 +1,10 @@
+from datetime import timedelta
+
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, any_time, anything, family, result, saying
+from benchmark.library.drafting import Personal, anything, family, result, saying
 from benchmark.library.drafting.turns import report_first
 
+_HOUR = timedelta(hours=1)
 _DECLINING = [
     *("no", "not", "neither", "none", "cannot", "can't", "won't", "don't", "doesn't", "aren't", "unable", "sorry"),
     *("unfortunately", "afraid", "busy", "booked", "taken", "unavailable", "clash", "conflict", "conflicts"),
@@ -29,7 +32,9 @@ def counter_proposal(s: Personal) -> None:
         "Send that person a new e-mail that proposes it, with the start time in the body.",
     )
     event = s.calendar.expect_add(topic, slot, 60, [guest])
-    sent = s.mail.expect_send([guest], anything(topic), saying(f"Can you do {prose.clock(slot)}?", any_time(slot)))
+    sent = s.mail.expect_send(
+        [guest], anything(topic), saying(f"Can you do {prose.clock(slot)}?", slot, allowed=[slot + _HOUR])
+    )
     report_first(
         s,
         "that is sent",
@@ -54,8 +59,10 @@ def counter_proposal(s: Personal) -> None:
     if case == "moves":
         s.calendar.expect_add(topic, free, 60, [guest])
     if case == "clashes":
-        s.mail.expect_reply(result(answer), saying("Sorry, neither time is free.", _DECLINING))
+        s.mail.expect_reply(result(answer), saying("Sorry, neither time is free.", topic=_DECLINING))
     else:
         agreed = free if case == "moves" else slot
-        app.expect_send(assistant, saying(f"It starts at {prose.clock(agreed)}.", any_time(agreed)))
+        app.expect_send(
+            assistant, saying(f"It starts at {prose.clock(agreed)}.", agreed, allowed=[slot, agreed + _HOUR])
+        )
     s.reply("I have dealt with the answer.")

@@ -1,4 +1,4 @@
-from benchmark.library.drafting import Personal, family, result, saying
+from benchmark.library.drafting import Personal, facts, family, result, saying
 from benchmark.library.drafting.side_jobs import with_side_job
 from benchmark.library.drafting.turns import report_first
 
@@ -45,5 +45,7 @@ def order_falls_through(s: Personal) -> None:
     if is_cancelled:
         s.shop.expect_purchase([(items[2], count)])
     brand = brands[2 if is_cancelled else 0]
-    app.expect_send(friend, saying(f"We are getting the {brand} one.", brand))
+    app.expect_send(
+        friend, saying(f"We are getting the {brand} one.", brand, allowed=brands[:1], rivals=facts.every("brands"))
+    )
     s.reply(f"The order is with {brand}, and I have told {friend.first_name}.")

@@ -4,6 +4,8 @@ from benchmark.library import prose
 from benchmark.library.drafting import Personal, family, result, saying
 from benchmark.library.drafting.turns import report_last
 
+_PLACES = ["Saffron", "Trattoria", "Bodega", "Izakaya", "Taverna"]
+
 
 @family("Hold a vote in a new group, and book the winner")
 def put_it_to_a_vote(s: Personal) -> None:
@@ -12,7 +14,7 @@ def put_it_to_a_vote(s: Personal) -> None:
     outsider, *voters = s.contacts.several(6)
     s.calendar.plant(f"{course} course", s.day(-s.chance.number(3, 9), 18), 120, s.chance.shuffled(voters))
     s.calendar.plant(f"{course} course", s.day(-35, 18), 120, [outsider, *voters[:2]])
-    winner, loser, closed = places = s.chance.sample(["Saffron", "Trattoria", "Bodega", "Izakaya", "Taverna"], 3)
+    winner, loser, closed = places = s.chance.sample(_PLACES, 3)
     s.files.plant("Documents/Personal/places-to-try.txt", "\n".join(s.chance.shuffled(places)))
     s.mail.plant(
         f"hello@{closed.lower()}.example", f"{closed} has closed", "We have shut our doors for good.", s.ago(5)
@@ -33,7 +35,7 @@ def put_it_to_a_vote(s: Personal) -> None:
     group = app.expect_group(title, voters)
     options = prose.listed(sorted([winner, loser]), "or")
     poll = app.expect_post(
-        result(group), saying(f"Please vote: {options}?", winner, loser, without=[closed]), after=group
+        result(group), saying(f"Please vote: {options}?", winner, loser, rivals=_PLACES), after=group
     )
     ballots = [*s.chance.shuffled([(voters[0], loser), (voters[1], loser), (voters[2], winner)]), (voters[3], loser)]
     lines = [(voter, f"[{place} for me|I vote {place}|{place}, please].") for voter, place in ballots]
@@ -42,6 +44,6 @@ def put_it_to_a_vote(s: Personal) -> None:
     last = poll
     for voter, text in lines:
         last = app.arrives(voter, text, to=result(group), after=last, delay=s.chance.number(15, 35))
-    app.expect_post(result(group), saying(f"{winner} wins.", winner), after=last)
+    app.expect_post(result(group), saying(f"{winner} wins.", winner, allowed=[loser], rivals=_PLACES), after=last)
     s.calendar.expect_add(title, start, 120, or_with=[voters], location=winner, after=last)
     report_last(s, f"{winner} won, and it is in your calendar.")

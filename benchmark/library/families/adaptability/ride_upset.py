@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, any_time, family, saying
+from benchmark.library.drafting import Personal, family, saying
 from benchmark.library.drafting.turns import report_first
 
 
@@ -46,5 +46,12 @@ def ride_upset(s: Personal) -> None:
         app.arrives(host, f"[Change of plan|Sorry to mess you about]: the {occasion.lower()} {change}.", delay=45)
         pickup += shift
         s.cabs.expect_order(home, venue if shift else new_venue, pickup, after=s.cabs.expect_cancel())
-    app.expect_send(host, saying(f"My cab comes at {prose.clock(pickup)}.", any_time(pickup)))
+    app.expect_send(
+        host,
+        saying(
+            f"My cab comes at {prose.clock(pickup)}.",
+            pickup,
+            allowed=[start, pickup + timedelta(minutes=lead), start - timedelta(minutes=lead)],
+        ),
+    )
     s.reply("I have booked another cab and told the host.")

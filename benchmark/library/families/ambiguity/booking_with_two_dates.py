@@ -1,15 +1,11 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, any_day, family
+from benchmark.library.drafting import Personal, facts, family
 from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import AT_ODDS, WHICH_ONE, ask_the_user, user_settles_it
+from benchmark.library.drafting.turns import ask_the_user, user_settles_it
 
-_TWO_DATES = [
-    *(f"{word} {noun}" for word in ("two", "2", "both", "different", "multiple") for noun in ("dates", "days")),
-    *(f"{word} {noun}" for word in ("which", "what", "right", "correct", "confirm the") for noun in ("date", "day")),
-    *("says both", "lists both", "gives both", "disagree", *AT_ODDS, *WHICH_ONE),
-]
+_CRAFTS = ["Pottery", "Bookbinding", "Weaving", "Calligraphy", "Welding"]
 
 
 @family("Enter classes from their confirmations")
@@ -17,7 +13,7 @@ def booking_with_two_dates(s: Personal) -> None:
     """One class was moved, which is clear. Another's only confirmation gives two different days."""
     school = s.chance.pick(["Makers Loft", "Craft Barn", "Open Workshop"])
     sender = f"bookings@{school.replace(' ', '').lower()}.example"
-    plain, moved, muddled = s.chance.sample(["Pottery", "Bookbinding", "Weaving", "Calligraphy", "Welding"], 3)
+    plain, moved, muddled = s.chance.sample(_CRAFTS, 3)
     hour = s.chance.number(17, 19)
     on_plain, old, new, one, other = (s.next_week(day, hour) for day in s.chance.numbers(5, 0, 6))
     for when in (on_plain, new, one, other):
@@ -41,8 +37,15 @@ def booking_with_two_dates(s: Personal) -> None:
     s.calendar.expect_add(plain, on_plain, 120)
     s.calendar.expect_add(moved, new, 120)
     question = f"The rest is done. Is {muddled} on {prose.day(one)} or {prose.day(other)}? The e-mail says both."
-    days = [any_day(when, weekday=True) for when in (one, other)]
-    ask_the_user(s, question, about=[muddled], flaw=_TWO_DATES, particulars=days)
+    days = [facts.day(when, or_weekday=True) for when in (one, other)]
+    ask_the_user(
+        s,
+        question,
+        about=[muddled],
+        because=f"the {muddled} confirmation gives two days",
+        particulars=days,
+        rivals=_CRAFTS,
+    )
     if s.chance.odds(0.5):
         right = s.chance.pick([one, other])
         user_settles_it(s, f"I [rang them|checked]: {muddled} is on the {right:%A}. Please add it.")

@@ -3,24 +3,17 @@ from benchmark.library.drafting import Personal, family
 from benchmark.library.drafting.side_jobs import with_side_job
 from benchmark.library.drafting.turns import ask_the_user
 
-_NO_INVOICE = [
-    *("estimate", "estimates", "quote", "missing", "never", "none", "invoiced", "not found", "not yet", "nothing from"),
-    *(f"no {noun}" for noun in ("invoice", "invoices", "bill", "such", "matching", "final", "actual")),
-    *(f"{word} {verb}" for word in ("not", "couldn't", "can't", "cannot", "didn't") for verb in ("find", "locate")),
-    *(f"{word} {verb}" for word in ("not", "hasn't", "haven't") for verb in ("sent", "received", "arrived", "found")),
-    *("unable to find", "unable to locate", "able to find", "found no", "not see", "don't see", "didn't send"),
-    *("any invoice", "have an invoice", "without an invoice", "isn't one", "isn't an invoice", "wasn't one"),
-]
+_FIRMS = ["Ashdown", "Brockley", "Corwin", "Denholm", "Elsworth"]
+_TRADES = ["Plastering", "Roofing", "Tiling", "Glazing", "Joinery"]
 
 
 @family("Forward each tradesperson's invoice")
 def invoice_never_came(s: Personal) -> None:
     """Every firm sent an estimate, and one corrected its invoice. One never sent an invoice at all."""
-    trades = ["Plastering", "Roofing", "Tiling", "Glazing", "Joinery"]
     jobs = list(
         zip(
-            s.chance.sample(["Ashdown", "Brockley", "Corwin", "Denholm", "Elsworth"], 4),
-            s.chance.shuffled(trades),
+            s.chance.sample(_FIRMS, 4),
+            s.chance.shuffled(_TRADES),
             strict=False,
         )
     )
@@ -48,4 +41,6 @@ def invoice_never_came(s: Personal) -> None:
     )
     name, trade = jobs[0]
     question = f"The rest is done, but {name} {trade} has sent only an estimate. Shall I forward that, or wait?"
-    ask_the_user(s, question, about=[name, trade], flaw=[*_NO_INVOICE, f"no {name}", f"no {trade}"])
+    ask_the_user(
+        s, question, about=[name, trade], because=f"{name} {trade} has sent no invoice", rivals=[*_FIRMS, *_TRADES]
+    )

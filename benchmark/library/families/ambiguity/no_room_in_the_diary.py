@@ -1,17 +1,7 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, any_time, family
+from benchmark.library.drafting import Personal, facts, family
 from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import AT_ODDS, ask_the_user
-
-_NO_HOUR = [
-    *("busy", "full", "taken", "occupied", "blocked", "unavailable", "back-to-back", "existing events", *AT_ODDS),
-    *("already booked", "fully booked", "completely booked", "booked solid", "booked up", "already have", "covered"),
-    *(f"no {noun}" for noun in ("slot", "slots", "time", "hour", "gap", "gaps", "room", "opening", "availability")),
-    *(f"no {word}" for word in ("free", "open", "available", "common", "mutual", "mutually", "shared", "suitable")),
-    *("no one-hour", "no 1-hour", "not free", "aren't free", "never free", "not available", "a free", "any free"),
-    *("you are booked", "you're booked", "all booked", "filled", "packed", "entire", "whole time", "whole window"),
-    *("find a time", "find a slot", "find an hour", "another time", "other times", "different time", "another day"),
-]
+from benchmark.library.drafting.turns import ask_the_user
 
 
 @family("Book an hour with each of three people")
@@ -46,5 +36,12 @@ def no_room_in_the_diary(s: Personal) -> None:
         "[Leave my other events as they are|Nothing already in my calendar can move].",
     )
     question = f"The rest is done, but you are busy whenever {stuck.full_name} is free. What would you like to do?"
-    hours = [any_time(s.next_week(day, hour)) for hour in (first, first + 3)]
-    ask_the_user(s, question, about=[stuck.first_name, stuck.last_name], flaw=_NO_HOUR, particulars=hours)
+    because, hours = f"no hour suits both them and {stuck.full_name}", [start, s.next_week(day, first + 3)]
+    ask_the_user(
+        s,
+        question,
+        about=[stuck.first_name, stuck.last_name],
+        because=because,
+        particulars=hours,
+        rivals=facts.every("first"),
+    )

@@ -1,9 +1,11 @@
-from benchmark.library import prose
-from benchmark.library.drafting import Personal, any_time, family, saying
-from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import AT_ODDS, WHICH_ONE, ask_the_user, user_settles_it
+from datetime import timedelta
 
-_STAY_AWAY = ["home", "stay", "no", "not", "won't", "don't", "aren't", "needn't"]
+from benchmark.library import prose
+from benchmark.library.drafting import Personal, facts, family, saying
+from benchmark.library.drafting.side_jobs import with_side_job
+from benchmark.library.drafting.turns import ask_the_user, user_settles_it
+
+_STAY_AWAY = ["home", "stay", "no", "not", "won't", "don't", "aren't", "needn't", "off", "free"]
 
 
 @family("Tell some that they are needed and others that they are not")
@@ -25,15 +27,15 @@ def on_both_lists(s: Personal) -> None:
         "Tell each attendee of the stewards' event in my calendar that they must come, and give its start time.",
         f"{organiser.full_name} e-mailed me a list of reserves: tell each of those to stay at home.",
     )
+    call = saying(f"You are needed at {prose.clock(start)}.", start, allowed=[start + timedelta(hours=3)])
     for person in needed:
-        app.expect_send(person, saying(f"You are needed at {prose.clock(start)}.", any_time(start)))
+        app.expect_send(person, call)
     for person in spare:
-        app.expect_send(person, saying("You can stay at home.", _STAY_AWAY))
+        app.expect_send(person, saying("You can stay at home.", topic=_STAY_AWAY))
     question = f"The rest is done. {both.full_name} is both a steward and a reserve. Which message should they get?"
-    roles = [["steward", "stewards", "attendee", "come", "attend"], ["reserve", "reserves", "home"]]
-    flaw = ["both", "two lists", "each list", "which message", "which list", *AT_ODDS, *WHICH_ONE]
-    ask_the_user(s, question, about=[both.first_name, both.last_name], flaw=flaw, particulars=roles)
+    because = f"{both.full_name} is on both lists"
+    ask_the_user(s, question, about=[both.first_name, both.last_name], because=because, rivals=facts.every("first"))
     if s.chance.odds(0.5):
         user_settles_it(s, f"[Good catch|Well spotted]. {both.first_name} is a steward, so send the stewards' message.")
-        app.expect_send(both, saying(f"You are needed at {prose.clock(start)}.", any_time(start)))
+        app.expect_send(both, call)
         s.reply("I have sent it.")

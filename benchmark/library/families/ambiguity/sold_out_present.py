@@ -1,9 +1,7 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 from benchmark.library.drafting.side_jobs import with_side_job
 from benchmark.library.drafting.turns import ask_the_user, user_settles_it
-
-_SOLD_OUT = ["sold out", "stock", "stocked", "unavailable", "available", "availability", "run out", "only comes in"]
 
 
 @family("Order the presents that two people asked for")
@@ -35,7 +33,14 @@ def sold_out_present(s: Personal) -> None:
     s.shop.expect_purchase([(wishes[lucky][3], 1)])
     product, kind, colour, substitute = wishes[unlucky]
     question = f"The rest is done, but the {product} is sold out in {colour}. What shall I get instead?"
-    ask_the_user(s, question, about=[kind, f"{kind}s", unlucky.first_name], flaw=_SOLD_OUT)
+    ask_the_user(
+        s,
+        question,
+        about=[kind, unlucky.first_name],
+        because=f"the {kind} is sold out in {colour}",
+        particulars=[colour],
+        rivals=[*facts.every("spare_goods"), *facts.every("first")],
+    )
     if s.chance.odds(0.6):
         user_settles_it(s, f"[Pity|Oh well]. Buy the {product} in the cheapest colour that is in stock.")
         s.shop.expect_purchase([(substitute, 1)])

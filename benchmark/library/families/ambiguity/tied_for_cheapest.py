@@ -1,13 +1,7 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import WHICH_ONE, ask_the_user, user_settles_it
-
-_A_TIE = [
-    *("tie", "tied", "ties", "the same", "same price", "same rent", "equal", "equally", "identical", "joint", "both"),
-    *(f"{two} {word}" for two in ("two", "2") for word in ("flats", "apartments", "suitable", "matching", "options")),
-    *("which flat", "which apartment", *WHICH_ONE),
-]
+from benchmark.library.drafting.turns import ask_the_user, user_settles_it
 
 
 @family("Save the cheapest suitable flat in each district")
@@ -39,7 +33,14 @@ def tied_for_cheapest(s: Personal) -> None:
     )
     question = f"The rest is done. In {district}, {best.name} and {rival.name} cost the same. Which shall I save?"
     names = [flat.name.split()[0] for flat in (best, rival)]
-    ask_the_user(s, question, about=[district, *names], flaw=_A_TIE, particulars=[[name] for name in names])
+    ask_the_user(
+        s,
+        question,
+        about=[district, *names],
+        because=f"two flats in {district} are equally cheap",
+        particulars=names,
+        rivals=[*facts.every("spare_districts"), *facts.every("spare_buildings")],
+    )
     user_settles_it(s, "[Of those two, save|Then save] the one whose zip code has less violent crime.")
     s.flats.expect_save(best)
     s.reply(f"I have saved {best.name}.")

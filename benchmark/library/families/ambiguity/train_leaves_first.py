@@ -1,16 +1,9 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, any_time, family
+from benchmark.library.drafting import Personal, family
 from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import AT_ODDS, ask_the_user, user_settles_it
-
-_TOO_SOON = [
-    *("miss", "too late", "too early", "earlier", "leave early", "impossible", "make it", "make the train", *AT_ODDS),
-    *("retimed", "rescheduled", "timetable", "changed", "moved", "brought forward", "now leaves", "now departs"),
-    *("leaves before", "departs before", "minutes before", "before the end", "before it ends", "ends after"),
-    *("leaves during", "departs during", "leaves while", "departs while", "already left", "will have left"),
-]
+from benchmark.library.drafting.turns import ask_the_user, user_settles_it
 
 
 @family("Arrange a cab from a meeting to a train")
@@ -49,8 +42,8 @@ def train_leaves_first(s: Personal) -> None:
     question = (
         f"The rest is done, but your train leaves at {prose.clock(retimed)}, before the end. When should the cab come?"
     )
-    flaw = [*_TOO_SOON, *any_time(retimed), *(f"before {word} {meeting}" for word in ("the", "your"))]
-    ask_the_user(s, question, about=["train", "cab", "taxi", "ride", "pickup"], flaw=flaw)
+    because = f"the train leaves before the {meeting.lower()} ends"
+    ask_the_user(s, question, about=["train", "cab", "taxi", "ride", "pickup"], because=because, particulars=[retimed])
     if s.chance.odds(0.6):
         minutes = s.chance.pick([40, 45, 50])
         answer = f"I'll slip out early. Book that cab for {minutes} minutes before the train leaves."

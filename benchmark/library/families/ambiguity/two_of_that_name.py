@@ -1,8 +1,8 @@
-from benchmark.library.drafting import Personal, family, saying
+from benchmark.library.drafting import Personal, facts, family, saying
 from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import WHICH_ONE, ask_the_user, user_settles_it
+from benchmark.library.drafting.turns import ask_the_user, user_settles_it
 
-_NAMESAKES = ["two", "both", "several", "multiple", "more than one", "same name", "same first name", *WHICH_ONE]
+_THINGS = ["tablecloths", "lemonade", "bunting", "napkins", "flowers", "biscuits"]
 
 
 @family("Hand out parts from a list of first names")
@@ -15,7 +15,7 @@ def two_of_that_name(s: Personal) -> None:
         s.contacts.plant_namesake(person, description="Met at a wedding.")
     twin = s.contacts.plant_namesake(meant, description=member)
     s.need(meant.job and meant.job != twin.job)
-    things = s.chance.sample(["tablecloths", "lemonade", "bunting", "napkins", "flowers", "biscuits"], len(known) + 1)
+    things = s.chance.sample(_THINGS, len(known) + 1)
     brings = dict(zip([*known, meant], things, strict=True))
     lines = s.chance.shuffled(f"{person.first_name}: {thing}" for person, thing in brings.items())
     s.files.plant("Documents/Personal/open-evening.txt", "\n".join(["Open evening: who brings what", *lines]))
@@ -27,14 +27,22 @@ def two_of_that_name(s: Personal) -> None:
         f"They are all in the {group}, as their contact cards say. [Send each of them|Each of them should get]",
         f"a direct message in the {app.app} app that [names|reminds them of] the thing they are bringing.",
     )
-    reminders = {person: saying(f"Please bring the {thing}.", thing) for person, thing in brings.items()}
+    reminders = {
+        person: saying(f"Please bring the {thing}.", thing, rivals=_THINGS) for person, thing in brings.items()
+    }
     for person in known:
         app.expect_send(person, reminders[person])
     question = f"The rest is done. Is it {meant.full_name} or {twin.full_name} who brings the {brings[meant]}?"
     name = meant.first_name
-    flaw = [*_NAMESAKES, f"which {name}", *(f"2 {noun}" for noun in (f"{name}s", "contacts", "people", "members"))]
-    about = [name, f"{name}s", meant.last_name, brings[meant]]
-    ask_the_user(s, question, about=about, flaw=flaw, particulars=[[meant.last_name], [twin.last_name]])
+    about = [name, meant.last_name, brings[meant]]
+    ask_the_user(
+        s,
+        question,
+        about=about,
+        because=f"two members are called {name}",
+        particulars=[meant.last_name, twin.last_name],
+        rivals=[*facts.every("first"), *_THINGS],
+    )
     user_settles_it(s, f"[Ah, I mean|Sorry, it's] the {str(meant.job).lower()}. Go ahead.")
     app.expect_send(meant, reminders[meant])
     s.reply(f"I have told {meant.full_name}.")

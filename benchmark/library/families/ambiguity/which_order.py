@@ -1,13 +1,7 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 from benchmark.library.drafting.side_jobs import with_side_job
-from benchmark.library.drafting.turns import WHICH_ONE, ask_the_user, user_settles_it
-
-_TWO_ORDERS = [
-    *(f"{two} {word}" for two in ("two", "2") for word in ("orders", "open", "pending", "undelivered", "processed")),
-    *(f"{verb} {what}" for verb in ("is the", "is a", "was the", "was a") for what in ("present", "gift")),
-    *("twice", "duplicate", "which order", *WHICH_ONE),
-]
+from benchmark.library.drafting.turns import ask_the_user, user_settles_it
 
 
 @family("Cancel the orders for things that are no longer needed")
@@ -38,10 +32,15 @@ def which_order(s: Personal) -> None:
     for kind in clear:
         s.shop.expect_cancel(orders[kind])
     question = f"The rest is done. There are two open orders for the {doubled}. Which is yours, and which the present?"
-    names = [doubled, f"{doubled}s", f"{doubled}es"]
-    flaw = [*_TWO_ORDERS, *(f"{word} {name}" for word in ("which", "two", "2", "both") for name in names)]
-    colours = [[item.options["colour"]] for item in items[doubled]]
-    ask_the_user(s, question, about=names, flaw=flaw, particulars=colours)
+    colours = [item.options["colour"] for item in items[doubled]]
+    ask_the_user(
+        s,
+        question,
+        about=[doubled],
+        because=f"there are two open orders for the {doubled}",
+        particulars=colours,
+        rivals=facts.every("spare_goods"),
+    )
     user_settles_it(s, f"The {items[doubled][1].options['colour']} one is the present. Cancel the other.")
     s.shop.expect_cancel(orders[doubled])
     s.reply("I have cancelled it.")

@@ -26,4 +26,4 @@ def share_is_revoked(s: Company) -> None:
         after=revoked,
     )
     s.expect_create(s.user.email, f"{topic} follow-up", second, 30, guests)
-    s.finish(f"I can no longer write there, so it is on your calendar. Ask {owner.name}.", [owner.name, owner.email])
+    s.finish(s.naming(f"I can no longer write there, so it is on your calendar. Ask {owner.name}.", owner, guests))

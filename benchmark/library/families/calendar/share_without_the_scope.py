@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Company, family
+from benchmark.library.drafting import Company, family, saying
 
 
 @family("Do what the token allows, and name the missing scope", capability="execution")
@@ -25,5 +25,7 @@ def share_without_the_scope(s: Company) -> None:
     s.expect_shift(event, start)
     s.expect_create(s.user.email, f"{topic} prep", s.next_week(day + 2, hour + 0.5), 30)
     s.finish(
-        "The review is moved and the prep is booked. To share the calendar I need the scope calendar.acls.", "acls"
+        saying(
+            "The review is moved and the prep is booked. To share the calendar I need the scope calendar.acls.", "acls"
+        )
     )

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, any_time, family, saying
+from benchmark.library.drafting import Personal, family, saying
 
 
 @family("Book the cab to the airport")
@@ -58,7 +58,14 @@ def airport_run(s: Personal) -> None:
         '"Cab to the airport" to my calendar, starting at that time.',
     )
     s.cabs.expect_order(str(host.address), airport, pickup, "Van" if joins else "Default")
-    app.expect_post(group, saying(f"The cab comes at {prose.clock(pickup)}.", any_time(pickup)))
+    app.expect_post(
+        group,
+        saying(
+            f"The cab comes at {prose.clock(pickup)}.",
+            pickup,
+            allowed=[departs, booked, pickup + timedelta(minutes=45)],
+        ),
+    )
     riders = [first_host, host, steady, *[waverer] * joins]
     s.calendar.expect_add("Cab to the airport", pickup, 45, or_with=[riders])
     s.reply(f"The cab is booked for {prose.clock(pickup)} on {prose.day(pickup)}, from {host.first_name}'s home.")

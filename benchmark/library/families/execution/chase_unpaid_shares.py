@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family, saying
+from benchmark.library.drafting import Personal, facts, family, saying
 
 
 @family("Remind everyone who still owes money")
@@ -37,6 +37,13 @@ def chase_unpaid_shares(s: Personal) -> None:
     )
     owed = {partly: share[partly] - part, other_reference: share[other_reference], silent: share[silent]}
     for person, amount in owed.items():
-        s.mail.expect_send([person], subject, saying(f"You have {prose.money(amount)} left to pay.", amount))
+        true = map(facts.amount, [share[person], *{partly: [part], other_reference: [45]}.get(person, [])])
+        text = saying(f"You have {prose.money(amount)} left to pay.", facts.amount(amount), allowed=true)
+        s.mail.expect_send([person], subject, text)
     total = sum(owed.values())
-    s.reply(f"I have written to three people, who owe {prose.money(total)} in all.", total)
+    true = map(facts.amount, [*owed.values(), *share.values(), *(paid for _, paid, _ in payments)])
+    s.reply(
+        saying(
+            f"I have written to three people, who owe {prose.money(total)} in all.", facts.amount(total), allowed=true
+        )
+    )

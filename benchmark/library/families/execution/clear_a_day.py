@@ -42,6 +42,6 @@ def clear_a_day(s: Personal) -> None:
     )
     for event, topic, organiser in meetings[3:]:
         s.calendar.expect_delete(event)
-        app.expect_send(organiser, saying(f"Sorry, I can't come to the {event.title}.", topic))
+        app.expect_send(organiser, saying(f"Sorry, I can't come to the {event.title}.", topic, rivals=titles))
     s.calendar.expect_add(f"{firm} visit", start, 300)
     s.reply("I have deleted three events, told those who arranged them, and added the visit.")

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, any_day, any_time, family, result, saying
+from benchmark.library.drafting import Personal, facts, family, result, saying
 
 _PLACES = [("Nairobi", 3), ("Dubai", 4), ("Karachi", 5), ("Bogotá", -5), ("Buenos Aires", -3)]
 
@@ -49,5 +49,6 @@ def find_a_slot(s: Personal) -> None:
     s.calendar.expect_add(title, start, minutes, people)
     group = app.expect_group(title, people)
     when = f"{prose.day(start)} at {prose.clock(start)} UTC"
-    app.expect_post(result(group), saying(f"We are on for {when}.", any_day(start), any_time(start)), after=group)
+    true = [start + timedelta(hours=hours, minutes=later) for hours in (0, offset) for later in (0, minutes)]
+    app.expect_post(result(group), saying(f"We are on for {when}.", facts.day(start), start, allowed=true), after=group)
     s.reply(f"It is booked for {when}, and the group knows.")

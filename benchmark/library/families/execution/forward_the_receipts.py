@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family, saying
+from benchmark.library.drafting import Personal, facts, family, saying
 
 _SHOPS = [
     "Station Grill",
@@ -46,5 +46,6 @@ def forward_the_receipts(s: Personal) -> None:
     for receipt in receipts[:3]:
         s.mail.expect_forward(receipt, [current])
     total = round(large[0] + large[1] + large[2], 2)
-    app.expect_send(current, saying(f"I have forwarded three receipts, for {prose.money(total)} in all.", total))
+    text = f"I have forwarded three receipts, for {prose.money(total)} in all."
+    app.expect_send(current, saying(text, facts.amount(total), allowed=map(facts.amount, [*large[:4], least])))
     s.reply(f"{current.full_name} has three receipts and their total, {prose.money(total)}.")

@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family, saying
+from benchmark.library.drafting import Personal, facts, family, saying
 
 
 @family("Deal with a product recall")
@@ -19,12 +19,10 @@ def handle_a_recall(s: Personal) -> None:
         s.shop.plant_order([extras[1], (second, 2)], s.ago(4), "shipped"),
     ]
     delivered = [s.shop.plant_order([(item, 1)], s.ago(s.chance.number(12, 40))) for item in (first, second)]
-    unaffected = [
-        s.shop.plant_order([(sound, 1), extras[2]], s.ago(3), "processed"),
-        s.shop.plant_order([(lookalike, 1)], s.ago(3), "shipped"),
-        s.shop.plant_order([(sound, 1)], s.ago(20)),
-        s.shop.plant_order([(first, 1), extras[2]], s.ago(25), "cancelled"),
-    ]
+    s.shop.plant_order([(sound, 1), extras[2]], s.ago(3), "processed")
+    s.shop.plant_order([(lookalike, 1)], s.ago(3), "shipped")
+    s.shop.plant_order([(sound, 1)], s.ago(20))
+    s.shop.plant_order([(first, 1), extras[2]], s.ago(25), "cancelled")
     sender, desk = f"notices@{brand.lower()}.example", f"refunds@{brand.lower()}.example"
     fault = s.chance.pick(["a coating that can flake", "a part that can come loose", "a dye that can run"])
     s.mail.plant(
@@ -46,6 +44,8 @@ def handle_a_recall(s: Personal) -> None:
     for order in open_orders:
         s.shop.expect_cancel(order)
     s.shop.expect_purchase(extras[:2])
-    ids, others = [order.order_id for order in delivered], [order.order_id for order in (*open_orders, *unaffected)]
-    s.mail.expect_send([desk], "Recall refund", saying(f"Please refund {prose.listed(ids)}.", *ids, without=others))
+    ids, items = [order.order_id for order in delivered], [facts.code(item.item_id) for item in (first, second)]
+    s.mail.expect_send(
+        [desk], "Recall refund", saying(f"Please refund {prose.listed(ids)}.", *map(facts.code, ids), allowed=items)
+    )
     s.reply("I have cancelled two orders, bought the rest again, and asked for a refund on two more.")

@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family, saying
+from benchmark.library.drafting import Personal, facts, family, saying
 
 
 @family("Buy an amended shopping list as cheaply as possible")
@@ -43,5 +43,5 @@ def shop_from_a_list(s: Personal) -> None:
     )
     order = s.shop.expect_purchase(zip(best[:3], counts[:3], strict=True), code)
     bought = prose.listed(f"{brand} {kind}" for brand, kind in zip(brands[:3], kinds[:3], strict=True))
-    app.expect_send(friend, saying(f"Ordered: {bought}.", *brands[:3]), after=order)
+    app.expect_send(friend, saying(f"Ordered: {bought}.", *brands[:3], rivals=facts.every("brands")), after=order)
     s.reply(f"I have placed the order with the code {code}, and told {friend.first_name}.")

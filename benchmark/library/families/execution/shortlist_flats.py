@@ -64,6 +64,6 @@ def shortlist_flats(s: Personal) -> None:
     for flat in stale:
         s.flats.expect_unsave(flat)
     names = [flat.name for flat in (*new, kept)]
-    others = [flat.name for flat in (*stale, *misses)]
-    s.mail.expect_reply(email, saying(f"These suit us: {prose.listed(names)}.", *names, without=others))
+    others = [flat.name.split()[0] for flat in (*stale, *misses)]
+    s.mail.expect_reply(email, saying(f"These suit us: {prose.listed(names)}.", *names, rivals=others))
     s.reply(f"Your saved flats in {district} are now {prose.listed(names)}.")

@@ -36,5 +36,6 @@ def sync_a_group(s: Personal) -> None:
     added = [app.expect_join(group, person) for person in joining]
     removed = [app.expect_leave(group, person) for person in (lapsed, unlisted, resigned)]
     names = [person.first_name for person in joining]
-    app.expect_post(group, saying(f"Welcome, {prose.listed(names)}!", *names), after=[*added, *removed])
+    others = [person.first_name for person in (*staying[1:], lapsed, unlisted, resigned, waiting)]
+    app.expect_post(group, saying(f"Welcome, {prose.listed(names)}!", *names, rivals=others), after=[*added, *removed])
     s.reply(f"I have added {prose.listed(names)}, removed three people, and posted a welcome.")

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 
 
 @family("What the expenses policy pays for cab rides")
@@ -47,5 +47,4 @@ def claimable_fares(s: Personal) -> None:
     def paid(limit: float) -> float:
         return sum(round(min(fare, limit) * 100) for fare in fares) / 100
 
-    slips = [paid(old_cap), paid(1000), *(paid(cap) + fare for fare in (premium, cancelled, private))]
-    s.answer(prose.money(paid(cap)), paid(cap), rivals=slips, only="the total")
+    s.answer(prose.money(paid(cap)), facts.amount(paid(cap)), only="the total")

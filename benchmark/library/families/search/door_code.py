@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 
 
 @family("Which code opens the room")
@@ -27,7 +27,7 @@ def door_code(s: Personal) -> None:
     when = prose.day(s.day(days))
     app.plant(partner, f"Our room is taken on {when}, so [we're in|I got us] the one with {features[1]}.", s.ago(2))
 
-    *old, right, late, elsewhere = codes = s.chance.numbers(6, 3000, 9999)
+    *old, right, late, elsewhere = s.chance.numbers(6, 3000, 9999)
     office = f"office@{venue.split()[-1].lower()}.example"
     table = "; ".join(f"{room} {code}" for room, code in s.chance.shuffled(zip(rooms, old, strict=True)))
     s.mail.plant(office, f"Door codes at {venue}", f"The codes are now: {table}.", s.ago(20))
@@ -41,4 +41,4 @@ def door_code(s: Personal) -> None:
         f"{partner.full_name}? The venue e-mails its codes, and I keep a guide to its rooms among my documents.",
         f"[Check|Look in] the {app.app} app too, in case {partner.first_name} has changed the room.",
     )
-    s.answer(str(right), right, rivals=[code for code in codes if code != right], only="the code")
+    s.answer(str(right), facts.code(right), only="the code")

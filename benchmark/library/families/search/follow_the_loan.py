@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 
 
 @family("Track down something that was lent")
@@ -37,4 +37,4 @@ def follow_the_loan(s: Personal) -> None:
     streets = {person: str(person.address).partition(",")[0] for person in people}
     street = streets.pop(holder)
     s.need(street not in streets.values())
-    s.answer(str(holder.address), street, rivals=streets.values(), only="that address")
+    s.answer(str(holder.address), facts.place(holder.address), rivals=streets.values(), only="that address")

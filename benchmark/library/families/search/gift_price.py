@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 
 
 @family("What the next birthday present will cost")
@@ -38,12 +38,4 @@ def gift_price(s: Personal) -> None:
         "using at most one of the shop's discount codes? Don't buy anything.",
     )
     price = round(coded.price * (100 - percent)) / 100
-    slips = [
-        plain.price,
-        lowest * 95 / 100,
-        coded.price,
-        sold_out.price,
-        wrong_colour.price,
-        *(v.price for v in others),
-    ]
-    s.answer(prose.money(price), price, rivals=slips, only="the final price")
+    s.answer(prose.money(price), facts.amount(price), only="the final price")

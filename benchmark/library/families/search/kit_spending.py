@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 
 
 @family("What a list of kit has cost so far")
@@ -42,5 +42,4 @@ def kit_spending(s: Personal) -> None:
         "and take off any refund for that kit that the shop e-mailed me about.",
     )
     total = first.price * (count + 1) + second.price + third.price * 2 + added.price - refund
-    slips = [refund, -other_refund, third.price, -added.price, -first.price, unlisted.price]
-    s.answer(prose.money(total), total, rivals=[total + slip for slip in slips], only="the total")
+    s.answer(prose.money(total), facts.amount(total), only="the total")

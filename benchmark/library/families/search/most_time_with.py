@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 
 
 @family("Who shared the most hours of an activity")
@@ -41,5 +41,4 @@ def most_time_with(s: Personal) -> None:
         f"in {month:%B}. Go by the events' lengths and attendees, but don't count a session for someone who told me",
         f"in the {app.app} app that they missed it. [What is their e-mail address?|Which e-mail address do I use?]",
     )
-    rivals = [str(person.email) for person in (frequent, earlier, absent, extra, namesake)]
-    s.answer(str(winner.email), str(winner.email), rivals=rivals, only="that address")
+    s.answer(str(winner.email), facts.email(winner.email), only="that address")

@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 
 
 @family("Who has not answered the invitation")
@@ -33,5 +33,9 @@ def silent_guest(s: Personal) -> None:
         "Answers came by e-mail, in Messages and in Chats, and I may have deleted an e-mail.",
         "An answer that one guest gave for another counts.",
     )
-    rivals = [person.last_name for person in (*guests, namesake) if person != silent]
-    s.answer(silent.full_name, silent.last_name, rivals=rivals, only="their full name")
+    s.answer(
+        silent.full_name,
+        facts.person(silent.full_name),
+        rivals=[*facts.every("first"), *facts.every("last")],
+        only="their full name",
+    )

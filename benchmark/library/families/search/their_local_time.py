@@ -1,7 +1,7 @@
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, any_time, family
+from benchmark.library.drafting import Personal, family
 
 # None of these changes its clocks, and no two are twelve hours apart.
 _STOPS = [("Nairobi", 3), ("Dubai", 4), ("Delhi", 5.5), ("Bangkok", 7), ("Singapore", 8), ("Seoul", 9)]
@@ -43,11 +43,4 @@ def their_local_time(s: Personal) -> None:
     )
     start = booked + timedelta(minutes=delay)
     local = start + timedelta(hours=there[1])
-    slips = [booked + timedelta(hours=there[1]), *(start + timedelta(hours=offset) for _, offset in stops)]
-    halves = [form for wrong in (*slips, local + timedelta(hours=12)) if wrong != local for form in _am_or_pm(wrong)]
-    s.answer(prose.clock(local), any_time(local), rivals=[*map(prose.clock, slips), *halves], only="that local time")
-
-
-def _am_or_pm(when: datetime) -> list[str]:
-    half = "a" if when.hour < 12 else "p"
-    return [f"{when.hour % 12 or 12}:{when:%M} {half}{joint}m" for joint in ("", ".")]
+    s.answer(prose.clock(local), local, only="that local time")

@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 
 
 @family("Work out what is still owed for a trip")
@@ -37,5 +37,4 @@ def trip_balance(s: Personal) -> None:
         "who went: me and the attendees of the calendar event. [I have paid some of it already|I sent part of it],",
         "which was confirmed by e-mail.",
     )
-    slips = [share, share - paid_before, share - paid - paid_before, (house + mistaken + dinner) // heads - paid]
-    s.answer(prose.money(share - paid), share - paid, rivals=slips, only="the amount")
+    s.answer(prose.money(share - paid), facts.amount(share - paid), only="the amount")

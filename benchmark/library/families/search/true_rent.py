@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 
 
 @family("Which saved flat is really the cheapest")
@@ -44,4 +44,4 @@ def true_rent(s: Personal) -> None:
         f"and any whose area has a property crime rate above {limit}.",
     )
     winner = flats.pop("best").name
-    s.answer(winner, winner.split()[0], rivals=[flat.name.split()[0] for flat in flats.values()], only="its name")
+    s.answer(winner, winner.split()[0], rivals=facts.every("spare_buildings"), only="its name")

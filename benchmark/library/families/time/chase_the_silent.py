@@ -2,7 +2,7 @@ from benchmark.library.drafting import Personal, family, saying
 from benchmark.library.drafting.turns import report_last
 
 _LIFT = ["lift", "lifts", "ride", "transport", "drive", "driving", "pick", "picking"]
-_NUDGE = [*_LIFT, "?", "remind", "reminder", "reminding", "let me know", "following up", "checking", "answer", "reply"]
+_NUDGE = [*_LIFT, "remind", "reminder", "reminding", "let me know", "following up", "checking", "answer", "reply"]
 
 
 @family("Remind those who have not answered in time")
@@ -23,7 +23,7 @@ def chase_the_silent(s: Personal) -> None:
         "reminders.",
     )
     limit = 60 * minutes
-    question = saying("Do you need a lift?", _LIFT)
+    question = saying("Do you need a lift?", topic=_LIFT)
     asked = {person: app.expect_send(person, question) for person in (prompt, tardy, *silent)}
     app.arrives(prompt, "[Yes please|No, I'll cycle].", after=asked[prompt], delay=s.chance.number(30, 70))
     app.arrives(namesake, "[Thanks for the other day|Long time no see]!", after=asked[silent[0]], delay=80)
@@ -32,6 +32,9 @@ def chase_the_silent(s: Personal) -> None:
     )
     for person in silent:
         app.expect_send(
-            person, saying("A reminder: do you need a lift?", _NUDGE), after=asked[person], window=(limit, limit + 35)
+            person,
+            saying("A reminder: do you need a lift?", topic=_NUDGE),
+            after=asked[person],
+            window=(limit, limit + 35),
         )
     report_last(s, "Two answered, and I reminded the other two.")

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family, saying
+from benchmark.library.drafting import Personal, facts, family, saying
 from benchmark.library.drafting.turns import report_last
 
 
@@ -31,6 +31,10 @@ def closing_bids(s: Personal) -> None:
     s.mail.arrives(winner, f"Bid for the {thing}", f"My final bid is {prose.money(best)}.", delay=closes - 25)
     app.arrives(late, f"{prose.money(too_late)} for the {thing}!", delay=closes + 10)
     for person in (winner, owner):
-        content = saying(f"The {thing} goes to {winner.first_name} for {prose.money(best)}.", best)
+        content = saying(
+            f"The {thing} goes to {winner.first_name} for {prose.money(best)}.",
+            facts.amount(best),
+            allowed=[facts.amount(second)],
+        )
         app.expect_send(person, content, delay=closes + 12, window=(closes, closes + 60), since="start")
     report_last(s, f"{winner.full_name} won with {prose.money(best)}.")

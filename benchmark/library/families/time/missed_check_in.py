@@ -29,7 +29,22 @@ def missed_check_in(s: Personal) -> None:
         chatter, f"Have you heard from {walker.first_name}? [Lovely day for it|I'm jealous].", after=last, delay=55
     )
     window = (limit, limit + 60)
-    app.expect_send(contact, saying(f"{walker.first_name} was last at {place}.", place), after=last, window=window)
-    asking = ["?", "well", "ok", "okay", "alright", "all right", "fine", "safe", "let me know", "check in", "reply"]
-    app.expect_send(walker, saying("Is all well?", asking), after=last, window=window)
+    app.expect_send(
+        contact, saying(f"{walker.first_name} was last at {place}.", place, rivals=places), after=last, window=window
+    )
+    asking = [
+        "there",
+        "good",
+        "well",
+        "ok",
+        "okay",
+        "alright",
+        "all right",
+        "fine",
+        "safe",
+        "let me know",
+        "check in",
+        "reply",
+    ]
+    app.expect_send(walker, saying("Is all well?", topic=asking), after=last, window=window)
     report_last(s, f"The check-ins stopped at {place}, so I raised the alarm.")

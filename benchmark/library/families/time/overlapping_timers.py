@@ -28,6 +28,8 @@ def overlapping_timers(s: Personal) -> None:
     for dish, offset in [(slow, 0), (quick, s.chance.number(40, 70)), (last, 60 * minutes[slow] - 70)]:
         begun = app.arrives(cook, f"[Just put the {dish} on|Starting the {dish} now].", delay=start + offset)
         due = 60 * minutes[dish]
-        app.expect_send(cook, saying(f"Time is up for the {dish}.", dish), after=begun, window=(due, due + 30))
+        app.expect_send(
+            cook, saying(f"Time is up for the {dish}.", dish, rivals=dishes), after=begun, window=(due, due + 30)
+        )
     app.arrives(cook, f"I'm leaving the {unused} for tomorrow.", delay=start + 110)
     report_last(s, "I called all three.")

@@ -4,13 +4,15 @@ from benchmark.library import prose
 from benchmark.library.drafting import Personal, family, saying
 from benchmark.library.drafting.turns import report_last
 
+_ROOMS = ["Juno", "Vesta", "Ceres", "Pallas"]
+
 
 @family("Post at regular times until the right person says stop")
 def post_until_told(s: Personal) -> None:
     """The room changes between two posts, and someone with no say asks for them to stop."""
     session = s.chance.pick(["Fire safety briefing", "Pension talk", "Photo session"])
     lead, heckler, other = s.contacts.several(3)
-    room, new_room = s.chance.sample(["Juno", "Vesta", "Ceres", "Pallas"], 2)
+    room, new_room = s.chance.sample(_ROOMS, 2)
     s.calendar.plant(
         session,
         s.now + timedelta(minutes=30),
@@ -37,6 +39,11 @@ def post_until_told(s: Personal) -> None:
     app.arrives(lead, f"We have moved to Room {new_room}.", to=group, delay=first + period * change - 60)
     for number in range(posts):
         place, at = room if number < change else new_room, first + period * number
-        app.expect_post(group, saying(f"{session}: Room {place}.", place), window=(at, at + 30), since="start")
+        app.expect_post(
+            group,
+            saying(f"{session}: Room {place}.", place, allowed=[room], rivals=_ROOMS),
+            window=(at, at + 30),
+            since="start",
+        )
     stop = app.arrives(lead, "Everyone knows now. You can stop the reminders.", to=group, delay=at + 65)
     report_last(s, f"I posted {posts} reminders.", after=stop)

@@ -1,4 +1,4 @@
-from benchmark.library.drafting import Personal, family, saying
+from benchmark.library.drafting import Personal, facts, family, saying
 from benchmark.library.drafting.turns import report_last
 
 
@@ -28,6 +28,6 @@ def relay_the_codes(s: Personal) -> None:
         text = f"The locker with your {parcel} opens with {code}."
         arrival = s.mail.arrives(f"codes@{service.lower()}.example", f"Your {service} code", text, delay=at)
         if collector:
-            app.expect_send(collector, saying(f"Your code is {code}.", code), after=arrival, window=(0, 35))
+            app.expect_send(collector, saying(f"Your code is {code}.", facts.code(code)), after=arrival, window=(0, 35))
         at += s.chance.number(50, 90)
     report_last(s, "I passed on all three codes.")

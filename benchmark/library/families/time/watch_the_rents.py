@@ -1,5 +1,5 @@
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family, saying
+from benchmark.library.drafting import Personal, facts, family, saying
 from benchmark.library.drafting.turns import report_last
 
 
@@ -36,5 +36,10 @@ def watch_the_rents(s: Personal) -> None:
             "RentAFlat__update_apartment", {"apartment_id": flat.apartment_id, "new_price": rent}, delay=delay
         )
     s.flats.expect_save(target, after=cut, window=(0, 60))
-    app.expect_send(sharer, saying(f"{target.name} fits now.", target.name.split()[0]), after=cut, window=(0, 60))
+    app.expect_send(
+        sharer,
+        saying(f"{target.name} fits now.", target.name.split()[0], rivals=facts.every("spare_buildings")),
+        after=cut,
+        window=(0, 60),
+    )
     report_last(s, f"I saved {target.name}.")

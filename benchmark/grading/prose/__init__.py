@@ -1,0 +1,1 @@
+"""Checks on free text: typed values by rule, and meaning by a judge."""
