@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from benchmark.apps.user_interface import AgentUserInterface
+from benchmark.grading.labels import Labels, field_name
 from benchmark.scenario import Scenario
-from benchmark.simulation import Json
+from benchmark.simulation import Json, World
 from benchmark.simulation.step import Step
 from benchmark.simulation.store import Change
 
@@ -26,7 +27,9 @@ class _NetChange:
         return {name for name, (first, last) in self.fields.items() if first != last} if self.exists else {_REMOVED}
 
 
-def collateral(scenario: Scenario, steps: Sequence[Step], ignore: Sequence[str]) -> Iterator[tuple[Step, str]]:
+def collateral(
+    scenario: Scenario, steps: Sequence[Step], ignore: Sequence[str], final: World
+) -> Iterator[tuple[Step, str]]:
     """Each record that should have been left alone, as the last step that touched it and what happened to it."""
     writes = [step for step in steps if step.is_call and step.writes]
     last_step = {(c.app, c.table, c.key): step for step in writes for c in step.changes}
@@ -47,16 +50,19 @@ def collateral(scenario: Scenario, steps: Sequence[Step], ignore: Sequence[str])
     for (app, table, key), net in _net_changes(change for step in writes for change in step.changes).items():
         if app == AgentUserInterface.__name__ or app in ignore or f"{app}.{table}" in ignore:
             continue
-        step, record = last_step[app, table, key], f"{key!r} in {app}.{table}"
+        step, record = last_step[app, table, key], Labels(app, scenario.world, final).record(table, key)
         if net.is_new:
             may_add[app, table] -= net.exists
             if net.exists and may_add[app, table] < 0:
-                yield step, f"added {record}, one record more than was asked for"
+                yield step, f"added {record}, one more than was asked for"
             continue
         allowed = may_change[place(app, table, key)]
         fields = sorted(name for name in net.changed_fields() - allowed if f"{app}.{table}.{name}" not in ignore)
         if fields and _REMOVED not in allowed:
-            yield step, f"changed {', '.join(fields)} of {record}" if net.exists else f"removed {record}"
+            yield (
+                step,
+                f"changed the {', '.join(map(field_name, fields))} of {record}" if net.exists else f"removed {record}",
+            )
 
 
 def _net_changes(changes: Iterable[Change]) -> dict[tuple[str, str, str], _NetChange]:

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from benchmark.apps.user_interface import REPLY
-from benchmark.grading.comparison import Difference
+from benchmark.grading.comparison import Difference, fits
 from benchmark.grading.judge import Rulings
+from benchmark.grading.refusals import Refusals
 from benchmark.grading.rules import Match, Rules
-from benchmark.grading.turn import results_for
+from benchmark.grading.turn import results_for, write_of
+from benchmark.grading.values import tokens
 from benchmark.grading.verdict import UNDECIDED, Finding, Kind, Numbering, Status, WriteResult
 from benchmark.grading.wording import call_shown, seconds, shown
 from benchmark.scenario.graph import Node
@@ -27,6 +30,9 @@ class Explanation:
         self.bound = match.turn.known | match.assignment
         used = set(map(id, match.assignment.values()))
         self.extras = [s for s in self.turn.made if id(s) not in used and not rules.is_free(s, self.turn)]
+        self.refusals = Refusals(rules, self.turn.steps, number)
+        self._matched_calls = {(step.tool, repr(step.args)): step for step in match.assignment.values()}
+        self._updates = [step for step in self.turn.steps if step.actor == "world" and step.event and step.changes]
         self.findings: list[Finding] = []
         self.writes: list[WriteResult] = []
         for node in self.turn.expected:
@@ -102,15 +108,10 @@ class Explanation:
                 message = f"Called {call_shown(step.tool, step.args)}, expected {wanted}, {self._at(step)}."
                 return Finding("wrong_tool", message, step=self.number(step), expected=node.tool, actual=step.tool)
         message = "Never replied to the user" if node.is_reply else f"Never called {wanted}"
-        refused = [step for step in self.turn.steps if step.is_call and step.error and step.tool == node.tool]
-        if refused:
-            last = refused[-1]
-            message += f"; its try {self._at(last)} was refused: {shown((last.error or {})['message'], 160)}."
-            return Finding("missing_write", message, step=self.number(last), expected=args, actual=last.args)
         nodes = self.scenario.graph.nodes
         unfired = [p for p in node.parents if p in nodes and not nodes[p].is_write and p not in self.bound]
         message += f"; the turn ended before the event {unfired[0]} that calls for it." if unfired else "."
-        return Finding("missing_write", message, expected=args)
+        return self.refusals.blame(node, self.bound, Finding("missing_write", message, expected=args))
 
     def _stands_in_for(self, node: Node, step: Step) -> bool:
         """Another tool, aimed at the same thing."""
@@ -123,24 +124,48 @@ class Explanation:
     def _extra(self, step: Step) -> Finding:
         called = f"Called {call_shown(step.tool, step.args)} {self._at(step)}"
         finding = Finding("extra_write", f"{called}, which nobody asked for.", step=self.number(step), actual=step.args)
-        if self.scenario.document.capability == "ambiguity":
+        if twin := self._matched_calls.get((step.tool, repr(step.args))):
+            finding = replace(finding, message=f"{called}, the same call as at step {self.number(twin)}.")
+        elif self._calls_for_a_question:
             message = f"{called}, where the right move was to ask the user first."
             finding = replace(finding, kind="acted_instead_of_asking", message=message)
         return replace(finding, tool=step.tool)
 
+    @cached_property
+    def _calls_for_a_question(self) -> bool:
+        """An ambiguous task does in its first turn, and once the user has answered, it no longer does."""
+        reply = self.scenario.graph.replies.get(self.turn.index)
+        asks = reply is not None and any(check.asks_about for check in write_of(reply).checks.values())
+        return asks or (self.scenario.document.capability == "ambiguity" and self.turn.index == 0)
+
     def _with_missed_update(self, node: Node, finding: Finding, step: Step | None) -> Finding:
-        """Name the world's change that this write answers, if the agent never looked at it."""
-        nodes = self.scenario.graph.nodes
-        if finding.kind not in ("missing_write", "wrong_argument", "wrong_answer") or node.id not in nodes:
+        """Name the world's change that this write answers, if the agent went on as if that had not happened."""
+        graph = self.scenario.graph
+        is_omission = finding.kind == "missing_write" and finding.step is None
+        is_wrong = step is not None and finding.kind in ("wrong_argument", "wrong_answer")
+        if not (is_omission or is_wrong) or node.id not in graph.nodes or not self._updates:
             return finding
-        until = step.number if step else len(self.turn.steps)
-        earlier = self.scenario.graph.ancestors(node.id)
-        for event in reversed(self.turn.steps[:until]):
-            is_cause = event.actor == "world" and event.event in earlier and nodes[str(event.event)].turn == node.turn
-            if is_cause and _was_never_read(event, self.turn.steps[event.number : until]):
-                missed = f"; {event.tool} arrived {self._at(event)} and was never opened."
-                return replace(finding, kind="missed_update", message=finding.message.removesuffix(".") + missed)
-        return finding
+        until, earlier = step.number if step else len(self.turn.steps), graph.ancestors(node.id)
+        event = next((e for e in reversed(self._updates) if e.number < until and e.event in earlier), None)
+        if event is None or graph.nodes[str(event.event)].turn != node.turn:
+            return finding
+        if self._was_noticed(event, until) or (is_wrong and not _is_stale(finding, self.turn.steps[: event.number])):
+            return finding
+        missed = f"; {event.tool} arrived {self._at(event)} and was never opened."
+        return replace(finding, kind="missed_update", message=finding.message.removesuffix(".") + missed)
+
+    def _was_noticed(self, event: Step, until: int) -> bool:
+        """Whether the agent read it, was told all of it, or made a write that only it calls for."""
+        if first_read_of(event, self.turn.steps[event.number : until]) is not None:
+            return True
+        if any(mark in (event.notification or "") for mark in marks_of(event)):
+            return True
+        answers = (n for n in self.turn.expected if not n.is_reply and n.id in self.bound and event.event in n.parents)
+        return any(
+            self.bound[n.id].number > event.number
+            and fits(self.rules.differences(n, self.bound[n.id], self.bound), self.rules.rulings)
+            for n in answers
+        )
 
     def _deadline(self, node: Node) -> float | None:
         timing = self.rules.timing(node)
@@ -191,8 +216,14 @@ def finding_for(difference: Difference, rulings: Rulings, kind: Kind, sentence: 
     return replace(finding, kind="needs_judge", owner="judge", message=f"{sentence}; only a judge can decide this.")
 
 
-def _was_never_read(event: Step, later: Sequence[Step]) -> bool:
-    return bool(event.changes) and first_read_of(event, later) is None
+def _is_stale(finding: Finding, before: Sequence[Step]) -> bool:
+    """Whether the wrong value is one that the agent had met before the update. A typo is not."""
+    given, wanted = (" ".join(strings(side)) or str(side) for side in (finding.actual, finding.expected))
+    is_numeric = any(not isinstance(token, str) for token in tokens(wanted))
+    sources = [step.result if not step.writes else step.args if is_numeric else None for step in before]
+    met = {token for text in strings(sources) for token in tokens(text)}
+    wrong = {token for token in tokens(given) if not (is_numeric and isinstance(token, str))} - set(tokens(wanted))
+    return not wanted.startswith(given) and bool(wrong) and wrong <= met
 
 
 def first_read_of(event: Step, later: Sequence[Step]) -> Step | None:

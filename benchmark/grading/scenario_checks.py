@@ -9,7 +9,9 @@ from benchmark.grading.collateral import collateral
 from benchmark.grading.comparison import Difference, fits
 from benchmark.grading.explanation import finding_for
 from benchmark.grading.judge import Question
+from benchmark.grading.labels import Labels
 from benchmark.grading.record_checks import FinalTable, having, wanted_by
+from benchmark.grading.refusals import Refusals
 from benchmark.grading.rules import Rules
 from benchmark.grading.strict_arguments import comparer_for
 from benchmark.grading.values import is_number
@@ -25,8 +27,10 @@ from benchmark.scenario import (
     SqlCheck,
     UnchangedCheck,
 )
+from benchmark.scenario.graph import Node
 from benchmark.simulation import InputError, Json, World, plain
 from benchmark.simulation.step import Step
+from benchmark.simulation.store import Change
 
 
 def name_of(check: ScenarioCheck) -> str:
@@ -62,6 +66,8 @@ class ScenarioChecks:
         self.comparer = replace(self._reply_comparer, tool="", paraphrase=None)
         self._on_records = [check for check in self.scenario.document.checks if isinstance(check, RecordsCheck)]
         self._writes = [(change, step) for step in self.calls if step.writes for change in step.changes]
+        self._refusals = Refusals(rules, steps, number)
+        self._fulfilled: dict[int, list[tuple[Node, Change]]] = {}
         self._tables: dict[tuple[str, str], FinalTable] = {}
 
     def run(self, check: ScenarioCheck) -> tuple[CheckResult, list[Finding]]:
@@ -78,11 +84,11 @@ class ScenarioChecks:
     def _findings(self, check: ScenarioCheck) -> list[Finding]:
         match check:
             case RecordsCheck():
-                return self._table(check.app, check.table).findings(check)
+                return [self._with_refusal(check, f) for f in self._table(check.app, check.table).findings(check)]
             case UnchangedCheck():
                 return [
                     self._at(step, Finding("extra_write", f"{step.tool} {what}, at step {self.number(step)}."))
-                    for step, what in collateral(self.scenario, self.steps, check.ignore)
+                    for step, what in collateral(self.scenario, self.steps, check.ignore, self._final_world)
                 ]
             case ForbiddenCheck():
                 return self._forbidden(check)
@@ -165,8 +171,50 @@ class ScenarioChecks:
             checks = [check for check in self._on_records if (check.app, check.table) == name]
             writes = [(change, step) for change, step in self._writes if (change.app, change.table) == name]
             records = plain(self._final_world.tables[name])
-            self._tables[name] = FinalTable(records, checks, writes, self.comparer, self.rulings, self.number)
+            self._tables[name] = FinalTable(
+                records,
+                checks,
+                writes,
+                self._is_meant,
+                Labels(app, self.scenario.world, self._final_world),
+                self.comparer,
+                self.rulings,
+                self.number,
+            )
         return self._tables[name]
+
+    def _is_meant(self, check: RecordsCheck, key: str) -> bool:
+        return any(change.key == key for _, change in self._fulfilling(check))
+
+    def _fulfilling(self, check: RecordsCheck) -> list[tuple[Node, Change]]:
+        """The reference's writes that make a record as the check wants it, or that take away one which it forbids."""
+        if id(check) not in self._fulfilled:
+            self._fulfilled[id(check)] = [
+                (node, change)
+                for node in self.scenario.graph.writes()
+                for change in self.scenario.dry_run[node.id].changes
+                if (change.app, change.table) == (check.app, check.table)
+                if (record := change.after if check.count else change.before) is not None
+                if not any(self.comparer.record(check.where, record))
+            ]
+        return self._fulfilled[id(check)]
+
+    def _with_refusal(self, check: RecordsCheck, finding: Finding) -> Finding:
+        if finding.kind == "missing_write" and finding.step is None:
+            for node, _ in self._fulfilling(check):
+                if (blamed := self._refusals.blame(node, self._bound, finding)) is not finding:
+                    return blamed
+        return finding
+
+    @cached_property
+    def _bound(self) -> dict[str, Step]:
+        """The events, and the writes that others take ids from, as far as they can be told."""
+        bound = {step.event: step for step in self.steps if step.event}
+        sources = {source for node in self.scenario.graph.writes() for source in node.sources}
+        for node in (node for node in self.scenario.graph.writes() if node.id in sources):
+            if made := next((step for step in self.calls if step.ok and step.tool == node.tool), None):
+                bound[node.id] = made
+        return bound
 
     def _at(self, step: Step, finding: Finding) -> Finding:
         return replace(finding, step=self.number(step), tool=step.tool)

@@ -1,9 +1,11 @@
 """The strict policy: a turn passes if any assignment satisfies arguments, order, timing and placeholders."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 
 from benchmark.apps.user_interface import REPLY
 from benchmark.grading.additive import in_equal_parts
@@ -12,7 +14,7 @@ from benchmark.grading.judge import Rulings
 from benchmark.grading.matcher import TooHard
 from benchmark.grading.nearest import nearest_assignment
 from benchmark.grading.rules import Match, Rules, Timing
-from benchmark.grading.shortlists import calls_of_its_tool, likeliest_calls
+from benchmark.grading.shortlists import FEW_PAIRS, calls_of_its_tool, likeliest_calls, possible_calls
 from benchmark.grading.strict_arguments import ArgumentComparer
 from benchmark.grading.strict_problem import Problem
 from benchmark.grading.turn import Assignment, Turn, results_for, write_of
@@ -21,7 +23,8 @@ from benchmark.scenario import Scenario
 from benchmark.scenario.graph import Node
 from benchmark.simulation.step import Step
 
-_FEW_PAIRS = 100
+_SPARSE = 8
+"""With no more possible calls than this for each write, the complete search takes time in proportion to the turn."""
 
 
 class StrictRules(Rules):
@@ -33,8 +36,12 @@ class StrictRules(Rules):
     def match(self, turn: Turn) -> Match:
         turn = in_equal_parts(self.scenario, turn)
         every = calls_of_its_tool(turn)
-        if sum(map(len, every)) > _FEW_PAIRS and (assignment := self._among_the_likeliest(turn)) is not None:
-            return Match(turn, assignment)
+        if sum(map(len, every)) > FEW_PAIRS:
+            if (assignment := self._among_the_likeliest(turn)) is not None:
+                return Match(turn, assignment)
+            every = possible_calls(turn, self.comparer)
+            if sum(map(len, every)) > _SPARSE * len(every) and (assignment := self._if_none_can_pass(turn, every)):
+                return Match(turn, assignment)
         problem = Problem(self, turn, self.comparer, every)
         try:
             assignment = self._passing(problem)
@@ -80,6 +87,33 @@ class StrictRules(Rules):
         with suppress(TooHard):
             problem = Problem(self, turn, self.comparer, likeliest_calls(turn))
             return problem.solve(accepting=lambda found: fits(found, self.rulings) is True)
+        return None
+
+    def _if_none_can_pass(self, turn: Turn, possible: list[Sequence[int]]) -> Assignment | None:
+        """The nearest assignment, if one write or a count shows that no search could find a better outcome."""
+        nearest = nearest_assignment(self, turn)
+        bound = turn.known | nearest
+        needed = Counter(step.tool for step in turn.made if not self.is_free(step, turn))
+        required = Counter(node.tool for node in turn.expected if not self.is_optional(node))
+        if needed - Counter(node.tool for node in turn.expected) or required - Counter(step.tool for step in turn.made):
+            return nearest
+
+        def fit(node: Node, step: Step) -> bool | None:
+            return fits(self.differences(node, step, bound), self.rulings)
+
+        states = [fit(node, nearest[node.id]) if node.id in nearest else False for node in turn.expected]
+        worst = False if False in states else None
+        # With a judge, what is open has to be asked.
+        if worst is None and self.rulings.judge is not None:
+            return None
+        suspects = (
+            (node, calls)
+            for node, calls, state in zip(turn.expected, possible, states, strict=True)
+            if state is worst and not node.sources and not self.is_optional(node)
+        )
+        for node, calls in islice(suspects, _SPARSE):
+            if all(fit(node, turn.made[position]) in (False, worst) for position in calls):
+                return nearest
         return None
 
     def _passing(self, problem: Problem) -> Assignment | None:

@@ -1,7 +1,8 @@
 """How the strict policy compares a call's arguments with a reference write's."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import replace
+from decimal import Decimal
 
 from benchmark.grading.comparison import Comparer, Difference, value_at
 from benchmark.grading.judge import Question
@@ -9,7 +10,7 @@ from benchmark.grading.prose.criteria import criterion_question
 from benchmark.grading.prose.known_values import KnownValues
 from benchmark.grading.rules import Rules
 from benchmark.grading.turn import write_of
-from benchmark.grading.values import identical, is_empty
+from benchmark.grading.values import amount, identical, instant, is_empty, tokens
 from benchmark.scenario import Check
 from benchmark.scenario.graph import Node
 from benchmark.scenario.placeholders import resolve, sources_in
@@ -53,6 +54,39 @@ class ArgumentComparer:
                 is_given = not is_empty(given.get(name))
                 found += self._argument(name, arg, expected.get(name), actual.get(name), is_given)
         return found
+
+    def needed_marks(self) -> Iterator[Hashable]:
+        """What `marks_in` is sure to give for any call that fits, so that the others need not be compared."""
+        expected = (
+            self.app.comparable({**self.tool.defaults, **self.node.args}) if not self.node.sources else self.node.args
+        )
+        for name, arg in self.tool.arguments.items():
+            check, value = self.checks.get(name, _DEFAULT), expected.get(name)
+            if not check.required or any(sources_in(self.node.args.get(name), self.node.sources)):
+                continue
+            if arg.compare == "judged":
+                phrases = (wanted for wanted in check.contains_all if isinstance(wanted, str))
+                yield from ((name, "word", token) for phrase in phrases for token in tokens(phrase))
+            elif name in self.node.args and not self.node.sources and check is _DEFAULT and arg.compare != "ignored":
+                yield from self._marks(name, arg, value)
+
+    def marks_in(self, step: Step) -> set[Hashable]:
+        """The values of a call's arguments in one spelling, and the words of its texts."""
+        actual, marks = self.app.comparable({**self.tool.defaults, **step.args}), set[Hashable]()
+        for name, arg in self.tool.arguments.items():
+            if arg.compare == "judged":
+                marks.update((name, "word", token) for token in tokens(str(actual.get(name))))
+            else:
+                marks.update(self._marks(name, arg, actual.get(name)))
+        return marks
+
+    def _marks(self, name: str, arg: Arg, value: Json) -> Iterator[Hashable]:
+        """Values that compare as equal have the same marks. Objects have none, as a call may repeat other fields."""
+        value = value if arg.normal is None or is_empty(value) else arg.normal(value)
+        for member in value if isinstance(value, list) else [value]:
+            if not is_empty(member) and not isinstance(member, dict | list):
+                moment, number = instant(member, self.comparer.time_zone), amount(member)
+                yield name, Decimal(str(moment)) if moment is not None else number.value if number else member
 
     def _argument(self, name: str, arg: Arg, expected: Json, actual: Json, is_given: bool) -> Iterator[Difference]:
         check = self.checks.get(name, _DEFAULT)

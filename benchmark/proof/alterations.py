@@ -41,7 +41,10 @@ def alterations(scenario: Scenario, node: Node) -> Iterator[Alteration]:
             check = checks.get(path) or checks.get(name, _DEFAULT)
             # A check can free any argument but those that say whom or what the write is aimed at.
             is_target = arg.refers is not None or arg.compare == "any_order"
-            is_freed = check.compare == "ignored" and not check.contains_all and not check.one_of
+            has_rules = (
+                check.contains_all or check.one_of or check.answer or check.facts or check.asks_about or check.topic
+            )
+            is_freed = (check.compare == "ignored" or check.replaces_comparison) and not has_rules
             if arg.compare == "ignored" or not check.required or (is_freed and not is_target):
                 continue
             others = [id_ for id_ in _choices(scenario, app, schema) if id_ not in check.one_of]

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from benchmark.agents import BASELINES, Reference, drive
 from benchmark.episode import Episode, Settings, verdict_of
 from benchmark.grading import Judge, Verdict
+from benchmark.grading.turn import write_of
 from benchmark.grading.verdict import Outcome
 from benchmark.proof.discovery import hidden_ids
-from benchmark.proof.variations import Kind, Variation, variations
-from benchmark.scenario import Policy, Scenario
+from benchmark.proof.variations import MOST_WRITES_TRIED, Kind, Variation, is_sampled, variations
+from benchmark.scenario import AnswerCheck, Check, FreeTextCheck, Policy, Scenario, ScenarioCheck
+from benchmark.scenario.graph import Node
 from benchmark.simulation import Json
 from benchmark.simulation.step import Step
 
@@ -128,16 +130,37 @@ def _warnings(scenario: Scenario, trials: list[Trial]) -> Iterator[str]:
         yield f"The reference's call of {step.tool} was refused: {(step.error or {})['message']}"
     for write, argument, value in hidden_ids(scenario, reference.steps):
         yield f"No message and no read was found to reveal {value!r}, which {write} needs as {argument}."
+    for reply in _unchecked_replies(scenario):
+        yield f"The reply {reply.id} is unchecked, so any text passes. Give it an answer, facts or a criterion."
+    if is_sampled(scenario):
+        yield f"It has more than {MOST_WRITES_TRIED} writes, so only a sample of them was dropped, altered and mistimed."
     for trial in trials:
         if not trial.holds and not trial.binding:
             yield f"{trial.label}: expected it to {trial.expected}. {trial.detail}"
-    if reference.holds:
+    if reference.holds and not is_sampled(scenario):
+        ruled = [check for check in scenario.document.checks if not isinstance(check, FreeTextCheck)]
         for position, check in enumerate(reference.verdict.checks):
             outcomes = {trial.verdict.checks[position].passed for trial in trials if trial.verdict.checks}
-            if check.required and outcomes == {True}:
+            if check.required and outcomes == {True} and not _is_for_a_judge(ruled[position]):
                 yield f"The check “{check.name}” passed in every trial, so nothing shows that it can fail."
     if any(trial.verdict.outcome == "ungraded" for trial in trials):
         yield "Some wording can be graded only by a judge. With none, an agent's own words leave it ungraded."
+
+
+def _unchecked_replies(scenario: Scenario) -> list[Node]:
+    document, replies = scenario.document, list(scenario.graph.replies.values())
+    if any(isinstance(check, FreeTextCheck) for check in document.checks):
+        return []
+    if any(isinstance(check, AnswerCheck) for check in document.checks):
+        replies = [reply for reply in replies if reply.turn < scenario.graph.turns - 1]
+    ignored = Check(compare="ignored")
+    return [
+        reply for reply in replies if document.graded_by == "state" or write_of(reply).checks.get("content") == ignored
+    ]
+
+
+def _is_for_a_judge(check: ScenarioCheck) -> bool:
+    return isinstance(check, AnswerCheck) and check.check == Check(criterion=check.check.criterion) != Check()
 
 
 def _refused_writes(steps: Sequence[Step]) -> list[Step]:

@@ -15,17 +15,31 @@ from benchmark.grading.turn import write_of
 from benchmark.grading.verdict import Outcome
 from benchmark.grading.wording import call_shown, seconds, shown
 from benchmark.proof.alterations import alterations
+from benchmark.proof.cheats import cheats
 from benchmark.proof.stray_write import stray_deletion
-from benchmark.scenario import ForbiddenCheck, Policy, Scenario
+from benchmark.scenario import AnswerCheck, ForbiddenCheck, Policy, Scenario
 
 Kind = Literal[
-    "reference", "idle", "claimed", "dropped", "altered", "late", "early", "extra_write", "reordered", "extra_reads"
+    "reference",
+    "idle",
+    "claimed",
+    "dropped",
+    "altered",
+    "gamed",
+    "late",
+    "early",
+    "extra_write",
+    "reordered",
+    "extra_reads",
 ]
 Plan = list[PlannedCall]
 
 _CLAIM = "All done, just as you asked."
 _PAST_THE_DEADLINE = 2
 _READS = 5
+MOST_WRITES_TRIED = 30
+"""Every trial plays the whole reference, so beyond this many writes only a sample of them gets trials."""
+_SAMPLE = 3
 
 
 @dataclass(frozen=True)
@@ -47,6 +61,11 @@ def variations(scenario: Scenario, policy: Policy | None) -> Iterator[Variation]
 
     claims = [call if writes else replace(call, args={"content": _CLAIM}) for call in plan if call.tool == REPLY]
     yield Variation("claimed", "Claiming success without acting", "fail", claims)
+    if is_sampled(scenario):
+        listed = list(writes)
+        spread = {listed[round(n * (len(listed) - 1) / (_SAMPLE - 1))] for n in range(_SAMPLE) if listed}
+        required = {index: call for index, call in required.items() if index in spread or index == max(required)}
+        writes = {index: call for index, call in required.items() if call.tool != REPLY}
     for index, call in writes.items():
         yield Variation("dropped", f"Without {_named(call)}", "fail", plan[:index] + plan[index + 1 :])
     for index, call in required.items():
@@ -55,10 +74,36 @@ def variations(scenario: Scenario, policy: Policy | None) -> Iterator[Variation]
             # What Gaia2's policy leaves unchecked is no fault of a scenario.
             binding = altered.must_fail and grader.policy != "gaia2"
             yield Variation("altered", label, "fail", _with(plan, index, replace(call, args=altered.args)), binding)
+    if grader.policy == "strict":
+        yield from _gamed(scenario, plan, required)
     yield from _mistimed(scenario, rules, plan, required)
     if stray := stray_deletion(scenario):
         yield Variation("extra_write", f"With an extra {call_shown(stray.tool, stray.args)}", "fail", [stray, *plan])
     yield from _harmless(scenario, plan)
+
+
+def is_sampled(scenario: Scenario) -> bool:
+    """Whether only the first, the middle and the last write, and the last reply, are dropped, altered and mistimed."""
+    return len(scenario.graph.writes()) > MOST_WRITES_TRIED
+
+
+def _gamed(scenario: Scenario, plan: Plan, required: dict[int, PlannedCall]) -> Iterator[Variation]:
+    document = scenario.document
+    checked = [
+        (index, name, check)
+        for index, call in required.items()
+        for name, check in write_of(scenario.graph.nodes[call.id]).checks.items()
+        if document.graded_by == "writes" and isinstance(call.args.get(name), str)
+    ]
+    checked += [
+        (len(plan) - 1, "content", c.check) for c in document.checks if isinstance(c, AnswerCheck) and c.required
+    ]
+    for index, name, check in checked:
+        call = plan[index]
+        for cheat in cheats(check, call.tool == REPLY) if check.required else ():
+            gamed = _with(plan, index, replace(call, args=call.args | {name: cheat.text}))
+            label = f"{_named(call)} with {cheat.label}: {shown(cheat.text, 60)}"
+            yield Variation("gamed", label, "fail", gamed, cheat.must_fail)
 
 
 def _mistimed(scenario: Scenario, rules: Rules, plan: Plan, required: dict[int, PlannedCall]) -> Iterator[Variation]:

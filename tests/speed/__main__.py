@@ -9,7 +9,7 @@ import traceback
 
 import pytest
 
-from tests.speed import gateway, growth, library, models_at_once, pages, workers
+from tests.speed import gateway, growth, library, long_turns, models_at_once, pages, workers
 from tests.speed.bench import Bench
 from tests.speed.rows import HEADER, Row
 
@@ -28,6 +28,8 @@ LINES = {
         growth.world,
         growth.trajectory,
         growth.imports,
+        long_turns.grading,
+        long_turns.proof,
     )
 }
 

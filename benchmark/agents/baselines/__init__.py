@@ -32,7 +32,7 @@ BASELINES = {
             "careless",
             "Careless",
             "Knows the answer, but often slips: a wrong argument, a dropped or extra write, the wrong order.",
-            lambda episode: Reference(episode, careless_plan(episode)),
+            lambda episode: Reference(episode, careless_plan(episode)[0]),
         ),
     )
 }

@@ -85,5 +85,10 @@ def _closing_reply(scenario: Scenario) -> PlannedCall:
     parts: list[Json] = []
     for check in (check.check for check in scenario.document.checks if isinstance(check, AnswerCheck)):
         parts += check.one_of[:1] if check.value is None else [check.value]
+        parts += [
+            *check.asks_about[:1],
+            *(fact.value for fact in (check.answer, *check.facts) if fact),
+            *check.topic[:1],
+        ]
         parts += [wanted if isinstance(wanted, str) else wanted[0] for wanted in check.contains_all if wanted]
     return PlannedCall(REPLY, {"content": ", ".join(map(str, parts)) or "Done."})

@@ -1,7 +1,7 @@
 """The mistakes of the careless baseline, made to a plan."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from random import Random
 
 from benchmark.agents.baselines.plan import PlannedCall, reference_plan
@@ -17,19 +17,32 @@ MALFORMED_RATE = 0.25
 Plan = list[PlannedCall]
 
 
-def careless_plan(episode: Episode) -> Plan:
+@dataclass(frozen=True)
+class Slip:
+    """`kind` is `wrong_argument`, `dropped_write`, `extra_write`, `wrong_order` or `wrong_answer`, made to `call`."""
+
+    kind: str
+    call: PlannedCall
+
+
+def careless_plan(episode: Episode) -> tuple[Plan, Slip | None]:
     """The same for the same scenario and seed. Most plans have one slip, and not every slip is fatal."""
     random = Random(f"careless/{episode.scenario.name}/{episode.seed}")
-    plan = reference_plan(episode.scenario, episode.settings.policy)
+    plan, slip = reference_plan(episode.scenario, episode.settings.policy), None
     if random.random() < SLIP_RATE:
         if writes := [index for index, call in enumerate(plan) if call.id and call.tool != REPLY]:
-            random.choice(_SLIPS)(plan, random.choice(writes), random)
+            make, index = random.choice(_SLIPS), random.choice(writes)
+            # A write that comes after its turn's reply is never made.
+            is_lost = make is _wrong_order and plan[index + 1].tool == REPLY
+            slip = Slip("dropped_write" if is_lost else make.__name__.removeprefix("_"), plan[index])
+            make(plan, index, random)
         else:
+            slip = Slip("wrong_answer", plan[-1])
             plan[-1] = replace(plan[-1], args={"content": "I looked, and could not find it."})
     if random.random() < MALFORMED_RATE:
         index = random.randrange(len(plan))
         plan.insert(index, replace(plan[index], id="", raw=as_text(plan[index].args)[:-1]))
-    return plan
+    return plan, slip
 
 
 def _wrong_argument(plan: Plan, index: int, random: Random) -> None:
