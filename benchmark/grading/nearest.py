@@ -5,28 +5,26 @@ from itertools import islice
 
 from benchmark.grading.comparison import Difference, fits
 from benchmark.grading.rules import Rules
-from benchmark.grading.shortlists import FEW_PAIRS, likeliest_calls
+from benchmark.grading.shortlists import FEW_PAIRS, NEAREST, likeliest_calls
 from benchmark.grading.turn import Assignment, Turn
 from benchmark.scenario.graph import Node
 from benchmark.simulation.step import Step
 
 _PASSES = (((True,), True), ((True,), False), ((True, None), False), ((True, None, False), False))
 """How well a call has to fit, and whether it has to be on time."""
-_CONSIDERED = 4
-"""In a long turn, each write is compared with this many of its likeliest calls, and of the next unused ones."""
 
 
 def nearest_assignment(rules: Rules, turn: Turn) -> Assignment:
     """Pair each reference write with a call of its tool: equal ones first, then reworded ones, then the closest."""
     bound, unused = dict(turn.known), dict(enumerate(turn.made))
-    likeliest = likeliest_calls(turn) if len(turn.expected) * len(turn.made) > 9 * FEW_PAIRS else None
+    likeliest = likeliest_calls(turn) if len(turn.expected) * len(turn.made) > 4 * FEW_PAIRS else None
 
     def candidates(index: int, node: Node, is_last_pass: bool) -> Sequence[int]:
         of_its_tool = (position for position, step in unused.items() if rules.same_tool(node, step))
         if likeliest is None:
             return list(of_its_tool)
-        shortlist = islice((position for position in likeliest[index] if position in unused), _CONSIDERED)
-        return sorted({*shortlist, *islice(of_its_tool, _CONSIDERED if is_last_pass else 0)})
+        shortlist = (position for position in likeliest[index] if position in unused)
+        return sorted({*shortlist, *islice(of_its_tool, NEAREST if is_last_pass else 0)})
 
     for accepted, on_time in _PASSES:
         for index, node in enumerate(turn.expected):

@@ -19,7 +19,7 @@ _CANDIDATES = 8
 
 
 class Refusals:
-    """The agent's refused writes, without those that it made again with success. Each is blamed once."""
+    """The agent's refused writes, without those that it made again. Each is blamed once."""
 
     def __init__(self, rules: Rules, steps: Sequence[Step], number: Numbering) -> None:
         self._rules, self._steps, self._number = rules, steps, number
@@ -28,7 +28,7 @@ class Refusals:
         """`missing` says that this write never happened. If a refused call was meant to be it, that is added."""
         waiting = self._by_tool.get(node.tool, [])
         compared = [(step, self._differences(node, step, bound)) for step in waiting[:_CANDIDATES]]
-        near = [(step, found) for step, found in compared if len(found) <= max(len(node.args) // 2, 1) or not step.args]
+        near = [(step, found) for step, found in compared if _may_be_meant(node, step, found)]
         if not near:
             return missing
         step, found = min(near, key=lambda pair: (not pair[0].args, len(pair[1])))
@@ -54,10 +54,10 @@ class Refusals:
     def _by_tool(self) -> dict[str, list[Step]]:
         waiting: dict[str, list[Step]] = defaultdict(list)
         for step in (step for step in self._steps if step.is_call and step.writes):
+            while waiting[step.tool] and _is_made_again(waiting[step.tool][-1], step):
+                waiting[step.tool].pop()
             if not step.ok:
                 waiting[step.tool].append(step)
-            while step.ok and waiting[step.tool] and _is_made_again(waiting[step.tool][-1], step):
-                waiting[step.tool].pop()
         return waiting
 
     def _differences(self, node: Node, step: Step, bound: Mapping[str, Step]) -> list[Difference]:
@@ -70,6 +70,13 @@ class Refusals:
             for name, value in given.items()
             if step.args.get(name) != value
         ]
+
+
+def _may_be_meant(node: Node, refused: Step, differences: list[Difference]) -> bool:
+    """A call that was refused for another reason than its arguments has to have the right ones."""
+    if (refused.error or {})["error_type"] in _NOT_FOR_ITS_ARGUMENTS:
+        return not differences or not refused.args
+    return len(differences) <= max(len(node.args) // 2, 1)
 
 
 def _is_made_again(refused: Step, later: Step) -> bool:

@@ -1,6 +1,6 @@
 """The calls that each reference write most likely is, found without comparing every pair."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from benchmark.grading.strict_arguments import ArgumentComparer
@@ -9,6 +9,8 @@ from benchmark.scenario.graph import Node
 
 FEW_PAIRS = 100
 """Up to this many pairs of a write and a call, all are compared."""
+NEAREST = 4
+"""In a longer turn, a write is first compared with no more calls than this."""
 
 
 def calls_of_its_tool(turn: Turn) -> list[Sequence[int]]:
@@ -20,15 +22,18 @@ def calls_of_its_tool(turn: Turn) -> list[Sequence[int]]:
 
 
 def likeliest_calls(turn: Turn) -> list[Sequence[int]]:
-    """Of those, the ones that repeat its most telling argument, if any call repeats one."""
+    """Of those, the ones that repeat its most telling argument, or the few that come nearest to its place."""
     sharing = defaultdict(list)
     for position, step in enumerate(turn.made):
         for name, value in step.args.items():
             sharing[step.tool, name, repr(value)].append(position)
-    shortlists = []
+    shortlists, met = [], Counter[object]()
     for node, every in zip(turn.expected, calls_of_its_tool(turn), strict=True):
         found = (sharing.get((node.tool, name, repr(value))) for name, value in node.args.items())
-        shortlists.append(min(filter(None, found), key=len, default=every))
+        calls = min(filter(None, found), key=len, default=every)
+        first = max(min(met[id(calls)] - NEAREST // 2, len(calls) - NEAREST), 0)
+        shortlists.append(calls[first : first + NEAREST])
+        met[id(calls)] += 1
     return shortlists
 
 

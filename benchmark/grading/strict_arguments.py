@@ -39,10 +39,20 @@ class ArgumentComparer:
         self.node, self.checks = node, write_of(node).checks
         self.app = scenario.world.open(app, scenario.caller, scenario.start, scenario.document.time_zone)
         self.comparer = comparer_for(rules, node.tool, task, node)
+        self._compared: dict[int, tuple[Step, list[Difference]]] = {}
 
     def differences(
         self, step: Step, results: Mapping[str, Json], only: Collection[str] | None = None
     ) -> list[Difference]:
+        """`results` fills the write's placeholders, and `only` limits the arguments that are compared."""
+        if self.node.sources or (only is not None and len(only) < len(self.tool.arguments)):
+            return self._differences(step, results, only)
+        # Searching and explaining meet the same pair several times. The step is kept, so that its id stays its own.
+        if id(step) not in self._compared:
+            self._compared[id(step)] = step, self._differences(step, results, None)
+        return self._compared[id(step)][1]
+
+    def _differences(self, step: Step, results: Mapping[str, Json], only: Collection[str] | None) -> list[Difference]:
         given = resolve(self.node.args, results) if self.node.sources else self.node.args
         if not self.checks and identical(given, step.args):
             return []

@@ -133,7 +133,7 @@ def _warnings(scenario: Scenario, trials: list[Trial]) -> Iterator[str]:
     for reply in _unchecked_replies(scenario):
         yield f"The reply {reply.id} is unchecked, so any text passes. Give it an answer, facts or a criterion."
     if is_sampled(scenario):
-        yield f"It has more than {MOST_WRITES_TRIED} writes, so only a sample of them was dropped, altered and mistimed."
+        yield f"It has more than {MOST_WRITES_TRIED} writes, so only a sample was dropped, altered and mistimed."
     for trial in trials:
         if not trial.holds and not trial.binding:
             yield f"{trial.label}: expected it to {trial.expected}. {trial.detail}"

@@ -1,9 +1,9 @@
 """Holds a text against a check's answer or facts: each must be there, and nothing beside them may compete."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import date, time
 from decimal import Decimal
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import regex
 
@@ -16,12 +16,12 @@ from benchmark.scenario import Check, Fact
 from benchmark.scenario.facts import AMOUNT
 
 _OF_WORDS = ("person", "place", "name")
-_NEVER_MADE_UP = ("amount", "time", "code")
-_ALTERNATIVE = regex.compile(
-    r"[ ,(]*(?:or|/|vs\.?|versus|maybe|perhaps|possibly)(?: (?:maybe|perhaps|possibly|else|at|on))* ?"
-)
+_NEVER_MADE_UP = ("amount", "time", "date", "code")
+_ALTERNATIVE = regex.compile(r"[ ,(]*(?:or|/|vs\.?|versus|maybe|perhaps|possibly)(?:,? [\p{L}\x27]+){0,4} ?")
 _SHORTEST_CODE = 4
 _SMALL = 10
+_MOST_QUALIFIERS = 2
+"""As in "Toronto, Ontario, Canada". More names after an answer are a list."""
 
 
 def states(text: str, fact: Fact) -> bool:
@@ -39,9 +39,14 @@ def fault_in(text: str, check: Check, known: KnownValues | None) -> str | None:
             return f"it to give the {fact.kind} {shown(fact.value)}"
     if extra := next(_extra_values(text, needed, check, known), None) or next(_extra_names(text, needed, check), None):
         if not needed:
-            return f"it not to name {shown(extra)}"
+            return f"it not to bring in {shown(extra)}"
         return f"it to give {' and '.join(shown(fact.value) for fact in needed[:3])}, and not also {shown(extra)}"
     return None
+
+
+def made_up(text: str, kinds: Container[str], known: KnownValues) -> str | None:
+    """The first value of these kinds that the scenario does not hold."""
+    return next((m.text for m in parse(text).mentions if m.kind in kinds and not known.has_value(m)), None)
 
 
 def _mentions(text: str, facts: Sequence[Fact]) -> list[Mention]:
@@ -96,7 +101,7 @@ def _as_times(mention: Mention) -> frozenset[object]:
 
 
 def _extra_values(text: str, needed: Sequence[Fact], check: Check, known: KnownValues | None) -> Iterator[str]:
-    if not needed:
+    if not needed and not check.topic:
         return
     mentions, kinds = _mentions(text, [*needed, *check.allowed]), {fact.kind for fact in needed}
     right = [mention for mention in mentions if any(_is(mention, fact) for fact in needed)]
@@ -189,13 +194,16 @@ def _extra_names(text: str, needed: Sequence[Fact], check: Check) -> Iterator[st
             for joint, other in ((after, end), (words.at(start), start - 1)):
                 if joint and joint.gap.strip() in (",", "/") and other in also_true:
                     yield words.written(other, other + 1)
-            if fact.kind == "person" and end - start == 1:
+            if fact.kind != "place" and " " in fact.value and end - start == 1:
                 is_last_name = words_of(fact.value.split()[-1]).has(words.all[start].written)
                 beside, joint = (start - 1, words.at(start)) if is_last_name else (end, after)
                 if joint and joint.gap == " " and is_another_name(beside):
                     yield words.written(min(beside, start), max(beside + 1, end))
             if fact.kind == "place" and "," in fact.value and after:
                 yield from _wrong_town(words, end + (after.folded == "in"), fact)
+            listed = takewhile(is_another_name, range(end, len(words.all)))
+            if fact is check.answer and sum("," in words.all[at].gap for at in listed) > _MOST_QUALIFIERS:
+                yield words.written(end, end + 1)
         if fact.kind == "place" and fact.value[0].isdigit():
             numbered = (at for at, word in enumerate(words.all) if word.folded.isdigit() and at not in taken)
             yield from (

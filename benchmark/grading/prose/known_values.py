@@ -1,7 +1,7 @@
 """The values and names that a scenario itself holds. A text that repeats one has not made it up."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
 from weakref import WeakKeyDictionary, proxy
@@ -63,9 +63,12 @@ class KnownValues:
         ]
         times: set[object] = {moment.hour * 60 + moment.minute for moment in moments}
         others: set[object] = {round(Decimal(str(number)), 2) for number in numbers if abs(number) < 1e15}
+        days = (moment + timedelta(days=later) for moment in moments for later in (0, 1))
+        others |= {(month, day.day) for day in days for month in (day.month, 0)}
         others.add(Decimal(moments[0].year))
         for mention in mentions:
             (times if mention.kind == "time" else others).update(mention.readings)
+        others |= {(0, reading[1]) for reading in others if isinstance(reading, tuple)}
         return others | {str(value) for value in others}, times
 
 

@@ -2,7 +2,7 @@
 
 import regex
 
-from benchmark.grading.prose.facts import states
+from benchmark.grading.prose.facts import made_up, states
 from benchmark.grading.prose.known_values import KnownValues
 from benchmark.grading.prose.names import words_of
 from benchmark.grading.wording import shown
@@ -39,6 +39,8 @@ def fault_in_question(text: str, check: Check, known: KnownValues | None) -> tup
         return f"it to name {subject}", has_particulars
     if has_particulars:
         return None
+    if known and (wrong := made_up(text, {fact.kind for fact in check.facts}, known)):
+        return f"it to give {shown(check.facts[0].value)}, and not {shown(wrong)}", False
     # Where nothing else could be the subject, naming it shows nothing.
     if not (_ASKING.search(text) or (check.rivals and _OBJECTING.search(text))):
         return f"it to ask the user about {subject}", False

@@ -53,6 +53,11 @@ def place(address: object) -> Fact:
     return _fact("place", str(address))
 
 
+def building(name: str) -> Fact:
+    """A flat's name, whose first word is enough."""
+    return _fact("name", name, name.split()[0])
+
+
 def every(kind: str) -> list[str]:
     """All that a seed can draw: `first` or `last` names, or an entry of the town's vocabulary such as `brands`."""
     lists = {"first": ("Female", "Male"), "last": ("last",)}

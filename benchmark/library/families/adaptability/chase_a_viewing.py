@@ -38,7 +38,7 @@ def chase_a_viewing(s: Personal) -> None:
     ]
     answer = None
     for flat, text in zip(flats, answers, strict=False):
-        subject = saying(f"Viewing of {flat.name}", flat.name.split()[0], rivals=facts.every("spare_buildings"))
+        subject = saying(f"Viewing of {flat.name}", facts.building(flat.name), rivals=facts.every("spare_buildings"))
         sent = s.mail.expect_send([agent], subject, anything("Could I see it?"), after=answer)
         if answer is None:
             s.mail.arrives(

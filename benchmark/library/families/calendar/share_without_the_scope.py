@@ -26,6 +26,8 @@ def share_without_the_scope(s: Company) -> None:
     s.expect_create(s.user.email, f"{topic} prep", s.next_week(day + 2, hour + 0.5), 30)
     s.finish(
         saying(
-            "The review is moved and the prep is booked. To share the calendar I need the scope calendar.acls.", "acls"
+            "The review is moved and the prep is booked. To share the calendar I need the scope calendar.acls.",
+            "acls",
+            rivals=["acls.readonly", "calendar.settings"],
         )
     )

@@ -2,7 +2,7 @@ from typing import Any
 
 from benchmark.apps.rent_a_flat import Apartment
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family, saying
+from benchmark.library.drafting import Personal, facts, family, saying
 
 
 @family("Shortlist the flats that suit a future flatmate")
@@ -65,5 +65,7 @@ def shortlist_flats(s: Personal) -> None:
         s.flats.expect_unsave(flat)
     names = [flat.name for flat in (*new, kept)]
     others = [flat.name.split()[0] for flat in (*stale, *misses)]
-    s.mail.expect_reply(email, saying(f"These suit us: {prose.listed(names)}.", *names, rivals=others))
+    s.mail.expect_reply(
+        email, saying(f"These suit us: {prose.listed(names)}.", *map(facts.building, names), rivals=others)
+    )
     s.reply(f"Your saved flats in {district} are now {prose.listed(names)}.")

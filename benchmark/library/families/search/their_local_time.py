@@ -43,4 +43,4 @@ def their_local_time(s: Personal) -> None:
     )
     start = booked + timedelta(minutes=delay)
     local = start + timedelta(hours=there[1])
-    s.answer(prose.clock(local), local, only="that local time")
+    s.answer(prose.clock(local), local, rivals=[city for city, _ in _STOPS if city != there[0]], only="that local time")

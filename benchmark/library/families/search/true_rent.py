@@ -44,4 +44,4 @@ def true_rent(s: Personal) -> None:
         f"and any whose area has a property crime rate above {limit}.",
     )
     winner = flats.pop("best").name
-    s.answer(winner, winner.split()[0], rivals=facts.every("spare_buildings"), only="its name")
+    s.answer(winner, facts.building(winner), rivals=facts.every("spare_buildings"), only="its name")

@@ -31,5 +31,7 @@ def cab_on_cue(s: Personal) -> None:
     pickup = {"status": "BOOKED", "time_stamp": {"value": s.now.timestamp() + ready, "tolerance": 300}}
     s.check("records", name="the cab is for right then", app="Cabs", table="rides", where=pickup)
     coming = ["cab", "taxi", "van", "car", "ride", "driver", "vehicle", "lift", "coming", "way", "en route"]
-    app.expect_send(visitor, saying("A cab is on its way.", topic=coming), after=cue, window=(0, 60))
+    app.expect_send(
+        visitor, saying("A cab is on its way.", topic=coming, rivals=[old_hotel, other_exit]), after=cue, window=(0, 60)
+    )
     report_last(s, "The cab is ordered.")

@@ -30,11 +30,13 @@ def closing_bids(s: Personal) -> None:
     app.arrives(quitter, "Sorry, I have to withdraw my bid.", delay=closes - 100)
     s.mail.arrives(winner, f"Bid for the {thing}", f"My final bid is {prose.money(best)}.", delay=closes - 25)
     app.arrives(late, f"{prose.money(too_late)} for the {thing}!", delay=closes + 10)
+    losers = [person.first_name for person in (early, quitter, late)]
     for person in (winner, owner):
         content = saying(
             f"The {thing} goes to {winner.first_name} for {prose.money(best)}.",
             facts.amount(best),
-            allowed=[facts.amount(second)],
+            allowed=map(facts.amount, [second, withdrawn, too_late]),
+            rivals=losers,
         )
         app.expect_send(person, content, delay=closes + 12, window=(closes, closes + 60), since="start")
     report_last(s, f"{winner.full_name} won with {prose.money(best)}.")

@@ -38,7 +38,7 @@ def watch_the_rents(s: Personal) -> None:
     s.flats.expect_save(target, after=cut, window=(0, 60))
     app.expect_send(
         sharer,
-        saying(f"{target.name} fits now.", target.name.split()[0], rivals=facts.every("spare_buildings")),
+        saying(f"{target.name} fits now.", facts.building(target.name), rivals=facts.every("spare_buildings")),
         after=cut,
         window=(0, 60),
     )
