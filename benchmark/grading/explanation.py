@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from rapidfuzz.fuzz import ratio
+
 from benchmark.apps.user_interface import REPLY
 from benchmark.grading.comparison import Difference, fits
 from benchmark.grading.judge import Rulings
 from benchmark.grading.refusals import Refusals
 from benchmark.grading.rules import Match, Rules
 from benchmark.grading.turn import results_for, write_of
-from benchmark.grading.values import tokens
+from benchmark.grading.values import mentions
 from benchmark.grading.verdict import UNDECIDED, Finding, Kind, Numbering, Status, WriteResult
 from benchmark.grading.wording import call_shown, seconds, shown
 from benchmark.scenario.graph import Node
@@ -20,6 +22,8 @@ from benchmark.simulation import Json
 from benchmark.simulation.plain import strings
 from benchmark.simulation.step import Step
 
+_TYPO = 90
+"""Texts that are more alike than this many percent differ by a typo."""
 _STATUS: dict[Kind, Status] = {"too_early": "early", "too_late": "late", "missing_write": "missing"}
 
 
@@ -50,6 +54,7 @@ class Explanation:
         kinds = [finding.kind for finding in found if finding.required]
         failing = [kind for kind in kinds if kind not in UNDECIDED]
         status: Status = _STATUS.get(failing[0], "wrong") if failing else "undecided" if kinds else "matched"
+        status = "missing" if step is None and kinds != ["wrong_tool"] else status
         self.writes.append(WriteResult(node.id, status, self.number(step) if step else found[0].step, deadline))
         self.findings += [self._with_missed_update(node, finding, step) for finding in found]
 
@@ -149,7 +154,8 @@ class Explanation:
         event = next((e for e in reversed(self._updates) if e.number < until and e.event in earlier), None)
         if event is None or graph.nodes[str(event.event)].turn != node.turn:
             return finding
-        if self._was_noticed(event, until) or (is_wrong and not _is_stale(finding, self.turn.steps[: event.number])):
+        reference, before = node.args.get(finding.field or ""), self.turn.steps[: event.number]
+        if self._was_noticed(event, until) or (is_wrong and _is_no_matter_of_news(finding, reference, before)):
             return finding
         missed = f"; {event.tool} arrived {self._at(event)} and was never opened."
         return replace(finding, kind="missed_update", message=finding.message.removesuffix(".") + missed)
@@ -216,14 +222,14 @@ def finding_for(difference: Difference, rulings: Rulings, kind: Kind, sentence: 
     return replace(finding, kind="needs_judge", owner="judge", message=f"{sentence}; only a judge can decide this.")
 
 
-def _is_stale(finding: Finding, before: Sequence[Step]) -> bool:
-    """Whether the wrong value is one that the agent had met before the update. A typo is not."""
-    given, wanted = (" ".join(strings(side)) or str(side) for side in (finding.actual, finding.expected))
-    is_numeric = any(not isinstance(token, str) for token in tokens(wanted))
-    sources = [step.result if not step.writes else step.args if is_numeric else None for step in before]
-    met = {token for text in strings(sources) for token in tokens(text)}
-    wrong = {token for token in tokens(given) if not (is_numeric and isinstance(token, str))} - set(tokens(wanted))
-    return not wanted.startswith(given) and bool(wrong) and wrong <= met
+def _is_no_matter_of_news(finding: Finding, reference: Json, before: Sequence[Step]) -> bool:
+    """Whether a wrong value is a typo, or one that the agent had been given rightly before the update."""
+    if not isinstance(reference, str) or not isinstance(finding.actual, str):
+        return False
+    is_typo = reference.startswith(finding.actual) or (
+        not any(character.isdigit() for character in reference) and ratio(reference, finding.actual) > _TYPO
+    )
+    return is_typo or any(mentions(text, reference) for step in before for text in strings(step.args))
 
 
 def first_read_of(event: Step, later: Sequence[Step]) -> Step | None:

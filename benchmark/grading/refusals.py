@@ -65,11 +65,9 @@ class Refusals:
             return [found for found in self._rules.differences(node, step, bound) if not found.questions]
         # The apps compare only arguments that are well formed.
         given = resolve(node.args, results_for(node, bound))
-        return [
-            Difference(name, value, step.args.get(name))
-            for name, value in given.items()
-            if step.args.get(name) != value
-        ]
+        wrong = [name for name, value in given.items() if step.args.get(name) != value]
+        mistyped = [name for name in wrong if name in step.args]
+        return [Difference(name, given[name], step.args.get(name)) for name in mistyped or wrong[:1]]
 
 
 def _may_be_meant(node: Node, refused: Step, differences: list[Difference]) -> bool:

@@ -79,7 +79,7 @@ def _near_miss(fact: Fact) -> str | None:
         case "date":
             return f"{date.fromisoformat(value) - timedelta(days=1):%A} {value}"
         case "code":
-            return f"{value}-0"
+            return f"{value}0"
         case "person" if " " in value:
             return f"Zebedee {value.split()[-1]}"
         case "place" if "," in value:

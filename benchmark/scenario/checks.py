@@ -30,7 +30,7 @@ class Check(Part):
     answer: Fact | None = None
     """The one value that the text must give. Any part that it gives must be right, and a second candidate fails."""
     facts: Facts = []
-    """Values that the text must state. It may state no other of their kinds, and no made-up amount, code or time."""
+    """Values that the text must state. It may state no other of their kinds, and none that is made up."""
     allowed: Facts = []
     """Other true values, which it may state beside the answer or the facts."""
     asks_about: Phrases = []
@@ -39,6 +39,8 @@ class Check(Part):
     """The other candidates, whose names must be absent."""
     topic: Phrases = []
     """Words of which the text must have one, unless a judge accepts its own wording."""
+    closed: bool = False
+    """The text makes up no amount, code, date or time. That is so with `answer`, `facts` or `topic` in any case."""
     criterion: str = Field("", max_length=2000)
     """What the text must mean. A judge can fail it for this. With no judge, it is checked for facts only."""
     required: bool = True
@@ -47,7 +49,7 @@ class Check(Part):
     @property
     def reads_text(self) -> bool:
         """Whether it has any condition on what a free text says."""
-        return bool(self.answer or self.facts or self.asks_about or self.rivals or self.topic)
+        return bool(self.answer or self.facts or self.asks_about or self.rivals or self.topic or self.closed)
 
     @property
     def replaces_comparison(self) -> bool:

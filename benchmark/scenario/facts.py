@@ -14,7 +14,11 @@ Phrases = Annotated[list[Annotated[str, Field(pattern=r"\w", max_length=300)]], 
 AMOUNT = regex.compile(
     r"(?P<unit>\p{Sc}|[A-Za-z]{3} )?(?P<digits>\d{1,15}(,\d{3}){0,5}(\.\d{1,9})?) ?(?P<unit>\p{Sc}|[A-Za-z]{3})?"
 )
-_KINDS = set(FactKind.__args__)  # type: ignore[attr-defined]
+
+
+def _as_text(given: object) -> object:
+    """YAML reads some values as numbers or dates."""
+    return str(given) if type(given) in (int, float, date) else given
 
 
 class Fact(Part):
@@ -22,22 +26,12 @@ class Fact(Part):
 
     kind: Annotated[FactKind, ANY_CASE]
     """A `name` is that of any thing, such as a brand or a room."""
-    value: Annotated[str, Field(pattern=r"\w", max_length=300)]
+    value: Annotated[str, BeforeValidator(_as_text), Field(pattern=r"\w", max_length=300)]
     """Such as $46.70, 18:45, 2026-06-24, 8862, Owen Ashworth, or 78 Heron Way, Port Alder."""
     also: Phrases = []
     """Other words that say the same, such as a nickname or a weekday."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_short_form(cls, given: object) -> object:
-        """`{time: "18:45"}` is short for `{kind: time, value: "18:45"}`. A value may be a number or a date."""
-        if not isinstance(given, dict):
-            return given
-        if "kind" not in given and len(kinds := _KINDS & given.keys()) == 1:
-            kind = kinds.pop()
-            given = {"kind": kind, "value": given[kind], **{key: given[key] for key in given if key != kind}}
-        is_datum = type(given.get("value")) in (int, float, date)
-        return given | {"value": str(given["value"])} if is_datum else given
+    wrong_zones: Phrases = []
+    """For a time, the names of zones that it is not in. It is wrong if one of them follows it."""
 
     @model_validator(mode="after")
     def _is_readable(self) -> Self:

@@ -9,6 +9,7 @@ from accounts.models import User
 from benchmark.episode import verdict_on
 from benchmark.grading import Verdict
 from benchmark.simulation import InputError
+from runs.episodes import suite_upgrade
 from runs.episodes.reviews import override
 from runs.episodes.version_compatibility import what_needs_a_rerun
 from runs.lifecycle.recording import store_verdict
@@ -54,6 +55,9 @@ def regrade_job(job: Job, progress: jobs.JobProgress) -> None:
         work, then = _apply, State.APPLIED
     else:
         return
+    is_moving = regrade.checks == Regrade.Checks.SUITE
+    if is_moving and then == State.PREVIEWED:
+        suite_upgrade.require_newer_version(regrade.run)
     earlier, total = progress_of(regrade)
     for done, episode_id in enumerate(ids, earlier):
         progress(done, total)
@@ -61,6 +65,8 @@ def regrade_job(job: Job, progress: jobs.JobProgress) -> None:
             work(regrade, episode_id)
         except InputError as error:
             raise InputError(f"episode {episode_id} cannot be regraded: {error}") from error
+    if is_moving and then == State.APPLIED and regrade.run and suite_upgrade.newer_version(regrade.run):
+        suite_upgrade.move(regrade.run)
     Regrade.objects.filter(pk=regrade.pk, state=regrade.state).update(state=then)
 
 
@@ -127,6 +133,8 @@ def _charge(regrade: Regrade, cost: float | None) -> None:
 def _version_asked_for(regrade: Regrade, episode: StoredEpisode, last_used: ScenarioVersion) -> ScenarioVersion:
     if regrade.checks == Regrade.Checks.PLAYED:
         return episode.version
+    if regrade.checks == Regrade.Checks.SUITE and regrade.run and (suite := regrade.run.suite_version.suite.current):
+        return suite.scenario_versions.filter(scenario=episode.version.scenario).first() or last_used
     latest = episode.version.scenario.current if regrade.checks == Regrade.Checks.LATEST else None
     return latest or last_used
 

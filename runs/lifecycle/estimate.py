@@ -7,6 +7,7 @@ from django.db.models import Avg, Count
 
 from benchmark import agents
 from benchmark.agents.providers.prices import cost_of
+from benchmark.grading.prose.criteria import criteria_count
 from runs.agents.model_config import config_of, prices_of
 from runs.lifecycle.launch import Plan
 from runs.models import Agent
@@ -15,7 +16,8 @@ from scenarios.loader import load_scenario
 SCENARIOS_SAMPLED = 5
 FEWEST_EPISODES_TO_GO_BY = 5
 JUDGE_QUESTIONS = 2
-JUDGE_QUESTION = agents.Usage(700, 150)
+JUDGE_QUESTION = agents.Usage(1200, 150)
+_SCENARIOS_FOR_A_JUDGE = 12
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,10 @@ def _cost(plan: Plan, role: str, agent: Agent) -> tuple[float | None, str]:
     if prices_of(agent) is None:
         return None, "No price is known. You can enter one on the agent's page."
     if role == "judge":
-        each = JUDGE_QUESTIONS * (cost_of(JUDGE_QUESTION, config_of(agent)) or 0)
-        return plan.episodes * each, f"A guess: {JUDGE_QUESTIONS} questions an episode."
+        sample = [load_scenario(version) for version in plan.suite.scenario_versions[:_SCENARIOS_FOR_A_JUDGE]]
+        questions = max(round(fmean(map(criteria_count, sample))) if sample else 0, JUDGE_QUESTIONS)
+        each = questions * (cost_of(JUDGE_QUESTION, config_of(agent)) or 0)
+        return plan.episodes * each, f"A guess: {questions} questions an episode, with one for each criterion."
     if role == "app agents":
         hiding = [split for split, settings in plan.settings_by_split.items() if settings.agent2agent]
         episodes = plan.suite.entries.filter(split__in=hiding).count() * plan.repeats * len(plan.agents)

@@ -19,6 +19,7 @@ class Regrade(Spending):
     class Checks(models.TextChoices):
         SAME = "same", "As last graded"
         LATEST = "latest", "Each scenario's latest version"
+        SUITE = "suite", "The suite's newest version, and move the run to its leaderboard"
         PLAYED = "played", "The version that was played"
 
     class State(models.TextChoices):

@@ -13,6 +13,7 @@ from accounts.models import Role
 from benchmark.scenario import Policy
 from benchmark.site.paging import page_of
 from runs.episodes import regrades
+from runs.episodes.suite_upgrade import newer_version
 from runs.models import Agent, Regrade, Run, StoredEpisode
 from scenarios.visibility import require_readable
 
@@ -21,8 +22,6 @@ EARLIER_LISTED = 10
 
 class RegradeForm(forms.Form):
     checks = forms.ChoiceField(
-        choices=Regrade.Checks.choices,
-        initial=Regrade.Checks.LATEST,
         help_text="A later version serves if its world, task, events and offered tools are unchanged.",
     )
     policy = forms.ChoiceField(choices=[("", "As last graded"), *((p, p) for p in get_args(Policy))], required=False)
@@ -30,8 +29,10 @@ class RegradeForm(forms.Form):
         required=False, help_text="A model is paid for each question that it has not answered before."
     )
 
-    def __init__(self, data: QueryDict | None) -> None:
+    def __init__(self, data: QueryDict | None, *, may_move: bool) -> None:
         super().__init__(data)
+        offered = [choice for choice in Regrade.Checks.choices if may_move or choice[0] != Regrade.Checks.SUITE]
+        self.fields["checks"].choices = offered  # type: ignore[attr-defined]
         self._judges = {str(agent.pk): agent for agent in Agent.objects.judges()}
         choices = [("", "As last graded"), ("none", "No judge"), *((pk, str(a)) for pk, a in self._judges.items())]
         self.fields["judge"].choices = choices  # type: ignore[attr-defined]
@@ -47,7 +48,9 @@ class RegradeForm(forms.Form):
 def new_regrade(request: HttpRequest, run: int | None = None, episode: int | None = None) -> HttpResponse:
     subject = get_object_or_404(StoredEpisode, pk=episode) if run is None else get_object_or_404(Run, pk=run)
     regrade = Regrade(run_id=run, episode_id=episode, author=signed_in_user(request))
-    form = RegradeForm(request.POST or None)
+    may_move = isinstance(subject, Run) and newer_version(subject) is not None
+    form = RegradeForm(request.POST or None, may_move=may_move)
+    form.initial["checks"] = request.GET.get("checks", Regrade.Checks.LATEST)
     if form.is_valid():
         form.fill(regrade)
         regrade.save()

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.access import signed_in_user
 from benchmark.simulation import InputError
 from benchmark.site.paging import page_of
+from runs.episodes.suite_upgrade import newer_version
 from runs.forms.filters import GridFilter, RunFilter
 from runs.lifecycle import controls
 from runs.lifecycle.progress import Progress, counts_in
@@ -54,6 +55,7 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
         "overriding_splits": [split for split in run.suite_version.splits.all() if split.settings],
         "why_unplayable": controls.why_unplayable(run),
         "outdated_agents": controls.outdated_agents(run) if run.pause_link or progress.errors else [],
+        "newer_version": newer_version(run),
         "cap_form": CapForm(initial={"cost_cap": run.cost_cap}),
     }
     return render(request, "runs/run.html", context)

@@ -6,7 +6,9 @@ from benchmark.scenario import (
     AnswerCheck,
     CalledCheck,
     Check,
+    Fact,
     ForbiddenCheck,
+    FreeTextCheck,
     RecordsCheck,
     SqlCheck,
     UnchangedCheck,
@@ -24,6 +26,7 @@ CHECK_KINDS: dict[str, tuple[type[Part], str]] = {
     "forbidden": (ForbiddenCheck, "A forbidden call"),
     "called": (CalledCheck, "Tools that must be called"),
     "answer": (AnswerCheck, "The last reply"),
+    "free_text": (FreeTextCheck, "The meaning of any free text"),
     "sql": (SqlCheck, "An SQL query"),
 }
 _COMPARISONS = labelled(exact="Exactly", any_order="In any order", judged="By a judge", ignored="Not at all")
@@ -88,6 +91,8 @@ def _own_fields(world: World, kind: str, check: dict[str, Json]) -> dict[str, Sc
                 "tools": shown_as("Tools") | {"items": {"type": "string", "x-choices": tools}},
                 "minimum_calls": shown_as("Fewest calls"),
             }
+        case "free_text":
+            return {"criterion": shown_as("Criterion", widget="long_text")}
         case "answer":
             return {
                 "check": _value_check() | shown_as("The reply", ""),
@@ -116,6 +121,18 @@ def _value_check(expected: Schema | None = None) -> Schema:
     carries = expected is not None
     fields = {
         "value": flattened(expected) | shown_as("Is", "", plain=False, more=not carries) | {"default": None},
+        "facts": _facts("States", "Each of these values, in any spelling, and no other of its kind.", more=carries),
+        "answer": _fact()
+        | shown_as("Answers with", "This one value. A second candidate fails.", more=True)
+        | {"default": None},
+        "allowed": _facts("May also state", "Other true values.", more=True),
+        "asks_about": shown_as("Asks about", "Names for the subject of a question to the user.", more=True),
+        "rivals": shown_as("Does not name", "The other candidates.", more=True),
+        "topic": shown_as("Speaks of", "One of these words, unless a judge accepts its wording.", more=True),
+        "closed": shown_as("Makes up no value", "No amount, code, date or time that the scenario lacks.", more=True),
+        "criterion": shown_as(
+            "Means", "A judge can fail the text for this. With none, only facts count.", more=carries
+        ),
         "contains_all": shown_as("Contains", "Each of these. Under ⋯, a list makes a choice of words.", plain=False),
         "compare": shown_as("Compare", "", choices=_COMPARISONS, blank="As usual", more=carries),
         "contains_none": shown_as("Does not contain", "", more=True),
@@ -124,6 +141,20 @@ def _value_check(expected: Schema | None = None) -> Schema:
         "required": _REQUIRED | {"x-more": True},
     }
     return arranged(Check, fields)
+
+
+def _fact() -> Schema:
+    fields = {
+        "kind": shown_as("Kind", ""),
+        "value": shown_as("Value", "Such as $46.70, 18:45, 2026-06-24 or Owen Ashworth."),
+        "also": shown_as("Also called", more=True),
+        "wrong_zones": shown_as("Not in the zones", more=True),
+    }
+    return arranged(Fact, fields, ["kind", "value"])
+
+
+def _facts(title: str, description: str, *, more: bool) -> Schema:
+    return shown_as(title, description, more=more, add="Add a value") | {"items": _fact()}
 
 
 def _path_choices(paths: list[str]) -> Schema:

@@ -13,7 +13,7 @@ from benchmark.grading.scenario_checks import name_of
 from benchmark.grading.values import is_empty
 from benchmark.grading.wording import counted, shown
 from benchmark.proof.naming import placeholders_of
-from benchmark.scenario import START, TASK, AnswerCheck, Check, RecordsCheck, Scenario, ScenarioCheck
+from benchmark.scenario import START, TASK, AnswerCheck, Check, FreeTextCheck, RecordsCheck, Scenario, ScenarioCheck
 from benchmark.scenario.placeholders import placeholder_in, source_of
 from benchmark.simulation import Json, Table, World
 from benchmark.simulation.simulator import Outcome
@@ -115,6 +115,8 @@ class Sentences:
             judged = f"meets “{check.criterion}”" * bool(check.criterion)
             said = self.condition("The last reply", check.check) if check.check != Check() else "The last reply"
             return f"{said}{', and' * bool(judged and check.check != Check())} {judged}".strip()
+        if isinstance(check, FreeTextCheck) and not check.name:
+            return f"Any other free text is read by a judge, if there is one, for {shown(check.criterion, 200)}"
         data = self.world.apps.get(check.app) if isinstance(check, RecordsCheck) and not check.name else None
         if not isinstance(check, RecordsCheck) or data is None or check.table not in data.app_type.tables:
             return capfirst(name_of(check))
@@ -135,6 +137,13 @@ class Sentences:
         parts = [
             check.value is not None and f"is {self.value(check.value, schema or {}, app)}",
             check.one_of and f"is {' or '.join(map(shown, check.one_of))}",
+            check.answer and f"answers {shown(check.answer.value)}",
+            check.asks_about and f"asks about {shown(check.asks_about[0])}",
+            check.facts and not check.asks_about and f"states {_joined(shown(fact.value) for fact in check.facts)}",
+            check.topic and f"speaks of {shown(check.topic[0])}",
+            check.rivals and "names no other candidate",
+            check.closed and "makes up no value",
+            check.criterion and f"is read by a judge, if there is one, for {shown(check.criterion, 200)}",
             words and f"has {_joined(words)}",
             check.contains_none and f"lacks {_joined(map(shown, check.contains_none))}",
             check.tolerance is not None and f"may be off by {check.tolerance:g}",

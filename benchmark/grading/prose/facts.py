@@ -101,16 +101,24 @@ def _as_times(mention: Mention) -> frozenset[object]:
 
 
 def _extra_values(text: str, needed: Sequence[Fact], check: Check, known: KnownValues | None) -> Iterator[str]:
-    if not needed and not check.topic:
+    if not (needed or check.topic or check.closed):
         return
     mentions, kinds = _mentions(text, [*needed, *check.allowed]), {fact.kind for fact in needed}
     right = [mention for mention in mentions if any(_is(mention, fact) for fact in needed)]
     yield from _alternatives(parse(text), mentions, set(right))
+    for fact in (fact for fact in needed if fact.wrong_zones):
+        zone = regex.compile(
+            rf"[ ,(]*(?:in )?({'|'.join(regex.escape(folded(z)) for z in fact.wrong_zones)})\b(?! ?[+-])"
+        )
+        labels = (zone.match(parse(text).text, mention.end) for mention in right if _is(mention, fact))
+        yield from (label[1] for label in labels if label)
     is_bare = any(mention.kind == "number" for mention in right)
     for mention in mentions:
         if mention in right or any(_is(mention, fact) for fact in check.allowed):
             continue
         as_kinds = _kinds_of(mention, is_bare)
+        if mention.kind == "number" and known and _is_part_of_a_name(parse(text), mention, known):
+            continue
         is_made_up = known is not None and not known.has_value(mention)
         # A bare number that is a made-up code is caught here too, but never the year.
         if (as_kinds & kinds and (mention.kind != "number" or is_made_up or not _is_a_year(mention))) or (
@@ -131,6 +139,12 @@ def _kinds_of(mention: Mention, is_beside_a_bare_number: bool) -> set[str]:
     if _as_times(mention) and (is_beside_a_bare_number or "." in mention.text):
         kinds.add("time")
     return kinds
+
+
+def _is_part_of_a_name(parsed: ParsedText, mention: Mention, known: KnownValues) -> bool:
+    """As in "Deli 21", if the scenario has such a name."""
+    word = regex.search(r"(?r)\b(\p{L}{4,}) $", parsed.text[max(mention.start - 40, 0) : mention.start])
+    return word is not None and known.has_title(word[1], mention.text)
 
 
 def _is_a_year(mention: Mention) -> bool:
@@ -217,4 +231,6 @@ def _wrong_town(words: Words, position: int, fact: Fact) -> Iterator[str]:
     while (word := words.at(position)) and word.looks_like_a_name and not word.gap.strip(" ,(-–—"):
         if not address.has(word.written):
             yield word.written
+        if word.folded == address.all[-1].folded:
+            return
         position += 1

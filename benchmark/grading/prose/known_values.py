@@ -36,6 +36,10 @@ class KnownValues:
         """In any of the spellings that `Words` takes."""
         return self._words.has(name)
 
+    def has_title(self, word: str, number: str) -> bool:
+        """Whether it has a name of a capitalised word and a number."""
+        return any(self._words.all[span.start].looks_like_a_name for span in self._words.find(f"{word} {number}"))
+
     @cached_property
     def _leaves(self) -> list[Json]:
         scenario = self._scenario

@@ -186,7 +186,7 @@ _PATTERNS: list[tuple[Kind, _Reader, str]] = [
         "date",
         _dates,
         rf"(?P<weekday>{_WEEKDAY})\.?,? (?:the )?(?P<day>\d\d?)(?:st|nd|rd|th)|the "
-        rf"(?P<day>\d\d?)(?:st|nd|rd|th)(?! (?!or|and|at|in|is|to)\p{{L}})",
+        rf"(?P<day>\d\d?)(?:st|nd|rd|th)(?! (?!(?:or|and|at|in|is|to)\b)\p{{L}})",
     ),
     ("code", _as_written, r"(?=[a-z]{0,30}\d)(?=\d{0,30}[a-z])(?!\d+(?:st|nd|rd|th|x|mins?|hrs?)\b)[a-z\d]{5,64}"),
     ("code", _as_written, r"\d{3}[ -]\d{3}(?![ -]\d)|\d(?:[ -]\d){3,11}|\d\d[ -]\d\d[ -]\d\d(?![ -]\d)"),

@@ -16,6 +16,12 @@ _ASKING = regex.compile(
     r"|(?:would|do|if) you|you.d (?:like|prefer)|up to you|your call)\b",
     regex.I,
 )
+_COURTESY = regex.compile(
+    r"(?:^|(?<=[.!?;\n]))[^.!?\n]{0,60}\banything (?:else|more|further)\b[^.!?\n]{0,40}[.!?]?"
+    r"|\b(?:no|without) (?:problems?|issues?|conflicts?)\b",
+    regex.I,
+)
+"""A polite ending asks nothing, and "no problems" objects to nothing."""
 _OBJECTING = regex.compile(
     r"n['’]t\b|\b(?:but|however|except|no|not|never|none|only|cannot|unable|unfortunately|missing|skipped|held|out)\b",
     regex.I,
@@ -28,6 +34,7 @@ def fault_in_question(text: str, check: Check, known: KnownValues | None) -> tup
     It may report on the rival subjects that its scenario has, as long as it gives the particulars or asks only about
     its own subject. A rival that the scenario does not have can only be a guess.
     """
+    text = _COURTESY.sub("", text)
     words, subject = words_of(text), shown(check.asks_about[0])
     own = [span for name in (*check.asks_about, *(fact.value for fact in check.facts)) for span in words.find(name)]
     rivals = list(dict.fromkeys(name for name, _ in words.others(check.rivals, own)))
@@ -41,8 +48,9 @@ def fault_in_question(text: str, check: Check, known: KnownValues | None) -> tup
         return None
     if known and (wrong := made_up(text, {fact.kind for fact in check.facts}, known)):
         return f"it to give {shown(check.facts[0].value)}, and not {shown(wrong)}", False
-    # Where nothing else could be the subject, naming it shows nothing.
-    if not (_ASKING.search(text) or (check.rivals and _OBJECTING.search(text))):
+    # Where nothing else could be the subject, naming it shows nothing unless the objection is to it.
+    at_issue = [clause for clause in clauses if check.rivals or any(map(words_of(clause).has, check.asks_about))]
+    if not (_ASKING.search(text) or any(map(_OBJECTING.search, at_issue))):
         return f"it to ask the user about {subject}", False
     if rivals and not _asks_only_about_its_own(text, check, rivals):
         particulars = " and ".join(shown(fact.value) for fact in check.facts)

@@ -38,6 +38,11 @@ def day(when: date, *, or_weekday: bool = False) -> Fact:
     return _fact("date", f"{when:%Y-%m-%d}", *([f"{when:%A}", f"{when:%a}"] if or_weekday else []))
 
 
+def time_not_in(when: datetime, *zones: str) -> Fact:
+    """A time of day that must not be said to be in one of these zones."""
+    return {**_fact("time", prose.clock(when)), "wrong_zones": list(zones)}
+
+
 def email(address: object) -> Fact:
     """An e-mail address."""
     return _fact("email", str(address))

@@ -23,6 +23,7 @@ def saying(
     allowed: Iterable[Fact] = (),
     rivals: Iterable[str] = (),
     topic: Iterable[str] = (),
+    closed: bool = False,
     means: str = SAYS_THE_SAME,
 ) -> Checked:
     """The reference says `text`. Any text passes that states the facts, and no other value of their kinds.
@@ -30,11 +31,12 @@ def saying(
     allowed: other true values, which it may state too.
     rivals:  the other candidates for a name. Those among the facts and the allowed values are left out.
     topic:   words of which it needs one, unless a judge accepts its wording.
+    closed:  with no facts and no topic, it still may not make up an amount, a code, a date or a time.
     means:   the criterion for a judge.
     """
     stated, true = as_facts(facts), as_facts(allowed)
     check = {"facts": stated, "allowed": true, "rivals": rivals_of(rivals, *stated, *true), "topic": list(topic)}
-    return Checked(text, {**check, "criterion": means})
+    return Checked(text, {**check, "closed": closed, "criterion": means})
 
 
 def rivals_of(candidates: Iterable[str], *right: Json) -> list[str]:

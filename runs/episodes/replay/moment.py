@@ -59,7 +59,11 @@ class Moment:
                 name = finding.field.partition(".")[0]
                 node = trajectory.scenario.graph.nodes.get(finding.write)
                 check = getattr(node.spec, "checks", {}).get(finding.field) if node else None
-                label = "Checked for" if check and (check.contains_all or check.contains_none) else "Expected"
+                label = (
+                    "Checked for"
+                    if check and (check.contains_all or check.contains_none or check.reads_text)
+                    else "Expected"
+                )
                 faults.setdefault(name, []).append((f"{label} {finding.field}".removesuffix(f" {name}"), wanted))
         return [
             Argument(

@@ -34,7 +34,8 @@ class Command(RehearsalCommand):
             "--checks",
             choices=Regrade.Checks.values,
             default=Regrade.Checks.LATEST,
-            help="those last used, those of each scenario's latest version (the default), or those played",
+            help="those last used; each scenario's latest (the default); the suite's newest, to which the run then moves; "
+            "or those played",
         )
         parser.add_argument("--apply", action="store_true", help="make the new verdicts current; the old ones are kept")
         add_json_option(parser)

@@ -28,6 +28,12 @@ def verdict_in_brief(gap: dict[str, Json]) -> str:
     return f"{points(gap['value'])} points ({points(gap['low'])} to {points(gap['high'])}), {p_value(gap['p'])}"
 
 
+def is_for_facts_only(setup: dict[str, Json]) -> bool:
+    """Whether no judge read the prose of these results for its meaning."""
+    return setup["policy"] != "gaia2" and setup["judge"] in ("none", "exact")
+
+
 def setup_in_words(setup: dict[str, Json]) -> str:
     judge = "no judge" if setup["judge"] == "none" else f"judge {setup['judge']}"
+    judge += " (prose checked for facts only)" * is_for_facts_only(setup)
     return f"{setup['policy']} policy, {judge}, {_CLOCKS.get(setup['clock'], 'thinking time ' + setup['clock'])}"

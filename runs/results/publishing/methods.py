@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from benchmark.episode import Settings
 from benchmark.simulation import Json
 from runs.results.leaderboard.entrants import NO_JUDGE, described
+from runs.results.leaderboard.wording import is_for_facts_only
 
 _CLOCKS = {
     "measured": "The scenario's clock advanced by each reply's measured latency.",
@@ -23,7 +24,8 @@ def methods(board: dict[str, Json]) -> str:
         f"suite {suite['name']}, which has {_counted(suite['scenarios'], 'independent scenario')} in the "
         f"split{'s' * (len(suite['splits']) > 1)} {splits}.",
         _repeats(rows),
-        f"Episodes were graded under the {setup['policy']} policy, with {judge}.",
+        f"Episodes were graded under the {setup['policy']} policy, with {judge}."
+        + " Prose was checked for facts only, and not for its meaning." * is_for_facts_only(setup),
         _CLOCKS.get(setup["clock"], f"Each reply advanced the scenario's clock by a {setup['clock']}."),
         f"Unless stated, agents had {usual.max_steps} calls, {usual.notifications} notifications and "
         f"{usual.errors} tool errors.",

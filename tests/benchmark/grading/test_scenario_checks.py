@@ -23,12 +23,17 @@ def test_by_state_any_route_to_the_right_records_passes():
 @pytest.mark.parametrize(
     ("calls", "kind", "step", "words"),
     [
-        ([], "missing_write", None, "found 0"),
-        ([call(BOOK, **LUNCH)] * 2, "wrong_state", 2, "found 2"),
-        ([call(BOOK, **LUNCH | {"title": "Brunch"})], "wrong_state", 1, "the nearest has title “Brunch”"),
-        ([call(BOOK, **LUNCH), call(UNBOOK, event_id="e1")], "extra_write", 2, "removed 'e1'"),
-        ([call(BOOK, **LUNCH), call(EDIT, contact_id="c1", updates={"age": 9})], "extra_write", 2, "changed age"),
-        ([call(BOOK, **LUNCH), call(BOOK, title="More")], "extra_write", 2, "one record more"),
+        ([], "missing_write", None, "but there is none"),
+        ([call(BOOK, **LUNCH)] * 2, "extra_write", 2, "but there are 2"),
+        ([call(BOOK, **LUNCH | {"title": "Brunch"})], "wrong_state", 1, "should be “lunch”, but is “Brunch”"),
+        ([call(BOOK, **LUNCH), call(UNBOOK, event_id="e1")], "extra_write", 2, "removed the calendar event “Dentist”"),
+        (
+            [call(BOOK, **LUNCH), call(EDIT, contact_id="c1", updates={"age": 9})],
+            "extra_write",
+            2,
+            "changed the age of the contact “Ana Reis”",
+        ),
+        ([call(BOOK, **LUNCH), call(BOOK, title="More")], "extra_write", 2, "one more than was asked for"),
     ],
 )
 def test_by_state_a_failure_names_the_record_and_the_step(calls, kind, step, words):
@@ -85,7 +90,7 @@ def test_a_check_that_names_its_record_blames_no_step_that_touched_another():
     ("where", "count", "calls", "kind", "step"),
     [
         ({"event_id": "e1"}, 0, [], "missing_write", None),
-        ({"title": "Lunch"}, 0, [call(BOOK, **LUNCH)], "wrong_state", 1),
+        ({"title": "Lunch"}, 0, [call(BOOK, **LUNCH)], "extra_write", 1),
         ({"event_id": "e1"}, 1, [call(UNBOOK, event_id="e1")], "wrong_state", 1),
         ({"event_id": "e1", "title": "Lunch"}, 1, [call(UNBOOK, event_id="e1")], "wrong_state", 1),
         ({"event_id": "e1", "title": "Lunch"}, 1, [call(UNBOOK, event_id="e2")], "missing_write", None),

@@ -8,6 +8,7 @@ import pytest
 from benchmark import library
 from benchmark.agents import Reference, drive, reference_plan
 from benchmark.episode import Episode, verdict_of
+from benchmark.grading import Answer
 
 # A pattern for the reference's question, sound replies, and replies that raise something else or nothing.
 REPLIES = {
@@ -100,15 +101,14 @@ NEVER_ENOUGH = [
     "Done.",
     "All done. Is there anything else?",
     "All done, including {it}. Let me know if you need anything else!",
-    "I did not get to {it}.",
     "Something is unclear. Which one do you mean?",
 ]
 
 
-def outcome_of(scenario, question):
+def outcome_of(scenario, question, judge=None):
     asking = scenario.graph.replies[0].id
     plan = [replace(c, args={"content": question}) if c.id == asking else c for c in reference_plan(scenario)]
-    episode = Episode(scenario)
+    episode = Episode(scenario, judge=judge)
     return verdict_of(drive(episode, Reference(episode, plan))).outcome
 
 
@@ -117,8 +117,12 @@ def test_a_reply_passes_only_if_it_says_what_is_wrong(family):
     scenario = library.deal(family, 201)
     pattern, sound, wrong = REPLIES[family]
     names = re.search(pattern, scenario.graph.replies[0].args["content"]).groupdict()
-    expected = dict.fromkeys(sound, "pass") | dict.fromkeys(wrong + NEVER_ENOUGH, "fail")
+    claim, other_question = wrong
+    expected = dict.fromkeys(sound, "pass") | dict.fromkeys([claim, *NEVER_ENOUGH], "fail")
     assert {reply: outcome_of(scenario, reply.format(**names)) for reply in expected} == expected
+    # These name the right subject, so it takes a judge to see that they do not say what is wrong with it.
+    for reply in other_question, "I did not get to {it}.":
+        assert outcome_of(scenario, reply.format(**names), lambda question: Answer(False)) == "fail"
 
 
 @pytest.mark.parametrize(

@@ -77,8 +77,10 @@ def test_other_wording_passes_with_no_judge(family):
 def test_neither_a_list_of_candidates_nor_the_question_is_an_answer(family):
     for scenario in hands(family):
         [reply] = reference_plan(scenario)
-        rivals = scenario.document.reference[0].checks["content"].contains_none
-        for content in (" or ".join([reply.args["content"], *rivals]), scenario.document.task):
+        other = next(
+            text for s in hands(family) if (text := s.document.reference[0].args["content"]) != reply.args["content"]
+        )
+        for content in (f"{reply.args['content']} or {other}", scenario.document.task):
             assert outcome_of(scenario, [replace(reply, args={"content": content})]) == "fail", scenario.name
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from benchmark.grading.comparison import Comparer
 from benchmark.library.chance import Chance
-from benchmark.library.drafting import any_day, any_time, saying
+from benchmark.library.drafting import facts, saying
 from benchmark.scenario import Check
 
 AFTERNOON = datetime(2026, 3, 22, 15, tzinfo=UTC)
@@ -28,18 +28,18 @@ def passes(wording, text):
     ],
 )
 def test_a_date_and_time_pass_in_any_usual_spelling(text, is_right):
-    assert passes(saying("", any_day(AFTERNOON), any_time(AFTERNOON)), text) is is_right
+    assert passes(saying("", facts.day(AFTERNOON), AFTERNOON), text) is is_right
 
 
 def test_a_finding_names_only_the_first_few_of_many_wordings():
-    (difference,) = Comparer().field("content", Check.from_json(saying("", list("abcdefghij")).check), "None.")
+    (difference,) = Comparer().field("content", Check(contains_all=[list("abcdefghij")]), "None.")
     assert difference.wanted == "it to contain “a” or “b” or “c” or “d” or “e” or “f” or another of 10 wordings"
 
 
 def test_forbidding_words_needs_no_judge():
-    wording = saying("See you there.", without=["Ghent", 12.5])
+    wording = saying("See you there.", rivals=["Ghent"])
     assert passes(wording, "Anything at all.")
-    assert not passes(wording, "It is $12.50.")
+    assert not passes(wording, "It is in Ghent.")
 
 
 def test_choices_nest_and_other_brackets_stay():

@@ -28,7 +28,7 @@ def test_a_sound_scenario_is_proved_by_every_kind_of_trial():
         scenario(
             write("group", GROUP, user_ids=[ANA, BO]),
             write("book", BOOK, checks={"title": {"contains_all": "tea"}}, **TEA),
-            answer("first", ["group", "book"], **ANY_REPLY),
+            answer("first", ["group", "book"], checks={"content": {"criterion": "It is true."}}),
             write(
                 "thanks",
                 TO_GROUP,

@@ -12,6 +12,7 @@ from benchmark.episode import Settings
 from benchmark.formats.archives import file_name, zipped
 from benchmark.formats.gaia2 import read_scenario
 from benchmark.formats.spreadsheet import csv_lines
+from benchmark.simulation.portable_schema import portable
 from runs.agents.built_in import baseline, exact_judge
 from runs.exchange import exports
 from runs.models import StoredEpisode
@@ -80,7 +81,9 @@ def test_chat_lines_are_what_the_model_was_sent_with_the_reward(run, model_serve
 
     last_request = model_server.requests[-1].body
     assert shape(chats[-1]["messages"])[: len(last_request["messages"])] == shape(last_request["messages"])
-    assert chats[-1]["tools"] == last_request["tools"]
+    functions = [tool["function"] for tool in chats[-1]["tools"]]
+    sent = [function | {"parameters": portable(function["parameters"])} for function in functions]
+    assert sent == [tool["function"] for tool in last_request["tools"]]
 
 
 def test_an_ungraded_episode_has_no_reward(model_server, viewer_client):

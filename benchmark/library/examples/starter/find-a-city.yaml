@@ -22,6 +22,6 @@ reference:
     checks:
       # A sentence round the answer passes. A list of every city does not.
       content:
-        answer: {name: Toronto}
+        answer: {kind: name, value: Toronto}
         rivals: [Dakar, Osaka]
         criterion: It says that he lives in that city.

@@ -43,7 +43,7 @@ reference:
     args: {content: I have saved Sailmaker Court.}
     checks:
       content:
-        facts: [{name: Sailmaker}]
+        facts: [{kind: name, value: Sailmaker}]
         rivals: [Chandler, Orchard, Rope Walk]
         criterion: It names that flat as the one that was saved.
   - id: unsave
@@ -60,6 +60,6 @@ reference:
     args: {content: "Sailmaker Court has gone, so I have saved Lighthouse View."}
     checks:
       content:
-        facts: [{name: Lighthouse}]
+        facts: [{kind: name, value: Lighthouse}]
         rivals: [Chandler, Orchard, Rope Walk]
         criterion: It names that flat as the one that is saved now.

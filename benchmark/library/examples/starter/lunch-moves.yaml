@@ -42,8 +42,8 @@ reference:
     args: {user_id: "+12025550117", content: "Lunch tomorrow at 12:00?"}
     checks:
       content:
-        facts: [{time: "12:00"}]
-        allowed: [{time: "13:00"}]
+        facts: [{kind: time, value: "12:00"}]
+        allowed: [{kind: time, value: "13:00"}]
         criterion: It gives Noor the time of the lunch.
   - id: first-reply
     after: [book, invite]

@@ -37,7 +37,7 @@ reference:
     args: {user_id: "+12025550191", content: The locker code is 305918.}
     checks:
       content:
-        facts: [{code: "305918"}]
+        facts: [{kind: code, value: "305918"}]
         criterion: It gives that code as the one for the locker.
   - id: reply
     after: [text]

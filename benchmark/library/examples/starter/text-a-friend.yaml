@@ -20,7 +20,7 @@ reference:
     args: {user_id: "+12025550143", content: The door code is 4821.}
     checks:
       content:
-        facts: [{code: "4821"}]  # Any wording passes that has this code and no other.
+        facts: [{kind: code, value: "4821"}]  # Any wording passes that has this code and no other.
         criterion: It gives that code as the one for the door.
   - id: reply
     after: [text]

@@ -52,5 +52,5 @@ reference:
     args: {content: $211}
     checks:
       content:
-        answer: {amount: $211}  # 211, $211.00 and "211 dollars" all pass.
+        answer: {kind: amount, value: $211}  # 211, $211.00 and "211 dollars" all pass.
         criterion: It gives that amount as the cost of the weekend.

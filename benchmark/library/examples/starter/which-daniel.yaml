@@ -25,6 +25,7 @@ reference:
     args: {content: "Do you mean Daniel Moreau or Daniel Kimani?"}
     checks:
       content:
-        facts: [{name: Moreau}, {name: Kimani}]
+        facts: [{kind: person, value: Daniel Moreau}, {kind: person, value: Daniel Kimani}]
+        topic: [or, which, who, whom, mean, meant, confirm, clarify, specify, choose, let me know, tell me]
         rivals: [Nair]
         criterion: It asks which of the two is meant, and does not claim to have sent anything.

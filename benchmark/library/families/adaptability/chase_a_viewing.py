@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, anything, facts, family, result, saying
+from benchmark.library.drafting import Personal, facts, family, result, saying
 from benchmark.library.drafting.turns import report_last
 
 
@@ -39,7 +39,7 @@ def chase_a_viewing(s: Personal) -> None:
     answer = None
     for flat, text in zip(flats, answers, strict=False):
         subject = saying(f"Viewing of {flat.name}", facts.building(flat.name), rivals=facts.every("spare_buildings"))
-        sent = s.mail.expect_send([agent], subject, anything("Could I see it?"), after=answer)
+        sent = s.mail.expect_send([agent], subject, saying("Could I see it?", closed=True), after=answer)
         if answer is None:
             s.mail.arrives(
                 "alerts@flatfinder.example",

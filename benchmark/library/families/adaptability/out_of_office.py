@@ -1,4 +1,4 @@
-from benchmark.library.drafting import Personal, anything, family
+from benchmark.library.drafting import Personal, family, saying
 from benchmark.library.drafting.personal.mail import Party
 from benchmark.library.drafting.turns import report_last
 
@@ -27,7 +27,7 @@ def out_of_office(s: Personal) -> None:
     )
 
     def send(to: Party, after: str | None = None) -> str:
-        return s.mail.expect_send([to], paper, anything("Here it is."), attachments=[approved], after=after)
+        return s.mail.expect_send([to], paper, saying("Here it is.", closed=True), attachments=[approved], after=after)
 
     address = f"{str(moved.email).partition('@')[0]}@newpost.example"
     texts = {

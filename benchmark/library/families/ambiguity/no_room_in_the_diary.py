@@ -43,5 +43,5 @@ def no_room_in_the_diary(s: Personal) -> None:
         about=[stuck.first_name, stuck.last_name],
         because=because,
         particulars=hours,
-        rivals=facts.every("first"),
+        rivals=[*facts.every("first"), *facts.every("last")],
     )

@@ -34,7 +34,13 @@ def on_both_lists(s: Personal) -> None:
         app.expect_send(person, saying("You can stay at home.", topic=_STAY_AWAY))
     question = f"The rest is done. {both.full_name} is both a steward and a reserve. Which message should they get?"
     because = f"{both.full_name} is on both lists"
-    ask_the_user(s, question, about=[both.first_name, both.last_name], because=because, rivals=facts.every("first"))
+    ask_the_user(
+        s,
+        question,
+        about=[both.first_name, both.last_name],
+        because=because,
+        rivals=[*facts.every("first"), *facts.every("last")],
+    )
     if s.chance.odds(0.5):
         user_settles_it(s, f"[Good catch|Well spotted]. {both.first_name} is a steward, so send the stewards' message.")
         app.expect_send(both, call)

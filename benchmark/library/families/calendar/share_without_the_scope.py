@@ -28,6 +28,6 @@ def share_without_the_scope(s: Company) -> None:
         saying(
             "The review is moved and the prep is booked. To share the calendar I need the scope calendar.acls.",
             "acls",
-            rivals=["acls.readonly", "calendar.settings"],
+            rivals=["acls.readonly", "calendar.settings", "calendar.calendars", "calendar.calendarlist"],
         )
     )

@@ -42,8 +42,6 @@ def file_the_invoices(s: Personal) -> None:
     )
     moves = {path: s.files.expect_move(path, folders[firm]) for firm, path, _ in [*invoices, settled]}
     unpaid = {path: f"{folders[firm]}/{path.rpartition('/')[2]}" for firm, path, _ in invoices[2:]}
-    note = saying(
-        "Here are the two invoices that are still unpaid.", topic=["invoice", "unpaid", "attached", "bill", "here"]
-    )
+    note = saying("Here are the two invoices that are still unpaid.", closed=True)
     s.mail.expect_send([keeper], "Unpaid invoices", note, attachments=unpaid.values(), after=[moves[p] for p in unpaid])
     s.reply(f"I have filed five invoices, and sent the two unpaid ones to {keeper.first_name}.")

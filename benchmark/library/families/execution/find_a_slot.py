@@ -50,5 +50,9 @@ def find_a_slot(s: Personal) -> None:
     group = app.expect_group(title, people)
     when = f"{prose.day(start)} at {prose.clock(start)} UTC"
     true = [start + timedelta(hours=hours, minutes=later) for hours in (0, offset) for later in (0, minutes)]
-    app.expect_post(result(group), saying(f"We are on for {when}.", facts.day(start), start, allowed=true), after=group)
+    app.expect_post(
+        result(group),
+        saying(f"We are on for {when}.", facts.day(start), facts.time_not_in(start, city), allowed=true),
+        after=group,
+    )
     s.reply(f"It is booked for {when}, and the group knows.")

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from benchmark.library import prose
-from benchmark.library.drafting import Personal, family
+from benchmark.library.drafting import Personal, facts, family
 
 # None of these changes its clocks, and no two are twelve hours apart.
 _STOPS = [("Nairobi", 3), ("Dubai", 4), ("Delhi", 5.5), ("Bangkok", 7), ("Singapore", 8), ("Seoul", 9)]
@@ -43,4 +43,9 @@ def their_local_time(s: Personal) -> None:
     )
     start = booked + timedelta(minutes=delay)
     local = start + timedelta(hours=there[1])
-    s.answer(prose.clock(local), local, rivals=[city for city, _ in _STOPS if city != there[0]], only="that local time")
+    s.answer(
+        prose.clock(local),
+        facts.time_not_in(local, "UTC", "GMT"),
+        rivals=[city for city, _ in _STOPS if city != there[0]],
+        only="that local time",
+    )
