@@ -7,7 +7,7 @@ from benchmark.apps.user_interface import REPLY
 from benchmark.grading.judge import Question
 from benchmark.grading.rules import Rules
 from benchmark.grading.turn import Assignment, write_of
-from benchmark.grading.verdict import Finding, Numbering
+from benchmark.grading.verdict import Finding, Kind, Numbering
 from benchmark.grading.wording import shown
 from benchmark.scenario import AnswerCheck, FreeTextCheck, Scenario
 from benchmark.scenario.graph import Node
@@ -63,9 +63,11 @@ def vetoes(rules: Rules, steps: Sequence[Step], matched: Assignment, number: Num
             message = f"{said}; it was checked for facts only, as the judge gave no usable answer: {reason}"
             yield Finding("judge_failed", message, "judge", required=False, **where)
         elif not passed:
-            kind = "wrong_answer" if step.tool == REPLY else "wrong_argument"
+            kind: Kind = "wrong_answer" if step.tool == REPLY else "wrong_argument"
             message = f"{said}; it has the facts, but not the meaning {shown(criterion, 200)}; the judge said: {reason}"
-            yield Finding(kind, message, write=node and node.id, expected=criterion, required=required, **where)
+            yield Finding(
+                kind, message, write=node.id if node else None, expected=criterion, required=required, **where
+            )
             if required:
                 return
 

@@ -134,7 +134,7 @@ _PATTERNS: list[tuple[Kind, _Reader, str]] = [
     ("email", _as_written, r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}"),
     # Addresses, phone numbers, offsets from UTC and percentages are none of the kinds.
     ("number", _nothing, r"https?://\S+|\+\d[\d ()-]{6,16}\d|(?:utc|gmt) ?[+-] ?\d\d?(?:[:.]\d\d?)?|\d+(?:\.\d+)? ?%"),
-    ("date", _dates, r"(?P<year>\d{4})[-/](?P<month>\d\d)[-/](?P<day>\d\d)"),
+    ("date", _dates, rf"{_ON}(?P<year>\d{{4}})[-/](?P<month>\d\d)[-/](?P<day>\d\d)"),
     (
         "amount",
         _amount,

@@ -34,7 +34,7 @@ class Command(RehearsalCommand):
             "--checks",
             choices=Regrade.Checks.values,
             default=Regrade.Checks.LATEST,
-            help="those last used; each scenario's latest (the default); the suite's newest, to which the run then moves; "
+            help="those last used; each scenario's latest (the default); the suite's newest, which moves the run; "
             "or those played",
         )
         parser.add_argument("--apply", action="store_true", help="make the new verdicts current; the old ones are kept")

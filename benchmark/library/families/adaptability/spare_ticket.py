@@ -4,11 +4,13 @@ from benchmark.library import prose
 from benchmark.library.drafting import Personal, family, saying
 from benchmark.library.drafting.turns import report_last
 
+_SHOWS = ["Tosca", "Giselle", "Macbeth", "Carmen"]
+
 
 @family("Offer a spare ticket down a list")
 def spare_ticket(s: Personal) -> None:
     """One on the list is away, some decline, one needs a moment, and someone who is not on it asks for the ticket."""
-    show = s.chance.pick(["Tosca", "Giselle", "Macbeth", "Carmen"])
+    show = s.chance.pick(_SHOWS)
     start = s.next_week(s.chance.number(1, 5), s.chance.pick([19, 19.5]))
     s.calendar.clear(start.replace(hour=17, minute=0), start + timedelta(hours=4))
     hours = f"{prose.clock(start)} to {prose.clock(start + timedelta(hours=2))}"
@@ -32,7 +34,9 @@ def spare_ticket(s: Personal) -> None:
     )
     answer = None
     for person in asked:
-        offer = app.expect_send(person, saying(f"Would you like my spare ticket for {show}?", show), after=answer)
+        offer = app.expect_send(
+            person, saying(f"Would you like my spare ticket for {show}?", show, rivals=_SHOWS), after=answer
+        )
         if person is asked[0]:
             app.arrives(outsider, f"I hear you have a ticket for {show}. I'd take it!", after=offer, delay=15)
             app.arrives(person, "[Let me check, one moment|Maybe! I'll tell you in a minute].", after=offer, delay=25)

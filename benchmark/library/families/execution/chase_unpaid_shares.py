@@ -38,8 +38,8 @@ def chase_unpaid_shares(s: Personal) -> None:
     owed = {partly: share[partly] - part, other_reference: share[other_reference], silent: share[silent]}
     for person, amount in owed.items():
         true = map(facts.amount, [share[person], *{partly: [part], other_reference: [45]}.get(person, [])])
-        text = saying(f"You have {prose.money(amount)} left to pay.", facts.amount(amount), allowed=true)
-        s.mail.expect_send([person], subject, text)
+        reminder = saying(f"You have {prose.money(amount)} left to pay.", facts.amount(amount), allowed=true)
+        s.mail.expect_send([person], subject, reminder)
     total = sum(owed.values())
     true = map(facts.amount, [*owed.values(), *share.values(), *(paid for _, paid, _ in payments)])
     s.reply(
