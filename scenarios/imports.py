@@ -110,7 +110,8 @@ def _store(
         return None
     # Only these fields are held until the end, so that memory stays flat.
     stored = ScenarioVersion.objects.only("scenario_id", "number", "digest", "capability", "tags")
-    current = stored.filter(digest=scenario.digest, current_of__isnull=False).first()
+    same = stored.filter(digest=scenario.digest, current_of__isnull=False)
+    current = (same.filter(evidence_digest=scenario.evidence_digest) if scenario.evidence_digest else same).first()
     version = current or stored.get(pk=ScenarioVersion.objects.store(scenario, author)[0].pk)
     seen.setdefault(scenario.name, (source, version))
     outcome = "unchanged" if current else "imported"

@@ -41,14 +41,15 @@ def load_world(digest: str) -> World:
 
 
 def load_scenario(version: ScenarioVersion) -> Scenario:
-    """Once it is cached, this reads only the version's `digest` and `world_id`."""
+    """Once it is cached, this reads only the version's `digest`, `evidence_digest` and `world_id`."""
     with _lock, _stored("scenario"):
         loaded = _loaded(version.world_id)
-        if version.digest not in loaded.scenarios:
+        key = version.digest + version.evidence_digest
+        if key not in loaded.scenarios:
             if len(loaded.scenarios) >= SCENARIOS_KEPT_PER_WORLD:
                 del loaded.scenarios[next(iter(loaded.scenarios))]
-            loaded.scenarios[version.digest] = Scenario(ScenarioDocument.from_json(version.document), loaded.world)
-        return loaded.scenarios[version.digest]
+            loaded.scenarios[key] = Scenario(ScenarioDocument.from_json(version.document), loaded.world)
+        return loaded.scenarios[key]
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The one scenario document behind YAML, JSON, forms, the API and the importers."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Literal, Self, get_args
 from zoneinfo import ZoneInfo
@@ -115,6 +116,8 @@ class Write(Part):
     window: Window | None = None
     optional: bool = False
     """An agent may make it or leave it."""
+    evidence: Names = []
+    """What it rests on: ids of events, and records of the world as `App.table/key`. It never changes a verdict."""
 
 
 class ScenarioDocument(Part):
@@ -180,6 +183,16 @@ class ScenarioDocument(Part):
         """Unix seconds."""
         start = self.start if self.start.tzinfo else self.start.replace(tzinfo=ZoneInfo(self.time_zone))
         return start.astimezone(UTC).timestamp()
+
+    @property
+    def evidence(self) -> dict[str, list[str]]:
+        """By the id of each write that has any."""
+        return {write.id: write.evidence for write in self.reference if write.evidence}
+
+    def with_evidence(self, evidence: Mapping[str, list[str]]) -> Self:
+        """The same document with this evidence, by the ids of its writes, and no other."""
+        reference = [write.model_copy(update={"evidence": evidence.get(write.id, [])}) for write in self.reference]
+        return self.model_copy(update={"reference": reference})
 
     def to_json(self) -> dict[str, Json]:
         written = {"format": self.format, **super().to_json()}

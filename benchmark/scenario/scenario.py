@@ -72,8 +72,11 @@ class Scenario:
 
     @cached_property
     def digest(self) -> str:
-        """Equal for equal content, whatever the world is called. The order of keys counts only where agents see it."""
-        document = self.document
+        """Equal for equal content, whatever the world is called and whatever the evidence is.
+
+        The order of keys counts only where agents see it.
+        """
+        document = self.document.with_evidence({})
         written = document.model_copy(update={"world": None, "records": {}, "removed": {}}).to_json()
         shown_as_written = [
             [sorted(event.args.items()) for event in document.events],
@@ -81,6 +84,11 @@ class Scenario:
         ]
         in_one_order = orjson.dumps(written, option=orjson.OPT_SORT_KEYS).decode()
         return digest([in_one_order, shown_as_written, self.base.digest, self.world.digest])
+
+    @cached_property
+    def evidence_digest(self) -> str:
+        """Of the evidence, which `digest` leaves out. It is empty if there is none."""
+        return digest(evidence) if (evidence := self.document.evidence) else ""
 
     @cached_property
     def tools(self) -> dict[str, AppTool]:

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 
 from benchmark.scenario.checks import AnswerCheck, CalledCheck, ForbiddenCheck, RecordsCheck, ScenarioCheck, SqlCheck
 from benchmark.scenario.document import ScenarioDocument, Write
+from benchmark.scenario.evidence import RecordName
 from benchmark.scenario.graph import Graph, Node
 from benchmark.scenario.outside_app import OutsideApp
 from benchmark.scenario.placeholders import sources_in
@@ -23,6 +24,10 @@ def problems_in(document: ScenarioDocument, graph: Graph, world: World, offered:
     for node in graph.nodes.values():
         for path, fault in _node_problems(node, world, offered):
             yield (*node.location, *path), fault
+    for at, write in enumerate(document.reference):
+        for position, entry in enumerate(write.evidence):
+            if problem := _evidence_problem(entry, graph, world):
+                yield ("reference", at, "evidence", position), problem
     for position, check in enumerate(document.checks):
         for path, fault in _check_problems(check, world):
             yield ("checks", position, *path), fault
@@ -36,6 +41,19 @@ def _caller_problems(document: ScenarioDocument, world: World) -> Iterator[Probl
         faults = (world.open(app, caller).caller_problem() for app in world.apps)
         if fault := next(filter(None, faults), None):
             yield location, fault
+
+
+def _evidence_problem(entry: str, graph: Graph, world: World) -> str | None:
+    if entry in graph.nodes:
+        return f"{entry!r} is a write, and evidence is an event or a record" if graph.nodes[entry].is_write else None
+    record = RecordName.parse(entry)
+    if not (record.app and record.key):
+        return f"no event has the id {entry!r}; a record is written as App.table/key"
+    if record.app not in world.apps:
+        return unknown("app", record.app, list(world.apps))
+    if record.table not in (tables := world.apps[record.app].tables):
+        return unknown("table", record.table, list(tables))
+    return None if record.is_in(world) else f"the world has no record {record.key!r} in {record.app}.{record.table}"
 
 
 def _node_problems(node: Node, world: World, offered: Container[str]) -> Iterator[Problem]:

@@ -45,7 +45,8 @@ def _triggers(scenario: Scenario) -> dict[str, object]:
     """The writes that events wait for. Whether an event fires depends on how they are checked."""
     nodes = scenario.graph.nodes
     awaited = (nodes[name] for event in scenario.graph.events() for name in event.parents + event.sources)
-    return {node.id: node.spec for node in awaited if node.is_write and not node.is_reply}
+    writes = (node for node in awaited if node.is_write and not node.is_reply)
+    return {node.id: node.spec.model_copy(update={"evidence": []}) for node in writes}
 
 
 def _plays_alike(episode: StoredEpisode, steps: Sequence[Step], scenario: Scenario, judge: Judge | None) -> bool:

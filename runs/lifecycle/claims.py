@@ -101,7 +101,8 @@ def load_claimed(episode_ids: list[int]) -> list[tuple[StoredEpisode, list[Store
     """Each episode, with its agents and the steps that it already has."""
     episodes = sorted(fetch(StoredEpisode, "id", episode_ids), key=attrgetter("pk"))
     agents = _agents({pk for stored in episodes for pk in (stored.agent_id, *role_ids(stored).values())})
-    found = fetch(ScenarioVersion, "id", {stored.version_id for stored in episodes}, "id, digest, world_id")
+    columns = "id, digest, evidence_digest, world_id"
+    found = fetch(ScenarioVersion, "id", {stored.version_id for stored in episodes}, columns)
     versions = {version.pk: version for version in found}
     for stored in episodes:
         stored.agent, stored.version = agents[stored.agent_id], versions[stored.version_id]

@@ -146,7 +146,11 @@ class EditorForm:
         else:
             earlier = script.may_precede(words.ordered, next(s for s in words.ordered if s.place == self.place))
             choices = list(map(words.choice, earlier))
-            schema = (write_schema if found[0] == "reference" else event_schema)(reading.world, item, choices)
+            if found[0] == "reference":
+                events = [words.choice(sketch) for sketch in earlier if not sketch.is_write]
+                schema = write_schema(reading.world, item, choices, events)
+            else:
+                schema = event_schema(reading.world, item, choices)
             placeholders = words.placeholders(
                 {s.id: reading.outcomes[s.id] for s in earlier if s.id in reading.outcomes}
             )

@@ -66,6 +66,8 @@ def delete(document: Document, section: str, position: int) -> None:
             )
         if part(step, "window", dict).get("since") == name:
             step["window"].pop("since", None)
+        if name in (evidence := names_in(step, "evidence")):
+            step["evidence"] = [entry for entry in evidence if entry != name]
 
 
 def can_be_called(document: Document, name: Json) -> bool:
@@ -84,8 +86,9 @@ def rename(document: Document, old: str, new: str) -> None:
         return value if inside is None or source_of(inside, [old]) != old else "{{" + new + inside[len(old) :] + "}}"
 
     for step in _steps(document):
-        if old in (after := names_in(step, "after")):
-            step["after"] = [new if name == old else name for name in after]
+        for key in ("after", "evidence"):
+            if old in (names := names_in(step, key)):
+                step[key] = [new if name == old else name for name in names]
         if part(step, "window", dict).get("since") == old:
             step["window"]["since"] = new
         if "args" in step:

@@ -47,6 +47,7 @@ def publish(draft: Draft, scenario: Scenario, author: User, waiver: str = "") ->
     if not is_proved and not waiver.strip():
         raise InputError("prove it first, or say why it has to go without a proof")
     version, is_new = ScenarioVersion.objects.store(scenario, author)
+    version.record_evidence(scenario)  # Storing alone never takes all evidence away.
     if tried is not None and tried.proof is not None:
         version.record_proof(tried.proof, proved=is_proved)
     if version.proof_state != ScenarioVersion.ProofState.PROVED:
@@ -58,9 +59,11 @@ def publish(draft: Draft, scenario: Scenario, author: User, waiver: str = "") ->
 
 def was_published(frozen: ScenarioVersion) -> bool:
     """Whether the library has a version with the very content of this snapshot."""
-    alike = ScenarioVersion.objects.published().filter(world=frozen.world_id).values_list("digest", flat=True)
-    return any(digest([frozen.scenario.name, content]) == frozen.digest for content in alike)
+    alike = ScenarioVersion.objects.published().filter(world=frozen.world_id)
+    contents = alike.values_list("digest", "evidence_digest")
+    return any(digest([frozen.scenario.name, "".join(content)]) == frozen.digest for content in contents)
 
 
 def _digest(draft: Draft, scenario: Scenario) -> str:
-    return digest([snapshots_of(draft), scenario.digest])
+    # The proof tries the evidence too.
+    return digest([snapshots_of(draft), scenario.digest + scenario.evidence_digest])

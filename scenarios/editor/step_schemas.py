@@ -2,7 +2,8 @@
 
 from benchmark.apps.user_interface import REPLY, SAY
 from benchmark.scenario import START, Event, Window, Write
-from benchmark.simulation import Json, World
+from benchmark.scenario.evidence import RecordName
+from benchmark.simulation import Json, Table, World
 from scenarios.editor.check_schemas import argument_checks
 from scenarios.editor.form_layout import arranged, shown_as, tool_choices, users_in
 from scenarios.schema_forms import Choice
@@ -38,7 +39,7 @@ def event_schema(world: World, event: dict[str, Json], earlier: list[Choice], *,
     return arranged(Event, first | call | timing | extras, ["args"])
 
 
-def write_schema(world: World, write: dict[str, Json], earlier: list[Choice]) -> Schema:
+def write_schema(world: World, write: dict[str, Json], earlier: list[Choice], events: list[Choice]) -> Schema:
     writes = [
         (name, found)
         for name, found in world.tools.items()
@@ -56,6 +57,7 @@ def write_schema(world: World, write: dict[str, Json], earlier: list[Choice]) ->
         "after": shown_as("After", "What must come first. With none, it follows the task.", choices=earlier),
         "window": arranged(Window, window) | shown_as("Time window", "", plain=False, nullable=False),
         "checks": argument_checks(found.tool if found else None, part(write, "args", dict)),
+        "evidence": _evidence_field(world, events),
         "optional": shown_as("Optional", more=True),
         "delay": shown_as(
             "Delay", "When the reference makes it. Only the window binds an agent.", widget="duration", more=True
@@ -64,6 +66,20 @@ def write_schema(world: World, write: dict[str, Json], earlier: list[Choice]) ->
         "id": _ID,
     }
     return arranged(Write, fields, ["args"])
+
+
+def _evidence_field(world: World, events: list[Choice]) -> Schema:
+    records = [
+        Choice(str(RecordName(app, name, key)), f"{table.noun.capitalize()}: {table.label_of(record) or key}", app)
+        for app, data in world.apps.items()
+        for name, table in data.app_type.tables.items()
+        if isinstance(table, Table) and not data.app_type.hidden
+        for key, record in data.tables[name].items()
+    ]
+    choices = [event._replace(group="Events") for event in events] + records
+    entry = {"type": "string", "x-choices": choices, "x-search": True, "x-plain": True, "x-blank": "Choose…"}
+    about = "What an agent has to see to get this write right. It explains failures, and never changes a verdict."
+    return {"items": entry, **shown_as("Evidence", about, add="Add an event or a record", wide=True)}
 
 
 def call_fields(world: World, step: dict[str, Json], tools: list[Choice], title: str) -> dict[str, Schema]:

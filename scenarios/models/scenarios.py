@@ -7,7 +7,7 @@ from django.db import models, transaction
 from django.urls import reverse
 
 from accounts.models import User
-from benchmark.scenario import CAPABILITIES, Scenario
+from benchmark.scenario import CAPABILITIES, Scenario, ScenarioDocument
 from benchmark.simulation import Json
 from scenarios.models.fields import CompressedJSONField, NamesField, storable
 from scenarios.models.jobs import Job
@@ -62,9 +62,12 @@ class ScenarioVersionManager(models.Manager["ScenarioVersion"]):
     ) -> tuple["ScenarioVersion", bool]:
         """The version with this content, and whether it is new. Equal content is never stored twice.
 
-        A world that came inside the scenario is called `world_name`, or else gets a name of its own.
+        A world that came inside the scenario is called `world_name`, or else gets a name of its own. A stored
+        version takes the scenario's evidence, if that has any. With `make_current` off, it keeps evidence that it has.
         """
         found = self.select_related("scenario").filter(digest=scenario.digest).first()
+        if found and scenario.evidence_digest and (make_current or not found.evidence_digest):
+            found.record_evidence(scenario)
         if found and (not make_current or found.scenario.current_id == found.pk):
             return found, False
         world = StoredWorld.objects.store(scenario.base)
@@ -80,6 +83,7 @@ class ScenarioVersionManager(models.Manager["ScenarioVersion"]):
                     "scenario": stored,
                     "number": stored.versions.count() + 1,
                     "document": document.to_json(),
+                    "evidence_digest": scenario.evidence_digest,
                     "world": world,
                     "author": author,
                     "is_bundled": is_bundled,
@@ -93,7 +97,7 @@ class ScenarioVersionManager(models.Manager["ScenarioVersion"]):
 
 
 class ScenarioVersion(models.Model):
-    """Only what is known of its proof ever changes. `scenarios.loader.load_scenario` makes it playable."""
+    """Only its evidence and what is known of its proof change. `scenarios.loader.load_scenario` makes it playable."""
 
     class ProofState(models.TextChoices):
         UNPROVED = "unproved", "Not proved"
@@ -104,6 +108,7 @@ class ScenarioVersion(models.Model):
     scenario = models.ForeignKey(StoredScenario, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
     digest = models.CharField(max_length=64, unique=True)
+    evidence_digest = models.CharField(max_length=64, blank=True, default="", db_default="")
     document = CompressedJSONField()
     """Its `world` is the name that the world had then. The content is the `world` of this row."""
     world = models.ForeignKey(StoredWorld, models.PROTECT, related_name="versions")
@@ -150,6 +155,15 @@ class ScenarioVersion(models.Model):
         """The job that is proving it, or the last one if that came to no proof."""
         job = Job.objects.last_on(Job.Kind.TRIALS, self.pk)
         return job if job and not (job.is_over and self.proof) else None
+
+    def record_evidence(self, scenario: Scenario) -> bool:
+        """Take the evidence of a scenario that has the same digest. Returns whether that changed anything."""
+        if self.evidence_digest == scenario.evidence_digest:
+            return False
+        self.document = ScenarioDocument.from_json(self.document).with_evidence(scenario.document.evidence).to_json()
+        self.evidence_digest = scenario.evidence_digest
+        self.save(update_fields=["document", "evidence_digest"])
+        return True
 
     def record_proof(self, proof: Json, *, proved: bool) -> None:
         self.proof, self.proof_state = proof, self.ProofState.PROVED if proved else self.ProofState.FAILED

@@ -99,7 +99,8 @@ class Control:
 
     @property
     def is_searchable(self) -> bool:
-        return self.kind == "choice" and "x-refers" in self.schema and len(self._choices) > OPTIONS_SHOWN
+        may_be_many = "x-refers" in self.schema or "x-search" in self.schema
+        return self.kind == "choice" and may_be_many and len(self._choices) > OPTIONS_SHOWN
 
     @cached_property
     def found(self) -> list[Choice]:

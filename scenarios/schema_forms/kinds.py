@@ -15,6 +15,7 @@ x-more:     the property is kept under "More fields", which starts open if it ha
 x-blank:    what no choice means.
 x-values:   for a map, the schemas of the values under particular keys.
 x-open:     a choice may also be typed.
+x-search:   many choices are narrowed by a search, as those of `x-refers` are.
 x-wide:     it has a row to itself.
 x-add:      the words on the button that adds an item.
 """

@@ -29,14 +29,16 @@ def proof(request: HttpRequest, pk: UUID) -> HttpResponse:
         try:
             if request.POST.get("digest") != scenario.digest:
                 raise InputError("the draft or its world has changed since this page was opened, so look at it again")
+            same = ScenarioVersion.objects.filter(digest=scenario.digest)
+            has_new_evidence = same.exclude(evidence_digest=scenario.evidence_digest).exists()
             version, is_new = publish(draft, scenario, signed_in_user(request), waiver)
         except InputError as error:
             refusal = str(error)
         else:
-            messages.success(
-                request,
-                f"Published as version {version.number}." if is_new else f"It is the same as version {version.number}.",
-            )
+            said = "Published as version {}." if is_new else "It is the same as version {}."
+            if not is_new and has_new_evidence:
+                said = "Saved the evidence in version {}. It changes no verdict, so it needs no new version."
+            messages.success(request, said.format(version.number))
             return redirect(version.scenario)
     words = reading.sentences
     steps = [
