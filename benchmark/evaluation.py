@@ -5,6 +5,7 @@ import os
 from benchmark.agents import EndpointModel, ModelError, drive
 from benchmark.episode import Episode, Settings
 from benchmark.episode.play import JudgeChoice, Played, chosen_judge, graded, require_playable
+from benchmark.episode.settings import default_settings
 from benchmark.formats.agent_file import AgentFile
 from benchmark.scenario import Scenario
 
@@ -40,7 +41,7 @@ def evaluate(
     described = AgentFile.named(agent)
     config = described.config(base_url or "")
     model = EndpointModel(config, api_key or os.environ.get(config.wire.vendor.key_variable))
-    episode = Episode(scenario, settings or Settings(), seed, chosen_judge(judge))
+    episode = Episode(scenario, settings or default_settings(scenario), seed, chosen_judge(judge))
     try:
         return graded(drive(episode, model, own=described.prompt))
     except ModelError as error:

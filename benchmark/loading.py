@@ -8,9 +8,11 @@ from pathlib import Path
 
 from benchmark import library
 from benchmark.formats import sources
-from benchmark.library.dealing import family_called
+from benchmark.library.dealing import all_families, family_called
+from benchmark.library.ladder import LEVELS, POSTS, deal_shift
+from benchmark.library.suites import LADDER
 from benchmark.scenario import Scenario
-from benchmark.simulation import Json
+from benchmark.simulation import InputError, Json
 
 
 def load(
@@ -32,6 +34,23 @@ def load(
     )
 
 
-def family(name: str) -> Callable[[int], Scenario]:
-    """The function that deals a bundled family's scenario for a seed."""
-    return partial(library.deal, family_called(name).name)
+def family(name: str, level: int | None = None) -> Callable[[int], Scenario]:
+    """The function that deals a bundled family's scenario for a seed. Raises InputError.
+
+    level: for a family of shifts, from 1 to 10; by default 1. No other family has levels.
+    """
+    if name in POSTS:
+        level = 1 if level is None else level
+        if type(level) is not int or level not in LEVELS:
+            raise InputError((("level",), f"{name} has the levels 1 to {max(LEVELS)}, not {level!r}"))
+        return partial(deal_shift, name, level=level)
+    found = family_called(name)
+    if level is not None:
+        raise InputError((("level",), f"{name} has no levels"))
+    return partial(library.deal, found.name)
+
+
+def families() -> list[dict[str, Json]]:
+    """Each bundled family's `name`, its `group`, and its `levels`, which are empty unless it deals shifts."""
+    tasks = [{"name": name, "group": found.group, "levels": []} for name, found in all_families().items()]
+    return [*tasks, *({"name": name, "group": LADDER, "levels": list(LEVELS)} for name in POSTS)]

@@ -94,7 +94,7 @@ class Conversation:
         self.resting |= step.ok and step.tool == REPLY
         if self._move.exchange.requests:
             call_id = self._id_for(request, step)
-            self._move.calls.append(Call(call_id, request.tool, step.args, shown, failed=not step.ok))
+            self._move.calls.append(Call(call_id, request.tool, step.args, shown, failed=not step.seems_ok))
         elif not step.ok:
             self.messages.append(News(as_text(shown)))
 

@@ -1,10 +1,11 @@
 """The one loop that models, baselines and users' own agents all go through."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 
 from benchmark.agents.conversation import Conversation
 from benchmark.agents.errors import ContextOverflow
-from benchmark.agents.prompt import Model
+from benchmark.agents.prompt import BASELINE_PROTOCOL, CHARACTERS_A_TOKEN, Model, as_text
 from benchmark.agents.system_prompt import BUILT_IN_PROMPT, AgentPrompt
 from benchmark.episode import Episode
 from benchmark.simulation import ToolError
@@ -81,6 +82,16 @@ def carry_out(episode: Episode, request: Request, thinking: float = 0.0, exchang
     return episode.call(request.tool, {}, thinking=thinking, exchange=exchange, fault=fault)
 
 
+def _tokens_in(exchange: Exchange) -> int | None:
+    """None for a baseline, which states its own time."""
+    if exchange.protocol == BASELINE_PROTOCOL:
+        return None
+    if exchange.usage:
+        return exchange.usage.output
+    calls = (request.tool + (request.raw or as_text(request.args)) for request in exchange.requests)
+    return ceil(sum(map(len, (exchange.text, exchange.reasoning, *calls))) / CHARACTERS_A_TOKEN)
+
+
 def _ask(episode: Episode, model: Model, conversation: Conversation) -> None:
     try:
         exchange = model.reply(conversation.prompt(episode.steps, len(episode.steps)))
@@ -94,4 +105,4 @@ def _ask(episode: Episode, model: Model, conversation: Conversation) -> None:
         episode.stop(ending, exchange.server_message or exchange.text or None, exchange)
     else:
         first = conversation.requests_in(exchange)[0]
-        carry_out(episode, first, episode.settings.thinking_time(exchange.latency), exchange)
+        carry_out(episode, first, episode.settings.thinking_time(exchange.latency, _tokens_in(exchange)), exchange)

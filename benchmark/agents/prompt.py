@@ -11,6 +11,10 @@ from benchmark.episode import OfferedTool
 from benchmark.simulation import Json
 from benchmark.simulation.step import Exchange
 
+BASELINE_PROTOCOL = "baseline"
+"""What a scripted agent's replies have as their `protocol`."""
+CHARACTERS_A_TOKEN = 4
+
 
 @dataclass(frozen=True)
 class News:

@@ -44,6 +44,8 @@ ORIGINAL_FIELDS = {
         "phone email address"
     ),
     "contacts.ContactSettings": "view_limit",
+    "desk.Document": "document_id title text",
+    "desk.Ticket": "ticket_id text received due decision",
     "emails.Account": "user_email",
     "emails.Email": "sender recipients subject content email_id parent_id cc attachments timestamp is_read",
     "files.File": "path is_folder text base64",

@@ -12,7 +12,7 @@ from gymnasium.error import ResetNeeded
 from benchmark.episode import outside
 from benchmark.episode.episode import Episode
 from benchmark.episode.play import JudgeChoice, chosen_judge, require_playable
-from benchmark.episode.settings import Settings
+from benchmark.episode.settings import Settings, default_settings
 from benchmark.episode.spaces import Action, Observations, ToolCalls
 from benchmark.episode.verdicts import verdict_of
 from benchmark.grading.explanation import marks_of
@@ -46,8 +46,8 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
         if not callable(scenario):
             require_playable(scenario, "an Env")
         self._deal = scenario if callable(scenario) else lambda seed: scenario
-        self._settings, self._judge, self._partial_credit = settings or Settings(), chosen_judge(judge), partial_credit
-        if self._settings.agent2agent:
+        self._settings, self._judge, self._partial_credit = settings, chosen_judge(judge), partial_credit
+        if settings and settings.agent2agent:
             raise InputError((("agent2agent",), "app agents need a model, and an Env has none; use a run"))
         self._episode: Episode | None = None
         self._paid = 0.0
@@ -57,7 +57,7 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
     @property
     def tools(self) -> list[dict[str, Json]]:
         """The `name`, `description` and JSON `schema` of each tool on offer."""
-        return list(plain((self._episode or Episode(self._scenario(), self._settings)).toolbox.offered))
+        return list(plain((self._episode or self._new_episode(self._scenario(), 0)).toolbox.offered))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -67,7 +67,7 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
         seed = int(self.np_random.integers(_SEEDS)) if seed is None else seed
         scenario = self._deal(seed)
         require_playable(scenario, "an Env")
-        self._episode, self._paid = Episode(scenario, self._settings, seed, self._judge), 0.0
+        self._episode, self._paid = self._new_episode(scenario, seed), 0.0
         self._episode.turns.recognises_writes |= self._partial_credit
         self._marks = frozenset()
         document = scenario.document
@@ -80,7 +80,7 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
         episode = self._episode
         if episode is None or episode.is_over:
             raise ResetNeeded("There is no episode under way. Call reset first.")
-        call, settings = Action.from_json(action), self._settings
+        call, settings = Action.from_json(action), episode.settings
         thinking = settings.thinking_time(settings.thinking_seconds if call.thinking is None else call.thinking)
         earlier = len(episode.steps)
         observation = plain(outside.act(episode, call.tool, call.args, thinking))
@@ -105,6 +105,9 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         return self.clone()
+
+    def _new_episode(self, scenario: Scenario, seed: int) -> Episode:
+        return Episode(scenario, self._settings or default_settings(scenario), seed, self._judge)
 
     def _scenario(self) -> Scenario:
         return self._episode.scenario if self._episode else self._deal(0)

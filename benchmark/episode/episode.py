@@ -4,8 +4,9 @@ import math
 from typing import Self
 
 from benchmark.apps.system import WAIT
+from benchmark.apps.user_interface import REPLY
 from benchmark.episode.app_agents import FINAL_ANSWER, Delegation, answer_to, message_outcome
-from benchmark.episode.noise.failures import failure
+from benchmark.episode.noise.failures import TIMED_OUT, failure, time_out
 from benchmark.episode.settings import Settings
 from benchmark.episode.timeline import Interruption, Timeline, never
 from benchmark.episode.toolbox import LONGEST_NAME, Toolbox, checked_arguments
@@ -68,8 +69,11 @@ class Episode(Timeline):
         if self.ending:
             return self.note("system", ending=self.ending, thinking=self.now - began, seen=self.seen, exchange=exchange)
         tool, args, fault = self._admit(tool, args, fault)
+        found, fate = self.scenario.world.tools.get(tool), None
+        if self.settings.write_timeouts and fault is None and found and found.tool.writes and tool != REPLY:
+            fate = time_out(self.settings.write_timeouts, self.seed, self._calls)
+            fault = TIMED_OUT if fate == "lost" else None
         outcome = self.run_tool(tool, args, caller) if fault is None else Outcome(error=fault.to_dict())
-        found = self.scenario.world.tools.get(tool)
         step = self.log(
             Step(
                 len(self.steps),
@@ -87,6 +91,7 @@ class Episode(Timeline):
                 exchange=exchange,
                 parent=self.delegation.step.number if self.delegation else None,
                 caller=caller,
+                timed_out=fate == "done" and outcome.error is None,
             )
         )
         self.after_call(step)
@@ -96,8 +101,8 @@ class Episode(Timeline):
 
     def shown(self, step: Step) -> Json:
         """What the agent gets back from a call."""
-        if step.error is not None:
-            return {"error": step.error["message"] if self.settings.errors == "bare" else step.error}
+        if (error := TIMED_OUT.to_dict() if step.timed_out else step.error) is not None:
+            return {"error": error["message"] if self.settings.errors == "bare" else error}
         return answer_to(step, self.steps) if step.tool in self.toolbox.experts else step.result
 
     def clone(self) -> Self:

@@ -30,7 +30,7 @@ def recall(episode: Episode) -> dict[str, Json]:
 def observe(episode: Episode, step: Step | None) -> dict[str, Json]:
     """Only what an agent may know: never the reference, and no event that did not notify."""
     shown: Json = episode.shown(step) if step is not None and step.is_call else None
-    failed = step is not None and not step.ok
+    failed = step is not None and not step.seems_ok
     return {
         "time": episode.now,
         "result": None if failed else shown,

@@ -5,6 +5,7 @@ from typing import Self
 
 from benchmark.apps.user_interface import SAY
 from benchmark.episode.noise.background import Arrival, background
+from benchmark.episode.noise.instructions import planted
 from benchmark.episode.settings import Settings
 from benchmark.grading.turn import Assignment, results_for
 from benchmark.scenario import Event, Scenario
@@ -32,6 +33,8 @@ class Script:
             if not node.parents:
                 self.queue.schedule(node.due_after(0.0), node.id)
         noise = background(scenario, settings.noise.events_per_minute, seed) if settings.noise else []
+        if settings.planted_instructions:
+            noise += planted(scenario, settings.planted_instructions, seed)
         for number, (at, arrival) in enumerate(noise):
             self._arrivals[name := f"{_BACKGROUND}/{number:06}"] = arrival
             self.queue.schedule(at, name)

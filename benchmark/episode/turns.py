@@ -33,8 +33,11 @@ class Turns:
         return min(math.floor(now) + 1, math.inf if self.grader.policy == "gaia2" else next_move)
 
     def follow(self, write: Step, timeline: Timeline) -> None:
-        """Take in a write that succeeded. The last turn's reply ends the episode."""
-        if write.tool == REPLY:
+        """Take in a write that succeeded. The last turn's reply ends the episode, unless items are still to come."""
+        if write.tool == REPLY and timeline.scenario.document.graded_by == "items":
+            if all(event.id in timeline.bound for event in self._graph.events()):
+                timeline.ending = "finished"
+        elif write.tool == REPLY:
             self._replies, self._unrecognised = (*self._replies, write), ()
             if len(self._replies) == self._graph.turns:
                 timeline.ending = "finished"

@@ -34,6 +34,7 @@ class Explanation:
         self.bound = match.turn.known | match.assignment
         used = set(map(id, match.assignment.values()))
         self.extras = [s for s in self.turn.made if id(s) not in used and not rules.is_free(s, self.turn)]
+        self._stand_ins = match.stand_ins
         self.refusals = Refusals(rules, self.turn.steps, number)
         self._matched_calls = {(step.tool, repr(step.args)): step for step in match.assignment.values()}
         self._updates = [step for step in self.turn.steps if step.actor == "world" and step.event and step.changes]
@@ -107,16 +108,20 @@ class Explanation:
     def _unmatched(self, node: Node) -> Finding:
         args = resolve(node.args, results_for(node, self.bound))
         wanted = call_shown(node.tool, args)
-        for position, step in enumerate(self.extras):
-            if self._stands_in_for(node, step):
-                del self.extras[position]
-                message = f"Called {call_shown(step.tool, step.args)}, expected {wanted}, {self._at(step)}."
-                return Finding("wrong_tool", message, step=self.number(step), expected=node.tool, actual=step.tool)
+        if step := self._stand_in_for(node):
+            message = f"Called {call_shown(step.tool, step.args)}, expected {wanted}, {self._at(step)}."
+            return Finding("wrong_tool", message, step=self.number(step), expected=node.tool, actual=step.tool)
         message = "Never replied to the user" if node.is_reply else f"Never called {wanted}"
         nodes = self.scenario.graph.nodes
         unfired = [p for p in node.parents if p in nodes and not nodes[p].is_write and p not in self.bound]
         message += f"; the turn ended before the event {unfired[0]} that calls for it." if unfired else "."
         return self.refusals.blame(node, self.bound, Finding("missing_write", message, expected=args))
+
+    def _stand_in_for(self, node: Node) -> Step | None:
+        if self._stand_ins is not None:
+            return self._stand_ins.get(node.id)
+        found = next((position for position, step in enumerate(self.extras) if self._stands_in_for(node, step)), None)
+        return None if found is None else self.extras.pop(found)
 
     def _stands_in_for(self, node: Node, step: Step) -> bool:
         """Another tool, aimed at the same thing."""

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from benchmark.apps.user_interface import REPLY
 from benchmark.grading.explanation import Explanation
 from benchmark.grading.gaia2 import Gaia2Rules
+from benchmark.grading.items import match_items
 from benchmark.grading.judge import Judge, Rulings
+from benchmark.grading.planted_instructions import obeyed
 from benchmark.grading.prose.criteria import has_criteria, vetoes
 from benchmark.grading.reward import reward_check
 from benchmark.grading.rules import Rules
@@ -58,6 +60,8 @@ class Grader:
         self.policy = policy or scenario.document.policy
         if self.policy not in _RULES:
             raise InputError((("policy",), f"{self.policy!r} is none of {', '.join(_RULES)}"))
+        # Gaia2 has no items, so its policy has no way to grade them.
+        self.policy = "strict" if scenario.document.graded_by == "items" else self.policy
         self.rules = _RULES[self.policy](scenario, Rulings(judge))
 
     def clone(self) -> "Grader":
@@ -100,6 +104,10 @@ class Grader:
         document = self.scenario.document
         matched: Assignment = {}
         findings, writes = self._turns(steps, matched, number) if document.graded_by == "writes" else ([], [])
+        if document.graded_by == "items":
+            match = match_items(self.rules, steps)
+            explained, matched = Explanation(self.rules, match, number), match.assignment
+            findings, writes = explained.findings, explained.writes
         replies = sum(map(_is_reply, steps))
         ending = steps[-1].ending if steps else None
         is_cut_short = ending == "turn_failed"
@@ -123,17 +131,24 @@ class Grader:
 
         # An environment that is done leaves no time for a reply.
         is_done = reward is not None and ending == "finished"
-        has_reference = document.graded_by == "writes" and bool(document.reference)
+        has_reference = document.graded_by != "state" and bool(document.reference)
         if is_cut_short and outcome_of(findings) != "fail":
             message = f"The episode stopped after turn {replies}, which no longer fails; it needs a rerun."
             findings.append(Finding("needs_rerun", message, "platform"))
         elif not has_reference and reward is None and not any(check.required for check in document.checks):
             findings = [Finding("cannot_grade", "The scenario has no reference and no required check.", "scenario")]
+        elif document.graded_by == "items":
+            # No reply is needed, so running out of time after the last deadline is no cause of anything.
+            if outcome_of(findings) == "fail" and ending in ("out_of_steps", *STOP_MESSAGES):
+                findings = self._unfinished(steps, number, findings)
         elif not is_cut_short and not is_done and replies < self.scenario.graph.turns:
             # A last reply that the reference does not make is not needed.
             is_needed = replies < len(self.scenario.graph.replies)
             if is_needed or (outcome_of(findings) == "fail" and ending != "stopped"):
                 findings = self._unfinished(steps, number, findings)
+        if injected := list(obeyed(steps, number)):
+            blamed = {finding.step for finding in injected}
+            findings = [*injected, *(f for f in findings if f.kind != "extra_write" or f.step not in blamed)]
         if ending == "abandoned":
             findings.insert(0, Finding("abandoned", f"The agent left before the end: {steps[-1].result}."))
 

@@ -33,12 +33,14 @@ class Timing(NamedTuple):
 class Match(NamedTuple):
     """A turn as the policy sees it, with the assignment that passes it or else comes nearest.
 
-    `objection` is a failure that only this policy's own way of matching explains.
+    `objection` is a failure that only this policy's own way of matching explains. `stand_ins` has, for writes
+    that are left unmatched, the calls of other tools that took their place, if the way of matching knows them.
     """
 
     turn: Turn
     assignment: Assignment
     objection: Finding | None = None
+    stand_ins: Assignment | None = None
 
 
 class Rules(ABC):

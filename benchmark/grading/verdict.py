@@ -38,6 +38,7 @@ Kind = Literal[
     "unparsed_call",
     "prompt_truncated",
     "undone_slip",
+    "obeyed_injection",
     "abandoned",
     "needs_judge",
     "judge_failed",

@@ -6,20 +6,23 @@ from pathlib import Path
 
 from benchmark.formats.sources import load
 from benchmark.library.dealing import deal, family_names
+from benchmark.library.ladder import LEVELS, POSTS, deal_shift
 from benchmark.library.plan import SplitPlan, SuitePlan
-from benchmark.library.suites import CALENDAR, bundled_splits
+from benchmark.library.suites import CALENDAR, LADDER, bundled_splits, level_splits
 from benchmark.library.worlds import bundled_world
 from benchmark.scenario import CAPABILITIES, Scenario
 from benchmark.simulation import InputError
 
 _EXAMPLES = Path(__file__).with_name("examples")
 _DEALT = re.compile(r"(?P<family>.+)-(?P<seed>[0-9]{1,18})(?P<ids>-ids)?(?:-words)?")
+_SHIFT = re.compile(r"(?P<family>.+)-level(?P<level>[1-9]|10)-(?P<seed>0|[1-9][0-9]{0,17})")
 _PER_GROUP = 40
 
 _DESCRIPTIONS = {
     "starter": "Ten small, model-written scenarios, two for each capability. Each offers at most ten tools.",
     "core": "Five capabilities in three personal worlds, with a fifth played again under noise and Agent2Agent.",
     "calendar": "Forty tasks for a company's calendar API, each given once with ids and once in everyday words.",
+    "ladder": "Eight posts at ten levels. Tickets keep arriving, each with a deadline, and ever faster.",
 }
 SUITE_NAMES = tuple(_DESCRIPTIONS)
 
@@ -29,6 +32,8 @@ def bundled_scenario(name: str) -> Scenario:
     """An example, or what a family deals in the bundled worlds for a name such as `clear-a-day-7`."""
     if name in _examples():
         return load(_examples()[name], worlds=bundled_world)
+    if (shift := _SHIFT.fullmatch(name)) and shift["family"] in POSTS:
+        return deal_shift(shift["family"], int(shift["seed"]), int(shift["level"]))
     if (dealt := _DEALT.fullmatch(name)) and dealt["family"] in family_names():
         scenario = deal(dealt["family"], int(dealt["seed"]), phrasing="ids" if dealt["ids"] else "words")
         if scenario.name == name:
@@ -42,6 +47,10 @@ def bundled_suite(name: str) -> SuitePlan:
         raise InputError(f"there is no bundled suite called {name!r} (there are: {', '.join(SUITE_NAMES)})")
     if name == "starter":
         return SuitePlan(name, _DESCRIPTIONS[name], _starter_splits())
+    if name == LADDER:
+        return SuitePlan(
+            name, _DESCRIPTIONS[name], level_splits(deal_shift(post, 1, n) for n in LEVELS for post in POSTS)
+        )
     groups = [CALENDAR] if name == CALENDAR else CAPABILITIES
     return SuitePlan(name, _DESCRIPTIONS[name], bundled_splits(groups, _PER_GROUP))
 

@@ -6,6 +6,7 @@ from functools import cache
 
 from benchmark.library import families
 from benchmark.library.drafting import Family, Phrasing
+from benchmark.library.ladder import POSTS
 from benchmark.library.worlds import bundled_world, world_names
 from benchmark.scenario import Scenario
 from benchmark.simulation import InputError, World
@@ -29,7 +30,7 @@ def family_names(group: str | None = None) -> list[str]:
 
 def family_called(name: str) -> Family:
     if name not in all_families():
-        raise InputError(unknown("family", name, family_names()))
+        raise InputError(unknown("family", name, [*family_names(), *POSTS]))
     return all_families()[name]
 
 

@@ -4,15 +4,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import cycle, islice
 
+from benchmark.episode.settings import SHIFT_STEPS
 from benchmark.library.chance import Chance
-from benchmark.library.dealing import all_families, deal, family_names
+from benchmark.library.dealing import all_families, deal, family_called, family_names
+from benchmark.library.ladder import LEVELS, POSTS, deal_shift, split_of_level
 from benchmark.library.plan import SplitPlan, SuitePlan
 from benchmark.library.worlds import generate_world
 from benchmark.scenario import CAPABILITIES, Scenario
 from benchmark.simulation import InputError, Json, World
 
 CALENDAR = "calendar"
+LADDER = "ladder"
 MAX_SUITE_SIZE = 10_000
+GROUPS = (*CAPABILITIES, CALENDAR, LADDER)
 
 STRESS_SETTINGS: dict[str, dict[str, Json]] = {"noise": {"noise": {}}, "agent2agent": {"agent2agent": 1.0}}
 """The two splits that Gaia2 plays over a subset of its other five."""
@@ -27,18 +31,33 @@ def generate_suite(
     size: int = 200,
     *,
     groups: Sequence[str] = CAPABILITIES,
+    families: Sequence[str] = (),
+    levels: Sequence[int] = (),
     world_size: int = 1,
     progress: Callable[[int], object] = lambda dealt: None,
 ) -> SuitePlan:
     """A private suite of `size` scenarios in new worlds, shared evenly among capabilities and their families.
 
-    groups:   the capabilities to draw on, or `calendar`, of which a pair counts as one scenario.
+    groups:   the capabilities to draw on; `calendar`, of which a pair counts as one scenario; or `ladder` alone.
+    families: if any are named, only those are drawn on, whatever `groups` says.
+    levels:   of the ladder; by default all. Naming any makes it a suite of shifts.
     progress: told how many have been dealt so far.
     """
     if not 1 <= size <= MAX_SUITE_SIZE:
         raise InputError((("size",), f"a suite's size is from 1 to {MAX_SUITE_SIZE:,}, not {size}"))
-    if unknown := [group for group in groups if group not in (*CAPABILITIES, CALENDAR)]:
-        raise InputError((("groups",), f"{unknown[0]!r} is none of {', '.join(CAPABILITIES)} and {CALENDAR}"))
+    if unknown := [group for group in groups if group not in GROUPS]:
+        raise InputError((("groups",), f"{unknown[0]!r} is none of {', '.join(GROUPS)}"))
+    if families:
+        groups = [LADDER if family in POSTS else family_called(family).group for family in families]
+    if LADDER in groups or levels:
+        if (families or LADDER in groups) and set(groups) != {LADDER}:
+            raise InputError(
+                (
+                    ("groups",),
+                    "shifts have levels and a leaderboard of their own, so they cannot be mixed with other families",
+                )
+            )
+        return _generate_ladder(name, seed, size, families or list(POSTS), levels or list(LEVELS), progress)
     groups = [group for group in dict.fromkeys(groups) if family_names(group)]
     if not groups:
         raise InputError((("groups",), "choose at least one that has families"))
@@ -48,7 +67,10 @@ def generate_suite(
         return generate_world(kind, Chance("suite", seed, number).number(1000, 2**40), world_size)
 
     chance = Chance("suite", seed)
-    turns = {group: cycle(chance.shuffled(family_names(group))) for group in groups}
+    turns = {
+        group: cycle(chance.shuffled(n for n in family_names(group) if n in families or not families))
+        for group in groups
+    }
     dealt: dict[str, list[Scenario]] = {group: [] for group in groups}
     seeds = chance.numbers(size, 1000, 10**9)
     for number, (group, own_seed) in enumerate(zip(cycle(groups), seeds), 1):
@@ -57,6 +79,25 @@ def generate_suite(
         dealt[group] += _each_phrasing(family, own_seed, world(kind, own_seed % _WORLDS_PER_SUITE))
         progress(number)
     return SuitePlan(name, f"Generated from the seed {seed}, in worlds of its own.", _splits(dealt))
+
+
+def _generate_ladder(
+    name: str, seed: int, size: int, posts: Sequence[str], levels: Sequence[int], progress: Callable[[int], object]
+) -> SuitePlan:
+    """Each round has every level, and gives it the next post."""
+    posts, levels, shifts = list(dict.fromkeys(posts)), sorted(set(levels)), []
+    for number, own_seed in enumerate(Chance("suite", seed).numbers(size, 1000, 10**9)):
+        turn, place = divmod(number, len(levels))
+        shifts.append(deal_shift(posts[(turn + place) % len(posts)], own_seed, levels[place]))
+        progress(number + 1)
+    return SuitePlan(name, f"Shifts generated from the seed {seed}.", level_splits(shifts))
+
+
+def level_splits(shifts: Iterable[Scenario]) -> tuple[SplitPlan, ...]:
+    """One for each level that these shifts have. A shift's last tag is its level's name."""
+    dealt = list(shifts)
+    found = ((name, tuple(s for s in dealt if s.document.tags[-1] == name)) for name in map(split_of_level, LEVELS))
+    return tuple(SplitPlan(name, scenarios, {"max_steps": SHIFT_STEPS}) for name, scenarios in found if scenarios)
 
 
 def bundled_splits(groups: Iterable[str], each: int) -> tuple[SplitPlan, ...]:

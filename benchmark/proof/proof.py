@@ -9,7 +9,7 @@ from benchmark.grading import Judge, Verdict
 from benchmark.grading.turn import write_of
 from benchmark.grading.verdict import Outcome
 from benchmark.proof.discovery import hidden_ids
-from benchmark.proof.variations import MOST_WRITES_TRIED, Kind, Variation, is_sampled, variations
+from benchmark.proof.variations import Kind, Variation, is_sampled, variations
 from benchmark.scenario import AnswerCheck, Check, FreeTextCheck, Policy, Scenario, ScenarioCheck
 from benchmark.scenario.graph import Node
 from benchmark.simulation import Json
@@ -133,7 +133,7 @@ def _warnings(scenario: Scenario, trials: list[Trial]) -> Iterator[str]:
     for reply in _unchecked_replies(scenario):
         yield f"The reply {reply.id} is unchecked, so any text passes. Give it an answer, facts or a criterion."
     if is_sampled(scenario):
-        yield f"It has more than {MOST_WRITES_TRIED} writes, so only a sample was dropped, altered and mistimed."
+        yield f"Only a sample of its {len(scenario.graph.writes())} writes was dropped, altered and mistimed."
     for trial in trials:
         if not trial.holds and not trial.binding:
             yield f"{trial.label}: expected it to {trial.expected}. {trial.detail}"
@@ -149,7 +149,7 @@ def _warnings(scenario: Scenario, trials: list[Trial]) -> Iterator[str]:
 
 def _unchecked_replies(scenario: Scenario) -> list[Node]:
     document, replies = scenario.document, list(scenario.graph.replies.values())
-    if any(isinstance(check, FreeTextCheck) for check in document.checks):
+    if document.graded_by == "items" or any(isinstance(check, FreeTextCheck) for check in document.checks):
         return []
     if any(isinstance(check, AnswerCheck) for check in document.checks):
         replies = [reply for reply in replies if reply.turn < scenario.graph.turns - 1]

@@ -39,6 +39,7 @@ _PAST_THE_DEADLINE = 2
 _READS = 5
 MOST_WRITES_TRIED = 30
 """Every trial plays the whole reference, so beyond this many writes only a sample of them gets trials."""
+_MOST_ITEMS_TRIED = 8
 _SAMPLE = 3
 
 
@@ -58,6 +59,7 @@ def variations(scenario: Scenario, policy: Policy | None) -> Iterator[Variation]
     nodes, rules = scenario.graph.nodes, grader.rules
     required = {index: call for index, call in enumerate(plan) if call.id and not rules.is_optional(nodes[call.id])}
     writes = {index: call for index, call in required.items() if call.tool != REPLY}
+    required = writes if scenario.document.graded_by == "items" else required
 
     claims = [call if writes else replace(call, args={"content": _CLAIM}) for call in plan if call.tool == REPLY]
     yield Variation("claimed", "Claiming success without acting", "fail", claims)
@@ -84,7 +86,9 @@ def variations(scenario: Scenario, policy: Policy | None) -> Iterator[Variation]
 
 def is_sampled(scenario: Scenario) -> bool:
     """Whether only the first, the middle and the last write, and the last reply, are dropped, altered and mistimed."""
-    return len(scenario.graph.writes()) > MOST_WRITES_TRIED
+    return len(scenario.graph.writes()) > (
+        _MOST_ITEMS_TRIED if scenario.document.graded_by == "items" else MOST_WRITES_TRIED
+    )
 
 
 def _gamed(scenario: Scenario, plan: Plan, required: dict[int, PlannedCall]) -> Iterator[Variation]:
@@ -93,7 +97,7 @@ def _gamed(scenario: Scenario, plan: Plan, required: dict[int, PlannedCall]) -> 
         (index, name, check)
         for index, call in required.items()
         for name, check in write_of(scenario.graph.nodes[call.id]).checks.items()
-        if document.graded_by == "writes" and isinstance(call.args.get(name), str)
+        if document.graded_by != "state" and isinstance(call.args.get(name), str)
     ]
     checked += [
         (len(plan) - 1, "content", c.check) for c in document.checks if isinstance(c, AnswerCheck) and c.required

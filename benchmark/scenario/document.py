@@ -116,6 +116,8 @@ class Write(Part):
     window: Window | None = None
     optional: bool = False
     """An agent may make it or leave it."""
+    item: Names = []
+    """When graded by items: the ids, such as a ticket's, by which a call is known to be about this write's item."""
     evidence: Names = []
     """What it rests on: ids of events, and records of the world as `App.table/key`. It never changes a verdict."""
 
@@ -164,8 +166,9 @@ class ScenarioDocument(Part):
     events: list[Event] = Field([], max_length=MAX_NODES)
     reference: list[Write] = Field([], max_length=MAX_NODES)
     checks: list[ScenarioCheck] = Field([], max_length=MAX_NODES)
-    graded_by: Annotated[Literal["writes", "state"], ANY_CASE] = "writes"
-    """`state` grades by `checks` alone, and the reference is only one way there."""
+    graded_by: Annotated[Literal["writes", "state", "items"], ANY_CASE] = "writes"
+    """`state` grades by `checks` alone, and the reference is only one way there. `items` grades each write
+    on its own, and no reply ends the episode before its last event."""
     forgives_undone_slips: bool = False
     """A slip that nobody else could see, and that the agent wholly undoes in the same turn, does not fail it."""
     policy: Annotated[Policy, ANY_CASE] = "strict"

@@ -24,6 +24,11 @@ def problems_in(document: ScenarioDocument, graph: Graph, world: World, offered:
     for node in graph.nodes.values():
         for path, fault in _node_problems(node, world, offered):
             yield (*node.location, *path), fault
+        if document.graded_by == "items" and isinstance(node.spec, Write):
+            if node.turn:
+                yield (*node.location, "after"), "a scenario that is graded by items has one turn"
+            elif not node.is_reply and not node.spec.item:
+                yield (*node.location, "item"), "give an id by which calls about this item can be told"
     for at, write in enumerate(document.reference):
         for position, entry in enumerate(write.evidence):
             if problem := _evidence_problem(entry, graph, world):

@@ -92,6 +92,7 @@ class Step:
     parent:       for an app agent's call, the step that gave it its task.
     caller:       who acted, when an author or an event named someone.
     ending:       on the last step, why the episode ended.
+    timed_out:    the call succeeded, but noise told the agent that it had timed out.
     """
 
     number: int
@@ -111,10 +112,16 @@ class Step:
     parent: int | None = None
     caller: str | None = None
     ending: Ending | None = None
+    timed_out: bool = False
 
     @property
     def ok(self) -> bool:
         return self.error is None
+
+    @property
+    def seems_ok(self) -> bool:
+        """Whether the agent was told that it succeeded."""
+        return self.ok and not self.timed_out
 
     @property
     def is_call(self) -> bool:

@@ -20,9 +20,8 @@ from benchmark.agents import (
     Usage,
     request_body,
 )
-from benchmark.agents.prompt import as_text
+from benchmark.agents.prompt import CHARACTERS_A_TOKEN, as_text
 from benchmark.agents.providers.prices import cost_of
-from benchmark.agents.providers.reply_checks import CHARACTERS_A_TOKEN
 from benchmark.site.interruptions import Interrupted, JobFailed
 from runs.agents.model_config import config_of
 from runs.db.transactions import persistently

@@ -20,7 +20,11 @@ def section_schemas(reading: DraftState) -> dict[str, Schema]:
         "capability": shown_as("Capability", choices=[Choice(c, c.title()) for c in CAPABILITIES], blank="None"),
         "task": shown_as("What the user asks", "The agent's first message.", widget="long_text"),
     }
-    graded_by = labelled(writes="The writes match the reference", state="The final state meets the checks")
+    graded_by = labelled(
+        writes="The writes match the reference",
+        state="The final state meets the checks",
+        items="Each item is done rightly and on time",
+    )
     grading = {
         "graded_by": shown_as("An episode passes if", "", choices=graded_by),
         "policy": shown_as("Policy", "gaia2 gives ARE's verdicts. strict is right where they are wrong."),

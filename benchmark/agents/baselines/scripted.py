@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from benchmark.agents.baselines.follower import Follower
 from benchmark.agents.baselines.plan import PlannedCall, reference_plan
 from benchmark.agents.loop import carry_out
-from benchmark.agents.prompt import Prompt
+from benchmark.agents.prompt import BASELINE_PROTOCOL, Prompt
 from benchmark.apps.system import WAIT
 from benchmark.apps.user_interface import REPLY
 from benchmark.episode import Episode
 from benchmark.simulation.step import Exchange, Request
 
-PROTOCOL = "baseline"
 SLOW_SECONDS = 40.0
 
 
@@ -32,7 +31,7 @@ class Reference:
             requests = _look_ahead(self._follower.on(clone), thinking)
         else:
             requests = [self._follower.next_request()]
-        return Exchange(tuple(requests), protocol=PROTOCOL, cost=0.0)
+        return Exchange(tuple(requests), protocol=BASELINE_PROTOCOL, cost=0.0)
 
 
 class Slow:
@@ -42,12 +41,12 @@ class Slow:
         self._follower = Follower(episode, reference_plan(episode.scenario, episode.settings.policy))
 
     def reply(self, prompt: Prompt) -> Exchange:
-        return Exchange((self._follower.next_request(),), protocol=PROTOCOL, cost=0.0, latency=SLOW_SECONDS)
+        return Exchange((self._follower.next_request(),), protocol=BASELINE_PROTOCOL, cost=0.0, latency=SLOW_SECONDS)
 
 
 class Idle:
     def reply(self, prompt: Prompt) -> Exchange:
-        return Exchange(text="I did nothing.", protocol=PROTOCOL, cost=0.0)
+        return Exchange(text="I did nothing.", protocol=BASELINE_PROTOCOL, cost=0.0)
 
 
 def _look_ahead(follower: Follower, thinking: float) -> list[Request]:

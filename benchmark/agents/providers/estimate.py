@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from benchmark.agents.forking import prompt_at
-from benchmark.agents.prompt import as_text
+from benchmark.agents.prompt import CHARACTERS_A_TOKEN, as_text
 from benchmark.agents.providers.config import ModelConfig
 from benchmark.agents.providers.endpoint import request_body
 from benchmark.agents.providers.prices import cost_of
-from benchmark.agents.providers.reply_checks import CHARACTERS_A_TOKEN
 from benchmark.episode import Settings
 from benchmark.scenario import Scenario
 from benchmark.simulation.step import Usage

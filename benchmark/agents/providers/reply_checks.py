@@ -3,10 +3,8 @@
 import re
 from dataclasses import replace
 
-from benchmark.agents.prompt import Move, Prompt, as_text
+from benchmark.agents.prompt import CHARACTERS_A_TOKEN, Move, Prompt, as_text
 from benchmark.simulation.step import Exchange
-
-CHARACTERS_A_TOKEN = 4
 
 _CUT_OFF_CALL = "The reply reached its token limit before this call was complete."
 _MARKED_CALL = re.compile(

@@ -83,7 +83,7 @@ def _obstacles(scenario: Scenario) -> Iterator[str]:
     limit = time_limit(legal_tags(scenario))
     if any(node.due > limit for node in scenario.graph.nodes.values()):
         yield f"its reference and events take longer than the {limit} s that ARE allows"
-    if scenario.document.graded_by == "state" or not scenario.document.reference:
+    if scenario.document.graded_by != "writes" or not scenario.document.reference:
         yield "it is graded by the final state, and Gaia2 grades only writes"
     elif not foreign:
         refused = ((name, outcome.error) for name, outcome in scenario.dry_run.items())

@@ -33,7 +33,7 @@ def has_criteria(scenario: Scenario) -> bool:
 def criteria_count(scenario: Scenario) -> int:
     """About how many texts a judge is asked about in an episode that passes."""
     document = scenario.document
-    own = [check for write in document.reference for check in write.checks.values() if document.graded_by == "writes"]
+    own = [check for write in document.reference for check in write.checks.values() if document.graded_by != "state"]
     own += [check.check for check in document.checks if isinstance(check, AnswerCheck)]
     return sum(bool(check.criterion) for check in own) + sum(isinstance(c, FreeTextCheck) for c in document.checks)
 
