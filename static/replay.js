@@ -152,6 +152,11 @@ document.addEventListener("click", (event) => {
   if (!player.element.contains(control)) player.element.scrollIntoView({ block: "start" });
 });
 
+// A box must not show a tick that the server never got.
+document.addEventListener("htmx:afterRequest", ({ detail: { elt, successful, requestConfig } }) => {
+  if (elt.name === "reviewed" && !successful) elt.checked = !requestConfig.formData.has("reviewed");
+});
+
 document.addEventListener("input", ({ target }) => {
   const player = target.type === "range" && playerFor(target);
   if (!player) return;

@@ -148,6 +148,10 @@ class App:
         """What has to be as it was for a change to count as undone. None for a record that counts as gone."""
         return record
 
+    def appearance(self, table: str, before: Json, after: Json) -> tuple[Json, Json]:
+        """A record before and after a change as users see it, if it is stored otherwise. None is absent."""
+        return before, after
+
     def caller_problem(self) -> str | None:
         """Why a scenario cannot name this caller, if the app has users or scopes and does not know theirs."""
         return None

@@ -27,7 +27,7 @@ class GoingOnForm(forms.Form):
         widget=forms.Textarea({"rows": 3}),
         help_text="The agent gets it as a message from the user. No check sees it.",
     )
-    agent = AgentField(Agent.objects.playable().order_by("-kind", "name"), label="Agent that goes on")
+    agent = AgentField(Agent.objects.none(), label="Agent that goes on")
     times = forms.IntegerField(
         label="Repeats", min_value=1, max_value=MOST_AT_ONCE, initial=1, help_text="Only a model's answers vary."
     )
@@ -36,10 +36,16 @@ class GoingOnForm(forms.Form):
     )
 
     def __init__(self, data: QueryDict | None, parent: StoredEpisode, *, with_hint: bool) -> None:
-        same = Agent.objects.playable().filter(name=parent.agent.name).first()
-        super().__init__(data, initial={"agent": same})
-        if not with_hint:
+        super().__init__(data)
+        self.agents = Agent.objects.playable().order_by("-kind", "name")
+        if with_hint:
+            # A baseline follows its script, whatever it is told.
+            self.agents = self.agents.exclude(kind=Agent.Kind.BASELINE)
+        else:
             del self.fields["hint"]
+        self.fields["agent"].queryset = self.agents  # type: ignore[attr-defined]
+        same = self.agents.filter(name=parent.agent.name).first()
+        self.initial["agent"] = same or (self.agents.saved_models().first() if with_hint else None)
 
 
 class CallForm:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
@@ -22,6 +22,7 @@ from runs.lifecycle.recording import finish_episode, new_episode, store_steps
 from runs.model_calls.judge_cache import judge_of
 from runs.models import Agent, StoredEpisode
 from scenarios.loader import load_scenario
+from scenarios.models import ScenarioVersion
 from scenarios.models.fields import storable
 
 MOST_AT_ONCE = 20
@@ -33,6 +34,31 @@ class HandCall:
     tool: str
     args: dict[str, Json]
     thinking: float = 0.0
+
+
+@dataclass(frozen=True)
+class Grading:
+    """Whose checks an episode is graded by, and how."""
+
+    version: ScenarioVersion
+    policy: str
+    judge: Agent | None
+
+    @classmethod
+    def as_played(cls, stored: StoredEpisode) -> Self:
+        """What verified its turns, whatever a regrade has used since."""
+        first = stored.verdicts.defer("body").last()
+        return cls(stored.version, stored.settings.get("policy") or stored.policy, (first or stored).judge)
+
+    @classmethod
+    def latest(cls, stored: StoredEpisode) -> Self:
+        """That of its current verdict."""
+        current = stored.verdicts.filter(is_current=True).defer("body").first()
+        return cls(current.version, current.policy, current.judge) if current else cls.as_played(stored)
+
+    def __str__(self) -> str:
+        judge = f"the judge {self.judge}" if self.judge else "no judge"
+        return f"the checks of v{self.version.number}, the {self.policy} policy and {judge}"
 
 
 def fork_point(steps: Sequence[Step], number: int) -> int:
@@ -74,10 +100,7 @@ def fork(
     with transaction.atomic():
         if is_played_by_hand(parent) and fields["fork_step"] == parent.steps.count():
             _hand_over(parent)
-        return [
-            queue_episode(parent.version, agent, episode.settings, prefix=episode.steps, label=label[:300], **fields)
-            for _ in range(times)
-        ]
+        return [queue_episode(agent=agent, prefix=episode.steps, label=label[:300], **fields) for _ in range(times)]
 
 
 def take_over(parent: StoredEpisode, number: int, author: User) -> StoredEpisode:
@@ -86,7 +109,7 @@ def take_over(parent: StoredEpisode, number: int, author: User) -> StoredEpisode
     _wake(episode)
     with transaction.atomic():
         fields |= {"state": State.RUNNING, "started_at": timezone.now(), "label": f"played by {author.username}"}
-        stored = new_episode(parent.version, by_hand(), episode.settings, **fields)
+        stored = new_episode(agent=by_hand(), **fields)
         stored.save()
         store_steps(stored, episode.steps)
     if episode.is_over:
@@ -104,7 +127,7 @@ def move(stored: StoredEpisode, call: HandCall | None) -> None:
     if not is_played_by_hand(stored):
         raise InputError("this episode is not waiting for a move")
     earlier = stored.load_steps()
-    episode = _folded(stored, earlier)
+    episode = _folded(stored, earlier, Grading.as_played(stored))
     if call is None:
         episode.stop()
     else:
@@ -131,33 +154,33 @@ def _rewound(parent: StoredEpisode, number: int, author: User) -> tuple[Episode,
         raise InputError("this episode's steps cannot be run again, so it cannot be forked")
     steps = parent.load_steps()
     kept = cut(steps, fork_point(steps, number))
-    episode = _folded(parent, kept)
+    try:
+        episode = _folded(parent, kept, grading := Grading.latest(parent))
+    except InputError:
+        # The kept steps would have gone otherwise under the regrade's terms. The list of forks says so.
+        episode = _folded(parent, kept, grading := Grading.as_played(parent))
     if episode.is_over:
         raise InputError("the episode is over by then; choose an earlier step")
     fields = {
+        "version": grading.version,
+        "settings": episode.settings,
         "origin": StoredEpisode.Origin.FORK,
         "parent": parent,
         "fork_step": len(kept),
         "seed": parent.seed,
         **ModelRoles.of(parent).fields,
-        "judge": _judge_in_play(parent),
+        "judge": grading.judge,
         "author": author,
     }
     return episode, fields
 
 
-def _folded(stored: StoredEpisode, steps: Sequence[Step]) -> Episode:
-    judge = judge_of(_judge_in_play(stored))
+def _folded(stored: StoredEpisode, steps: Sequence[Step], grading: Grading) -> Episode:
+    settings = stored.load_settings().model_copy(update={"policy": grading.policy})
     try:
-        return fold(Episode(load_scenario(stored.version), stored.load_settings(), stored.seed, judge), steps)
+        return fold(Episode(load_scenario(grading.version), settings, stored.seed, judge_of(grading.judge)), steps)
     except Mismatch as mismatch:
         raise InputError(str(mismatch).removesuffix(".")) from None
-
-
-def _judge_in_play(stored: StoredEpisode) -> Agent | None:
-    """The one that verified its turns, whichever a regrade has used since."""
-    first = stored.verdicts.defer("body").last()
-    return first.judge if first else stored.judge
 
 
 def _make(episode: Episode, call: HandCall) -> None:

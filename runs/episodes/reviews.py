@@ -12,6 +12,16 @@ from runs.models import StoredEpisode, StoredVerdict
 
 
 @transaction.atomic
+def save_note(episode_id: int, note: str, seen: str) -> str:
+    """Store the note in place of `seen`, the one that its writer started from. Returns the note that now stands."""
+    episode = StoredEpisode.objects.select_for_update().only("note").get(pk=episode_id)
+    if episode.note.splitlines() == seen.splitlines():
+        episode.note = note
+        episode.save(update_fields=["note"])
+    return episode.note
+
+
+@transaction.atomic
 def override(episode: StoredEpisode, outcome: Outcome, reason: str, author: User | None) -> None:
     """The grader's findings are kept with it, so the replay still shows what was overruled."""
     if not reason.strip():

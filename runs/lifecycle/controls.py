@@ -11,6 +11,7 @@ from runs.lifecycle.launch import Plan, check_cost_cap
 from runs.lifecycle.queue import wake_workers
 from runs.lifecycle.recording import note_change
 from runs.models import Agent, GatewayUrl, Run, StoredEpisode
+from runs.models.episodes import EpisodeQuerySet
 from scenarios.models.fields import storable
 
 State = StoredEpisode.State
@@ -43,6 +44,12 @@ def cancel(run: Run) -> bool:
         unfinished = Run.objects.filter(pk=run.pk).exclude(state=Run.State.FINISHED)
         values = {"pause_reason": "", "finished_at": timezone.now(), "changes": F("changes") + 1}
         return bool(unfinished.update(state=Run.State.CANCELLED, **values))
+
+
+def cancel_single(episodes: EpisodeQuerySet) -> int:
+    """Those of them that are unfinished forks or tries of a draft. Each stops before its next model call."""
+    single = episodes.unfinished().filter(origin__in=(StoredEpisode.Origin.FORK, StoredEpisode.Origin.DRAFT))
+    return single.update(state=State.CANCELLED, finished_at=timezone.now())
 
 
 @transaction.atomic

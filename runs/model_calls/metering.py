@@ -54,13 +54,13 @@ class MeteredModel(EndpointModel):
         self._run_id = context.run_id if context else None
         self._on_cost, self._is_for_a_job, self._is_started = on_cost, is_for_a_job, False
 
-    def reply(self, prompt: Prompt) -> Exchange:
-        @cache
-        def likely_cost() -> float:
-            """With a limit on the reply's length, the most that it can cost."""
-            tokens = len(as_text(request_body(prompt, self.config))) // CHARACTERS_A_TOKEN
-            return cost_of(Usage(tokens, self.config.max_tokens or 0), self.config) or 0
+    def likely_cost(self, prompt: Prompt) -> float:
+        """With a limit on the reply's length, the most that it can cost."""
+        tokens = len(as_text(request_body(prompt, self.config))) // CHARACTERS_A_TOKEN
+        return cost_of(Usage(tokens, self.config.max_tokens or 0), self.config) or 0
 
+    def reply(self, prompt: Prompt) -> Exchange:
+        likely_cost = cache(lambda: self.likely_cost(prompt))
         if self._run_id is not None and not self._is_started:
             persistently(self._start)
             self._is_started = True

@@ -59,8 +59,11 @@ def cap_allows(run_id: int, likely_cost: Callable[[], float]) -> bool | None:
     return False
 
 
-def keep_within(cap: float, steps: Iterable[Step]) -> None:
-    """Raises InputError if one more reply, as dear as the dearest in these steps, would pass the cap."""
+def keep_within(cap: float, steps: Iterable[Step], likely_cost: float) -> None:
+    """Raises InputError if one more reply would pass the cap, at its likely cost or the highest in these steps."""
     costs = [step.exchange.cost or 0 for step in steps if step.exchange]
-    if sum(costs) + max(costs, default=0) > cap:
-        raise InputError(f"The next call could pass the cost cap of {money(cap)}: {money(sum(costs))} is spent.")
+    if sum(costs) + (each := max([likely_cost, *costs])) > cap:
+        raise InputError(
+            f"The next call could pass the cost cap of {money(cap)}: {money(sum(costs))} is spent, and a call has to "
+            f"be expected to cost {money(each)}."
+        )

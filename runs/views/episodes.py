@@ -1,8 +1,10 @@
 """The list of episodes, a run's failures, and reviewing them."""
 
+from http import HTTPStatus
+
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -21,9 +23,9 @@ from scenarios.models.fields import storable
 LONGEST_NOTE = 10_000
 
 
-class ReviewForm(forms.Form):
-    note = forms.CharField(max_length=LONGEST_NOTE, required=False)
-    reviewed = forms.BooleanField(required=False)
+class NoteForm(forms.Form):
+    note = forms.CharField(max_length=LONGEST_NOTE, required=False, strip=False)
+    seen = forms.CharField(required=False, strip=False)
 
 
 class OverrideForm(forms.Form):
@@ -71,12 +73,18 @@ def next_failure(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def review(request: HttpRequest, pk: int) -> HttpResponse:
-    """A fragment that says whether it was saved. The note is changed only if one is sent."""
-    episode, form = get_object_or_404(StoredEpisode, pk=pk), ReviewForm(request.POST)
-    if form.is_valid():
-        sent = {name: value for name, value in form.cleaned_data.items() if name != "note" or name in request.POST}
-        StoredEpisode.objects.filter(pk=episode.pk).update(**sent)
-    return render(request, "runs/episodes/failures/saved.html", {"form": form}, status=422 if form.errors else 200)
+    """Saves a `note`, or else the Reviewed box. Never both, since a page's copy of the other may be out of date."""
+    episode, form = get_object_or_404(StoredEpisode, pk=pk), NoteForm(request.POST)
+    if "note" not in request.POST:
+        episode.reviewed = "reviewed" in request.POST
+        episode.save(update_fields=["reviewed"])
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    if not form.is_valid():
+        fault = " ".join(str(fault) for faults in form.errors.values() for fault in faults)
+        return JsonResponse({"fault": fault}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
+    note = reviews.save_note(pk, **form.cleaned_data)
+    is_saved = note == form.cleaned_data["note"]
+    return JsonResponse({"note": note}, status=HTTPStatus.OK if is_saved else HTTPStatus.CONFLICT)
 
 
 @require_POST

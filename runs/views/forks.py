@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.access import requires, signed_in_user
 from accounts.models import Role
@@ -15,6 +15,8 @@ from runs.episodes.fork_forms import CallForm, GoingOnForm
 from runs.episodes.replay.player import Player
 from runs.episodes.replay.world.state import number_in
 from runs.episodes.visibility import episode_or_404
+from runs.lifecycle.controls import cancel_single
+from runs.models import StoredEpisode
 
 WAYS = {"call": "Edit the call", "hint": "Add a hint", "agent": "Change the agent", "hand": "Take over by hand"}
 FORKS_ON_A_PAGE = 20
@@ -55,6 +57,7 @@ def fork_page(request: HttpRequest, pk: int) -> HttpResponse:
         "going_on": going_on,
         "calling": calling,
         "fault": fault,
+        "grading": forks.Grading.latest(parent),
         "write": player.write_wanted_by(f for f in findings if f.step in (number, None)),
     }
     return render(request, "runs/episodes/forks/fork.html", context)
@@ -84,9 +87,11 @@ def move_page(request: HttpRequest, pk: int) -> HttpResponse:
 def fork_list(request: HttpRequest, pk: int) -> HttpResponse:
     """`?fork=` is the one beside the original. Left out, it is the newest."""
     original = episode_or_404(request, pk)
-    forks = original.forks.with_names().order_by("-pk")
-    chosen = forks.filter(pk=number_in(request.GET.get("fork", "")) or 0).first() or forks.first()
-    context = {"episode": original, "page": page_of(request, forks, FORKS_ON_A_PAGE), "tally": forks.tally()}
+    found = original.forks.with_names().order_by("-pk")
+    chosen = found.filter(pk=number_in(request.GET.get("fork", "")) or 0).first() or found.first()
+    context = {"episode": original, "page": page_of(request, found, FORKS_ON_A_PAGE), "tally": found.tally()}
+    if chosen and (own := forks.Grading.latest(chosen)) != (other := forks.Grading.latest(original)):
+        context["gradings"] = own, other
     players = chosen and [
         Player(original, request.GET, start=chosen.fork_step),
         Player(chosen, request.GET, "fork_step", start=chosen.fork_step),
@@ -94,8 +99,25 @@ def fork_list(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "runs/episodes/forks/forks.html", {**context, "chosen": chosen, "players": players})
 
 
+@require_POST
+def cancel_forks(request: HttpRequest, pk: int) -> HttpResponse:
+    """Cancel every unfinished fork of the episode."""
+    cancel_single(StoredEpisode.objects.filter(parent=episode_or_404(request, pk)))
+    return redirect("runs:forks", pk)
+
+
+@require_POST
+def cancel_episode(request: HttpRequest, pk: int) -> HttpResponse:
+    """Cancel one fork, or one try of a draft."""
+    episode = episode_or_404(request, pk)
+    cancel_single(StoredEpisode.objects.filter(pk=pk))
+    return redirect(episode)
+
+
 def _start(request: HttpRequest, player: Player, number: int) -> dict[str, Json]:
     step = player.trajectory.steps[number] if number <= player.last else None
-    made = (step.tool, step.args) if step and step.is_call else ("", {})
-    tool, args = (player.expected and player.expected.call(request.GET.get("write", ""))) or made
-    return {"tool": tool, "args": args, "thinking": step.thinking} if step and tool else {}
+    write = request.GET.get("write", "")
+    if player.expected and (expected := player.expected.call(write)):
+        began = step.at - step.thinking if step else player.trajectory.steps[-1].at
+        return {"tool": expected[0], "args": expected[1], "thinking": player.expected.wait_before(write, began)}
+    return {"tool": step.tool, "args": step.args, "thinking": step.thinking} if step and step.is_call else {}

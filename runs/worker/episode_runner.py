@@ -110,7 +110,8 @@ class _Attempt:
 
         def ask(model: Model, prompt: Prompt) -> Exchange:
             if stored.cost_cap is not None:
-                keep_within(stored.cost_cap, episode.steps[stored.fork_step :])
+                likely_cost = model.likely_cost(prompt) if isinstance(model, MeteredModel) else 0
+                keep_within(stored.cost_cap, episode.steps[stored.fork_step :], likely_cost)
             return held.reply(model, prompt)
 
         model = _Through(ask, self._model(episode))

@@ -18,7 +18,7 @@ from scenarios.editor.form_layout import shown_as, tool_choices
 from scenarios.editor.step_schemas import call_fields, event_schema
 from scenarios.schema_forms import Pickers, SchemaForm
 from scenarios.schema_forms.kinds import Schema
-from scenarios.wording.changes import ChangedRecord, changed_records
+from scenarios.wording.changes import ChangedRecord, as_they_appear, changed_records
 from scenarios.wording.sentences import Sentences, span
 
 ROLES = {"call": "Call a tool", "reply": "Reply", "wait": "Wait", "event": "World event", "message": "User message"}
@@ -44,11 +44,10 @@ class DemonstrationPage:
     @property
     def lines(self) -> list[DemonstratedStep]:
         numbers = {step.number: self.words.sketches[name].number for name, step in self.played.naming.steps.items()}
+        apparent = as_they_appear(self.scenario.world, (step.changes for step in self.played.steps))
         return [
-            DemonstratedStep(
-                step, numbers.get(step.number), self._sentence(step), changed_records(self.world, step.changes)
-            )
-            for step in self.played.steps
+            DemonstratedStep(step, numbers.get(step.number), self._sentence(step), changed_records(self.world, changes))
+            for step, changes in zip(self.played.steps, apparent, strict=True)
             if step.tool
         ]
 

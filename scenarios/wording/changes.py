@@ -1,7 +1,7 @@
 """What a call changed, in words."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from zoneinfo import ZoneInfo
 
 from benchmark.apps.user_interface import AgentUserInterface
@@ -23,7 +23,17 @@ class ChangedRecord:
     fields: list[tuple[str, str, str]]
 
 
+def as_they_appear(world: World, calls: Iterable[Sequence[Change]]) -> Iterator[list[Change]]:
+    """The changes of each call in turn, as the apps' users see them. `world` is that before the first call."""
+    for changes in calls:
+        apps = {name: world.open(name) for name in {change.app for change in changes}}
+        sides = (apps[change.app].appearance(change.table, change.before, change.after) for change in changes)
+        yield [replace(change, before=old, after=new) for change, (old, new) in zip(changes, sides, strict=True)]
+        world = world.after(changes) if changes else world
+
+
 def changed_records(world: World, changes: Iterable[Change]) -> list[ChangedRecord]:
+    """Give it the changes `as_they_appear`."""
     return [_described(world, change) for change in changes if change.app != AgentUserInterface.__name__]
 
 

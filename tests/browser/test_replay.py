@@ -14,14 +14,14 @@ STORE = """
     from tests.support import playing, replays
     suite = playing.suite_of(replays.knock(), name="replay-knocks")
     run = playing.launched(suite, baseline("slow"), repeats=31, settings=Settings())
-    print(replays.answered_late().pk, replays.moved_wrongly().pk, run.pk)
+    print(replays.answered_late().pk, replays.moved_wrongly().pk, replays.reworded().pk, run.pk)
 """
 
 
 @pytest.fixture(scope="module")
 def made(site, pytestconfig):
     ids = site.installation.python(STORE.format(root=str(pytestconfig.rootpath))).split()
-    return dict(zip(("late", "moved", "run"), ids, strict=True))
+    return dict(zip(("late", "moved", "ungraded", "run"), ids, strict=True))
 
 
 def expect_step(page, number):
@@ -110,3 +110,34 @@ def test_failures_are_reviewed_from_the_keyboard_and_a_worker_regrades_the_run(p
     page.get_by_role("button", name="Preview").click()
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_role("status")).to_contain_text("Applied.")
+
+
+def test_a_note_survives_a_reload_a_network_cut_and_another_reviewer(open_page, site, made, console_errors):
+    ana, bo = open_page(site), open_page(site)
+    for page in (ana, bo):
+        page.goto(f"/episodes/{made['late']}/")
+    ana.route("**/review/", lambda route: route.abort())
+    ana.get_by_label("Note").fill("Too slow.")
+    expect(ana.locator("#saved")).to_contain_text("Not saved yet")
+    ana.get_by_label("Reviewed").click()
+    expect(ana.get_by_label("Reviewed")).not_to_be_checked()
+    ana.reload()
+    ana.unroute("**/review/")
+    expect(ana.locator("#saved")).to_have_text("Saved")
+    bo.get_by_label("Reviewed").check()
+    bo.get_by_label("Note").fill("A tight deadline.")
+    bo.get_by_role("button", name="Keep both").click()
+    expect(bo.locator("#saved")).to_have_text("Saved")
+    ana.reload()
+    expect(ana.get_by_label("Note")).to_have_value("Too slow.\n\nA tight deadline.")
+    expect(ana.get_by_label("Reviewed")).to_be_checked()
+    console_errors.clear()
+
+
+def test_enter_does_not_choose_how_an_ungraded_episode_is_overridden(page, made):
+    page.goto(f"/episodes/{made['ungraded']}/")
+    page.get_by_label("Reason to override").fill("It is rude.")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Override to fail").click()
+    expect(page.locator("#verdicts li")).to_have_count(2)
+    expect(page.locator("h1")).to_contain_text("Failed")

@@ -50,6 +50,12 @@ def answered_late():
     return recorded(knock(), call(WAIT, timeout=600), call(TEXT, user_id=ANA, content="Coming"), reply(), thinking=40)
 
 
+def reworded():
+    """Only a judge could grade it."""
+    played = scenario(write("tell", TEXT, user_id=ANA, content="Coming"), answer(after="tell"), name="replay-reworded")
+    return recorded(played, call(TEXT, user_id=ANA, content="On my way"), reply())
+
+
 def review():
     times = {"start": "2027-03-01T10:00:00-05:00", "end": "2027-03-01T11:00:00-05:00", "time_zone": NEW_YORK}
     daily = {"start": "2027-02-01T09:00:00-05:00", "end": "2027-02-01T09:30:00-05:00", "time_zone": NEW_YORK}

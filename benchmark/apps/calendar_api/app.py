@@ -10,9 +10,10 @@ from benchmark.apps.calendar_api.event_search import EventSearch
 from benchmark.apps.calendar_api.freebusy import FreeBusy
 from benchmark.apps.calendar_api.gym_view import GymView
 from benchmark.apps.calendar_api.world_tools import WorldTools
-from benchmark.simulation import Json, ToolError
+from benchmark.simulation import Json, ToolError, plain
 
 _NEW_EVENT_DEFAULTS = {**DEFAULTS, "eventType": "default"}
+_GONE = {"events": ("status", "cancelled"), "list_entries": ("deleted", True), "acl_rules": ("role", "none")}
 
 
 class CalendarApi(WorldTools, EventSearch, Calendars, FreeBusy, Account, GymView):
@@ -27,6 +28,17 @@ class CalendarApi(WorldTools, EventSearch, Calendars, FreeBusy, Account, GymView
     def substance(self, table: str, record: Mapping[str, Json]) -> Json:
         # A deleted event stays on as a cancelled one.
         return None if record["status"] == "cancelled" else {**record, "updated": None, "sequence": None}
+
+    def appearance(self, table: str, before: Json, after: Json) -> tuple[Json, Json]:
+        """An occurrence is there before it has a record, and what is deleted keeps one."""
+        if after is None or table not in _GONE:
+            return before, after
+        if before is None and after.get("recurring_event_id"):
+            with suppress(ToolError):
+                before = plain(self.find_event(after["id"]))
+        field, value = _GONE[table]
+        was_there = before is None or before[field] != value
+        return (before or after, None) if after[field] == value and was_there else (before, after)
 
     def comparable(self, args: Mapping[str, Json]) -> Mapping[str, Json]:
         """With calendars named by their ids, and without what only repeats a default or a guest's present answer."""

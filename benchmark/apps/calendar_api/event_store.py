@@ -12,7 +12,7 @@ from benchmark.apps.calendar_api.event_copies import guest_of, is_cancelled, occ
 from benchmark.apps.calendar_api.records import Attendee, Calendar, Event
 from benchmark.apps.calendar_api.times import EARLIEST, instant
 
-_OCCURRENCE_ID = re.compile(r"(.+)_(\d{8}(?:T\d{6}Z)?)", re.ASCII)
+OCCURRENCE_ID = re.compile(r"(.+)_(\d{8}(?:T\d{6}Z)?)", re.ASCII)
 _OF_ONE_OCCURRENCE = {"id", "start", "end", "recurrence", "recurring_event_id", "original_start", "attendees"}
 _INHERITED = [field.name for field in fields(Event) if field.name not in _OF_ONE_OCCURRENCE]
 _DECLINES_ALL = "declineAllConflictingInvitations"
@@ -80,7 +80,7 @@ class EventStore(Channels):
         return [key for key, event in self.events.items() if event.extras and _absence(event)]
 
     def _occurrence(self, event_id: str) -> Event | None:
-        match = _OCCURRENCE_ID.fullmatch(event_id)
+        match = OCCURRENCE_ID.fullmatch(event_id)
         if match and (series := self.events.get(match[1])) and series.recurrence:
             zone = self.zone_of(series)
             with suppress(ValueError, OverflowError):

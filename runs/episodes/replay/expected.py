@@ -1,11 +1,12 @@
 """The reference beside what the agent did."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 from benchmark.grading import Finding, Verdict
 from benchmark.grading.verdict import WriteResult
-from benchmark.scenario import START, TASK, Scenario
+from benchmark.scenario import START, TASK, Scenario, Write
 from benchmark.scenario.graph import Node
 from benchmark.scenario.placeholders import resolve
 from benchmark.simulation import Json
@@ -67,6 +68,16 @@ class Expected:
         steps = self._steps | {name: step for name, (_, step) in self._likest.items()}
         results = {name: step.result for name, step in steps.items() if step.ok}
         return (node.tool, resolve(node.args, results)) if node and node.is_write else None
+
+    def wait_before(self, write_id: str, now: float) -> float:
+        """The seconds until the write's window opens, which is 0 for most."""
+        node = self.scenario.graph.nodes[write_id]
+        window = node.spec.window if isinstance(node.spec, Write) else None
+        if window is None or window.earliest is None:
+            return 0
+        causes = [window.since] if window.since else node.parents
+        origin = max((self._steps[name].at for name in causes if name in self._steps), default=0)
+        return max(math.ceil(origin + window.earliest - now), 0)
 
     def write_for(self, finding: Finding) -> str | None:
         """A check on the state names no write. It gets the one that its step was an attempt at, or the least met."""

@@ -14,6 +14,7 @@ from benchmark.simulation.store import Change, TableName
 from runs.models import StoredEpisode
 from scenarios.loader import load_scenario
 from scenarios.schema_forms import Pickers
+from scenarios.wording.changes import as_they_appear
 from scenarios.wording.sentences import Sentences
 
 TRAJECTORIES_KEPT = 16
@@ -21,8 +22,11 @@ TRAJECTORIES_KEPT = 16
 
 @dataclass(frozen=True)
 class Edit:
+    """`change` is what was stored, and `apparent` the same as the app's users see it."""
+
     step: Step
     change: Change
+    apparent: Change
 
 
 class Trajectory:
@@ -31,9 +35,10 @@ class Trajectory:
         self.zone = ZoneInfo(self.scenario.document.time_zone)
         self.events = [step for step in self.steps if step.actor in ("user", "world")]
         self._edits: defaultdict[TableName, dict[str, list[Edit]]] = defaultdict(dict)
-        for step in self.steps:
-            for change in step.changes:
-                self._edits[change.app, change.table].setdefault(change.key, []).append(Edit(step, change))
+        self.apparent_changes = list(as_they_appear(self.scenario.world, (step.changes for step in self.steps)))
+        for step, seen in zip(self.steps, self.apparent_changes, strict=True):
+            for change, apparent in zip(step.changes, seen, strict=True):
+                self._edits[change.app, change.table].setdefault(change.key, []).append(Edit(step, change, apparent))
         self._first_reads: dict[int, Step | None] = {}
         self._messages: dict[tuple[TableName, str], dict[str, Step]] = {}
 

@@ -12,7 +12,7 @@ from scenarios.editor.draft_state import DraftState
 from scenarios.editor.snapshots import find_snapshot, publish, snapshots_of
 from scenarios.editor.views.frame import for_authors, render_tab
 from scenarios.models import Draft, ScenarioVersion
-from scenarios.wording.changes import changed_records
+from scenarios.wording.changes import as_they_appear, changed_records
 
 LONGEST_WAIVER = 2000
 
@@ -41,9 +41,10 @@ def proof(request: HttpRequest, pk: UUID) -> HttpResponse:
             messages.success(request, said.format(version.number))
             return redirect(version.scenario)
     words = reading.sentences
+    apparent = as_they_appear(scenario.world, (scenario.dry_run[sketch.id].changes for sketch in words.ordered))
     steps = [
-        (sketch, words.sentence(sketch), changed_records(scenario.world, scenario.dry_run[sketch.id].changes))
-        for sketch in words.ordered
+        (sketch, words.sentence(sketch), changed_records(scenario.world, changes))
+        for sketch, changes in zip(words.ordered, apparent, strict=True)
     ]
     return render_tab(
         request,

@@ -65,6 +65,21 @@ def test_a_reviewed_failure_keeps_its_note_and_leaves_those_still_to_do(research
     assert following.url == f"/episodes/{second}/?among=reviewed%3Dfalse"
 
 
+def test_a_note_replaces_only_the_one_that_its_writer_saw(researcher_client, run):
+    episode = run.episodes.first()
+
+    def post(**data):
+        reply = researcher_client.post(f"/episodes/{episode.pk}/review/", data)
+        episode.refresh_from_db()
+        return reply.status_code, episode.note, episode.reviewed
+
+    assert post(reviewed="on") == (204, "", True)
+    assert post(note="Ana's", seen="") == (200, "Ana's", True)
+    assert post(note="Bo's", seen="") == (409, "Ana's", True)
+    assert post(note="Both", seen="Ana's") == (200, "Both", True)
+    assert post() == (204, "Both", False)
+
+
 def test_an_override_needs_a_reason_is_counted_and_can_be_withdrawn(researcher_client, run):
     episode, errored = run.episodes.filter(outcome="fail").first(), run.episodes.filter(state="errored").first()
 

@@ -5,13 +5,18 @@ import pytest
 from benchmark.agents import Reference, drive
 from benchmark.apps.user_interface import REPLY
 from benchmark.episode import Episode, Settings
+from benchmark.site.interruptions import Interrupted
 from runs.agents.built_in import baseline
+from runs.lifecycle import claims
+from runs.lifecycle.recording import store_verdict
 from runs.models import StoredEpisode
+from runs.worker.episode_runner import play_episodes
+from scenarios.models import ScenarioVersion
 from tests.support.forms import posted
 from tests.support.model_protocols import Reply
 from tests.support.playing import play_queued, played, saved_model, suite_of
-from tests.support.replays import answered_late, booked_late, booking, stored, text_of
-from tests.support.small_scenarios import ANA, TEXT
+from tests.support.replays import answered_late, booked_late, booking, lunch, recorded, stored, text_of
+from tests.support.small_scenarios import ANA, BOOK, TEXT, answer, call, scenario, write
 
 pytestmark = pytest.mark.django_db
 
@@ -102,9 +107,58 @@ def test_handing_over_ends_the_fork_that_was_played_by_hand(researcher_client):
 def test_a_fork_stops_at_its_cost_cap_which_needs_a_price(researcher_client, model_server):
     original = booked_late()
     url = f"/episodes/{original.pk}/fork/?way=agent"
-    unpriced, priced = saved_model(model_server), saved_model(model_server, "priced", input_price=1000, output_price=0)
+    unpriced, priced = saved_model(model_server), saved_model(model_server, "priced", input_price=1, output_price=5000)
     assert "needs the price" in text_of(submit(researcher_client, url, {"agent": unpriced.pk, "cost_cap": "0.25"}))
     model_server.respond = lambda asked: Reply(calls=[("SystemApp__get_current_time", {})])
     submit(researcher_client, url, {"agent": priced.pk, "cost_cap": "0.25"})
     play_queued()
     assert ("cost cap" in original.forks.get().error, len(model_server.requests)) == (True, 2)
+
+
+def test_a_first_reply_that_would_pass_the_cap_is_never_asked_for(researcher_client, model_server):
+    original, agent = booked_late(), saved_model(model_server, input_price=1000, output_price=0)
+    submit(researcher_client, f"/episodes/{original.pk}/fork/?way=agent", {"agent": agent.pk, "cost_cap": "0.25"})
+    play_queued()
+    assert ("cost cap" in original.forks.get().error, model_server.requests) == (True, [])
+
+
+def test_unfinished_forks_are_cancelled_one_at_a_time_or_together(researcher_client, model_server):
+    original, agent = booked_late(), saved_model(model_server)
+    submit(researcher_client, f"/episodes/{original.pk}/fork/?way=agent", {"agent": agent.pk, "times": "3"})
+    [(lease, claimed)] = claims.claim(claims.waiting_queues()[0]).items()
+    researcher_client.post(f"/episodes/{claimed[0]}/cancel/")
+    with pytest.raises(Interrupted):
+        play_episodes(claimed, lease)
+    assert (original.forks.tally()["cancelled"], model_server.requests) == (1, [])
+    researcher_client.post(f"/episodes/{original.pk}/forks/cancel/")
+    assert original.forks.tally()["cancelled"] == 3
+
+
+def test_a_fork_is_graded_as_its_original_was_last_and_an_older_fork_says_that_it_is_not(researcher_client):
+    original = booked_late()
+    url = f"/episodes/{original.pk}/fork/?step=1"
+    older = submit(researcher_client, url).url
+    version = ScenarioVersion.objects.store(booking("15:00"))[0]
+    store_verdict(original, original.load_verdict(), None, version=version)
+    assert "by the checks of v2" in text_of(researcher_client.get(url))
+    newer = submit(researcher_client, url).url
+    play_queued()
+    assert [(f.version.number, f.outcome) for f in original.forks.order_by("pk")] == [(1, "fail"), (2, "pass")]
+    assert "This fork is graded by the checks of v1" in text_of(researcher_client.get(older))
+    assert "This fork is graded by" not in text_of(researcher_client.get(newer))
+
+
+def test_the_expected_call_is_made_in_its_window(researcher_client):
+    opens_later = scenario(write("book", BOOK, delay=100, window={"earliest": 90}, **lunch()), answer(after="book"))
+    early = recorded(opens_later, call(BOOK, **lunch()))
+    for original, name in ((answered_late(), "open"), (early, "book")):
+        submit(researcher_client, f"/episodes/{original.pk}/fork/?write={name}")
+        play_queued()
+        assert original.forks.get().load_verdict().writes[0].status == "matched"
+
+
+def test_a_hint_goes_only_to_an_agent_that_reads_it(researcher_client, model_server):
+    url = f"/episodes/{booked_late().pk}/fork/?way=hint"
+    assert "Only a model can read a hint" in text_of(researcher_client.get(url))
+    agent = saved_model(model_server)
+    assert posted(researcher_client.get(url))["agent"] == str(agent.pk)

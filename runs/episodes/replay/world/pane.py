@@ -63,7 +63,7 @@ class WorldPane:
         }
         self.table = self._tables.get(look.part) or max(self._tables.values(), key=self._interest)
         self.look = self.table.look
-        self._changes = [change for change in step.changes if change.app == app]
+        self._changes = [change for change in trajectory.apparent_changes[step.number] if change.app == app]
 
     @property
     def apps(self) -> tuple[list[Tab], list[Tab]]:

@@ -114,7 +114,7 @@ class TableState:
     def mark(self, key: str) -> Mark | None:
         if (edit := self.edits.get(key)) is None:
             return None
-        verb = "removed" if edit.change.after is None else "added" if edit.change.before is None else "changed"
+        verb = "removed" if edit.apparent.after is None else "added" if edit.apparent.before is None else "changed"
         return self.mark_of(edit.step, verb)
 
     def mark_of(self, step: Step, verb: str) -> Mark:

@@ -19,7 +19,10 @@ _FOCUS_WIDTH = 2.2
 
 @dataclass(frozen=True)
 class Entry:
-    """Times are on the wall. `role` is `event`, `before` for where one was, or `expected` for where one should be."""
+    """Times are on the wall. `role` is `event`, `before` for where one was, or `expected` for where one should be.
+
+    answer: what the calendar's owner has said to an invitation, unless they have accepted it.
+    """
 
     title: str
     start: datetime
@@ -28,6 +31,7 @@ class Entry:
     mark: Mark | None = None
     is_open: bool = False
     query: str = ""
+    answer: str = ""
 
     @property
     def is_all_day(self) -> bool:
