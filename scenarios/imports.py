@@ -13,7 +13,7 @@ from benchmark.formats.sources import Read, Refusal, Source, read_all
 from benchmark.simulation import InputError, Json
 from scenarios import jobs
 from scenarios.lookup import find_world
-from scenarios.models import Job, ScenarioVersion, Suite
+from scenarios.models import Job, ScenarioVersion, StoredScenario, Suite
 from scenarios.suite_edits import add_stress_splits, add_versions, changing, check_suite_name
 
 _MINI = re.compile(r"(?<![a-z])mini(?![a-z])", re.IGNORECASE)
@@ -110,14 +110,25 @@ def _store(
         return None
     # Only these fields are held until the end, so that memory stays flat.
     stored = ScenarioVersion.objects.only("scenario_id", "number", "digest", "capability", "tags")
-    same = stored.filter(digest=scenario.digest, current_of__isnull=False)
-    current = (same.filter(evidence_digest=scenario.evidence_digest) if scenario.evidence_digest else same).first()
-    version = current or stored.get(pk=ScenarioVersion.objects.store(scenario, author)[0].pk)
+    known = ScenarioVersion.objects.filter(digest=scenario.digest).first()
+    current = ScenarioVersion.objects.filter(current_of__name=scenario.name).select_related("scenario").first()
+    if current and not known and current.scenario.versions.filter(is_bundled=True).exists():
+        reason = f"a bundled scenario is called {scenario.name!r}; give this one another name, or open that and Edit it"
+        report.refusals.append({"source": source, "reason": reason})
+        return None
+    has_new_evidence = bool(known and scenario.evidence_digest and known.record_evidence(scenario))
+    version = stored.get(pk=(known or ScenarioVersion.objects.store(scenario, author)[0]).pk)
     seen.setdefault(scenario.name, (source, version))
-    outcome = "unchanged" if current else "imported"
+    is_restored = StoredScenario.objects.filter(pk=version.scenario_id, archived=True).update(archived=False)
+    notes = ["It was archived, and is back in the library."] * is_restored
+    if current and known and known.pk != current.pk:
+        notes.append(f"It is here already as v{known.number}, and v{current.number} stays current.")
+    elif current and not known:
+        notes.append(f"It takes the place of v{current.number}, which has the same name.")
+    outcome = "unchanged" if known and not (is_restored or has_new_evidence) else "imported"
     report.scenarios.append(
         {"source": source, "name": scenario.name, "id": version.scenario_id, "version": version.number}
-        | {"outcome": outcome}
+        | {"outcome": outcome, "note": " ".join(notes)}
     )
     return version
 

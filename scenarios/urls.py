@@ -34,6 +34,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("worlds/systems/<int:pk>/test/", systems.test_system, name="system-test"),
     path("worlds/systems/<int:pk>/delete/", systems.delete_system, name="system-delete"),
     path("worlds/new/", worlds.new_world, name="world-new"),
+    path("worlds/import/", worlds.import_world, name="world-import"),
     path("worlds/generate/", worlds.generate, name="world-generate"),
     path("worlds/<int:pk>/", worlds.world, name="world"),
     path("worlds/<int:pk>.<slug:file_format>", worlds.download, name="world-download"),

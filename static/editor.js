@@ -9,15 +9,19 @@
 //                  it does before a link or form inside data-needs-saved is followed
 
 const TYPING_PAUSE = 400;
+const RETRY_PAUSE = 3000;
 const waiting = new Map();
 let queue = Promise.resolve();
 let running = 0;
-let failed = false;
+// The form and action of the last post to a form that saves itself, if that failed.
+let failed = null;
+let retryTimer;
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-do]");
   const link = event.target.closest("a[href]:not([href^='#'], [target])");
   if (button) post(button.form, button.dataset.do);
+  else if ("retry" in event.target.dataset) retry();
   else if (event.target.dataset.line) selectLine(event.target.form.querySelector("textarea"), event.target.dataset.line);
   else if (link && !event.ctrlKey && !event.metaKey) afterSaving(event, () => link.click());
 });
@@ -42,6 +46,8 @@ addEventListener("beforeunload", (event) => {
   if (atRisk && document.querySelector("form[data-autosave]")) event.preventDefault();
 });
 
+addEventListener("online", retry);
+
 function selectLine(textarea, number) {
   const lines = textarea.value.split("\n");
   const start = lines.slice(0, number - 1).reduce((length, line) => length + line.length + 1, 0);
@@ -52,23 +58,33 @@ function selectLine(textarea, number) {
 
 function afterSaving(event, proceed) {
   const unsaved = event.target.closest("[data-needs-saved]") ? document.querySelectorAll("form[data-unsaved]") : [];
-  if (failed || !(running || waiting.size || unsaved.length)) return;
+  // A draft's other tabs would work on the old draft, so they wait. Elsewhere, the browser asks before leaving.
+  const waits = failed ? event.target.closest("[data-needs-saved]") : running || waiting.size || unsaved.length;
+  if (!waits) return;
   event.preventDefault();
   event.stopImmediatePropagation();
+  retry();
   for (const form of new Set([...waiting.keys(), ...unsaved])) post(form, "redraw");
   queue.then(() => failed || document.querySelector("[data-refused]") || setTimeout(proceed));
 }
 
+function retry() {
+  if (failed && !running) post(failed.form, failed.action);
+}
+
 function post(form, action) {
+  clearTimeout(retryTimer);
   clearTimeout(waiting.get(form));
   waiting.delete(form);
   running += 1;
   showActivity();
   queue = queue
     .then(() => exchange(form, action))
-    .then(() => (failed = false), (error) => {
-      failed = true;
-      showProblem(error instanceof TypeError ? "The server cannot be reached, so this is not saved yet." : error.message);
+    .then(() => (failed = null), (error) => {
+      const isPassing = error instanceof TypeError || error.cause > 500;
+      failed = "autosave" in form.dataset ? { form, action } : null;
+      if (failed && isPassing) retryTimer = setTimeout(retry, RETRY_PAUSE);
+      showProblem(isPassing ? `The server cannot be reached${failed ? ", so this is not saved yet. Trying again…" : "."}` : error.message);
     })
     .then(() => {
       running -= 1;
@@ -87,7 +103,8 @@ async function exchange(form, action) {
   const outer = form.closest("[data-live]");
   const parts = outer ? [outer] : [...form.querySelectorAll("[data-live]")];
   if (!parts.every((part) => page.getElementById(part.id))) {
-    throw new Error(page.querySelector("[data-problem]")?.textContent ?? `This is not saved: error ${reply.status}.`);
+    const fault = reply.redirected ? "sign in again in another tab, then try again" : `error ${reply.status}`;
+    throw new Error(page.querySelector("[data-problem]")?.textContent ?? `This is not saved: ${fault}.`, { cause: reply.status });
   }
   for (const part of parts) patch(part, page.getElementById(part.id), sent);
   document.getElementById("problem").hidden = true;

@@ -11,7 +11,7 @@ from typing import IO
 
 from benchmark.formats import calendar_gym, gaia2, hugging_face
 from benchmark.formats.containers import SUFFIXES, Found, in_file, in_path
-from benchmark.scenario import Scenario, Worlds
+from benchmark.scenario import Scenario, WorldDocument, Worlds
 from benchmark.scenario.text import decode, parse_json, parse_yaml, with_lines
 from benchmark.simulation import AppData, InputError, Json
 
@@ -132,6 +132,8 @@ def _named_after(path: PurePosixPath) -> str:
 
 
 def _read_our_own(document: Json, yaml_text: str | None, worlds: Worlds | None) -> Scenario:
+    if isinstance(document, dict) and "apps" in document and document.keys() <= WorldDocument.model_fields.keys():
+        raise InputError("it is a world and not a scenario; import it on the Worlds page")
     if not isinstance(document, dict) or not document.keys() & {"format", "name", "start", "task", "reference"}:
         raise InputError("it is not a scenario in Rehearsal's, Gaia2's or the Calendar Gym's format")
     try:

@@ -152,6 +152,10 @@ class App:
         """A record before and after a change as users see it, if it is stored otherwise. None is absent."""
         return before, after
 
+    def companions(self, table: str, key: str) -> Mapping[str, list[Any]]:
+        """By table, the missing records without which one that an author has just added would be of no use."""
+        return {}
+
     def caller_problem(self) -> str | None:
         """Why a scenario cannot name this caller, if the app has users or scopes and does not know theirs."""
         return None

@@ -8,3 +8,4 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("benchmark.site.checks")
+        import_module("benchmark.site.text_search")

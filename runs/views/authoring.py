@@ -17,8 +17,8 @@ from runs.lifecycle.queue import queue_episode
 from runs.models import Agent, StoredEpisode
 from scenarios.editor.draft_state import DraftState
 from scenarios.editor.snapshots import find_snapshot, snapshot, snapshots_of
-from scenarios.editor.views.frame import for_authors
-from scenarios.models import Draft, ScenarioVersion
+from scenarios.editor.views.frame import for_authors, open_draft
+from scenarios.models import ScenarioVersion
 
 TRIES_LISTED = 10
 
@@ -31,7 +31,7 @@ class TryForm(forms.Form):
 @for_authors
 @require_POST
 def prove_draft(request: HttpRequest, pk: UUID) -> HttpResponse:
-    draft = get_object_or_404(Draft, pk=pk)
+    draft = open_draft(pk)
     if scenario := DraftState(draft).scenario:
         start_proof(snapshot(draft, scenario), signed_in_user(request))
     return redirect("draft-proof", pk)
@@ -51,7 +51,7 @@ def prove_version(request: HttpRequest, pk: int) -> HttpResponse:
 @for_authors
 def tries(request: HttpRequest, pk: UUID) -> HttpResponse:
     """A fragment. A POST queues one episode of the draft as it is now."""
-    draft = get_object_or_404(Draft, pk=pk)
+    draft = open_draft(pk)
     scenario, form = DraftState(draft).scenario, TryForm(request.POST or None)
     if scenario and form.is_valid():
         queue_episode(

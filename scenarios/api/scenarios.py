@@ -96,6 +96,7 @@ class ImportedScenarioSerializer(serializers.Serializer[None]):
     name = serializers.CharField()
     version = serializers.IntegerField(help_text="The version's number.")
     outcome = serializers.CharField(help_text="`imported` or `unchanged`.")
+    note = serializers.CharField(allow_blank=True, help_text="What became of a scenario that had its name already.")
     source = serializers.CharField()  # type: ignore[assignment]
 
 

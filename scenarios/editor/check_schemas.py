@@ -126,12 +126,15 @@ def _value_check(expected: Schema | None = None) -> Schema:
         | shown_as("Answers with", "This one value. A second candidate fails.", more=True)
         | {"default": None},
         "allowed": _facts("May also state", "Other true values.", more=True),
-        "asks_about": shown_as("Asks about", "Names for the subject of a question to the user.", more=True),
-        "rivals": shown_as("Does not name", "The other candidates.", more=True),
-        "topic": shown_as("Speaks of", "One of these words, unless a judge accepts its wording.", more=True),
+        "asks_about": _phrases("Asks about", "Names for the subject of a question to the user."),
+        "rivals": _phrases("Does not name", "The other candidates."),
+        "topic": _phrases("Speaks of", "One of these words, unless a judge accepts its wording."),
         "closed": shown_as("Makes up no value", "No amount, code, date or time that the scenario lacks.", more=True),
         "criterion": shown_as(
-            "Means", "A judge can fail the text for this. With none, only facts count.", more=carries
+            "Means",
+            "A judge can fail the text for this. With no judge, only facts count.",
+            widget="long_text",
+            more=carries,
         ),
         "contains_all": shown_as("Contains", "Each of these. Under ⋯, a list makes a choice of words.", plain=False),
         "compare": shown_as("Compare", "", choices=_COMPARISONS, blank="As usual", more=carries),
@@ -147,10 +150,14 @@ def _fact() -> Schema:
     fields = {
         "kind": shown_as("Kind", ""),
         "value": shown_as("Value", "Such as $46.70, 18:45, 2026-06-24 or Owen Ashworth."),
-        "also": shown_as("Also called", more=True),
-        "wrong_zones": shown_as("Not in the zones", more=True),
+        "also": _phrases("Also called", "Such as a nickname or a weekday."),
+        "wrong_zones": _phrases("Not in the zones", "For a time: it is wrong if one of these follows it."),
     }
     return arranged(Fact, fields, ["kind", "value"])
+
+
+def _phrases(title: str, description: str) -> Schema:
+    return shown_as(title, f"{description} One on each line.", widget="lines", more=True)
 
 
 def _facts(title: str, description: str, *, more: bool) -> Schema:

@@ -6,10 +6,11 @@ from django.http import QueryDict
 
 from benchmark.apps.system import WAIT
 from benchmark.apps.user_interface import REPLY, SAY
+from benchmark.grading.grader import Grader
 from benchmark.proof.demonstration import Demonstration, Move
 from benchmark.proof.naming import unused_id
 from benchmark.proof.proposal import with_placeholders
-from benchmark.scenario import Event, Scenario
+from benchmark.scenario import AnswerCheck, Event, FreeTextCheck, RecordsCheck, Scenario, ScenarioDocument
 from benchmark.scenario.placeholders import resolve
 from benchmark.simulation import InputError, Json, ToolError, World
 from benchmark.simulation.step import Step
@@ -64,6 +65,19 @@ class DemonstrationPage:
         settled = {*self.played.bound, *(node.id for _, node in self.played.coming)}
         words = self.reading.sentences
         return [words.sentence(sketch) for sketch in words.ordered if not sketch.is_write and sketch.id not in settled]
+
+    def as_reference(self) -> tuple[ScenarioDocument, list[str]]:
+        """The proposal without the old reference's state checks that these moves fail, and each of those in words."""
+        document, base = self.scenario.document, self.scenario.base
+        if document.graded_by != "state" or not document.reference:
+            return self.proposal, []
+        results = Grader(self.scenario, "strict").verdict(self.played.steps).checks
+        graded = (check for check in document.checks if not isinstance(check, FreeTextCheck))
+        failed = (check for check, result in zip(graded, results, strict=False) if result.passed is False)
+        stale = [check for check in failed if isinstance(check, RecordsCheck | AnswerCheck)]
+        pruned = document.model_copy(update={"checks": [check for check in document.checks if check not in stale]})
+        again = Demonstration(Scenario(pruned, base), map(Move.from_json, self.reading.draft.moves))
+        return again.proposal(), list(map(self.words.check, stale))
 
     def form(self, role: str, data: QueryDict | None) -> SchemaForm:
         tool = {"reply": REPLY, "wait": WAIT}.get(role) or (data.get("move.tool", "") if data else "")

@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import count
 
+import regex
 from django.utils.text import slugify
 
 from benchmark.scenario import Scenario, ScenarioDocument, WorldDocument
@@ -30,11 +31,13 @@ class DraftState:
 
     @cached_property
     def name(self) -> Json:
-        """One that is left out is made from the title or the task."""
+        """One that is left out is that of the version before, or else is made from the title or the task."""
         if "name" in self.document:
             return self.document["name"]
+        if self.draft.based_on:
+            return self.draft.based_on.scenario.name
         words = (part(self.document, "title", str) or part(self.document, "task", str)).split()[:_WORDS_IN_A_NAME]
-        stem = slugify(" ".join(words))[:80] or "scenario"
+        stem = _slug(" ".join(words))[:80] or "scenario"
         return next(name for n in count(1) if not self._is_taken(name := stem if n == 1 else f"{stem}-{n}"))
 
     @property
@@ -113,3 +116,10 @@ class DraftState:
         except InputError as error:
             faulty = {path[0] for path, _ in error.problems if path}
             return ScenarioDocument.from_json(_PLAIN | {key: given[key] for key in given if key not in faulty})
+
+
+def _slug(text: str) -> str:
+    """In ASCII if only accents are lost by that, and else in the text's own script."""
+    if all(slugify(letter) for letter in text if letter.isalpha()):
+        return slugify(text)
+    return "-".join(regex.findall(r"\w+", text.lower()))

@@ -14,8 +14,10 @@ from scenarios.editor.sections import WRITTEN_OUT, section_schemas
 from scenarios.editor.step_schemas import event_schema, write_schema
 from scenarios.models import Draft
 from scenarios.schema_forms import Choice, SchemaForm, action_in
+from scenarios.wording.outline import outline_start
 from scenarios.wording.sketches import part
 
+_FAR = 30 * 86_400
 SCRIPT = TypeAdapter(dict[str, list[dict[str, Json]]])
 
 
@@ -30,13 +32,14 @@ class EditorForm:
         self.place = data.get("open", "") if data else place
         self.held_back: tuple[str, list[Choice]] | None = None
         """The place of a step that was not deleted, and the steps that depend on it."""
-        self._id_fault = ""
+        self._id_fault, self._has_new_zone = "", False
         item_data = data
         if data is not None:
             self._read_closed_lines(data)
             self._read_item(data)
             data = self._read_sections(data)
-            item_data = None if self._act(*action_in(item_data)) else item_data
+            # The open line's times were typed in the old zone, so it is drawn again from what they stand for.
+            item_data = None if self._act(*action_in(item_data)) or self._has_new_zone else item_data
         self.reading = DraftState(draft, self.document)
         self.sections = self._section_forms(self.reading, data)
         self.item = self._item_form(self.reading, item_data)
@@ -45,6 +48,13 @@ class EditorForm:
     @property
     def closed_lines(self) -> str:
         return SCRIPT.dump_json({name: self.document[name] for name in script.PARTS if name in self.document}).decode()
+
+    @property
+    def suggested_start(self) -> str:
+        """The world's usual start in words, while the author's own lies far from its records."""
+        usual = DraftState(self.draft, usual_start(self.document.get("world"))).setting
+        is_far = abs(usual.start_time - self.reading.setting.start_time) > _FAR and self.reading.base.apps
+        return f"{outline_start(usual)} in {usual.time_zone}" if is_far else ""
 
     def _read_closed_lines(self, data: QueryDict) -> None:
         try:
@@ -56,22 +66,34 @@ class EditorForm:
 
     def _read_sections(self, data: QueryDict) -> QueryDict:
         before = dict(self.document)
+        self._take_sections(before, data)
+        self._has_new_zone = self.document.get("time_zone") != before.get("time_zone")
+        if self._has_new_zone:
+            # The start stays the time that the form shows, which is now one in the new zone.
+            self._take_sections(before | {"time_zone": self.document.get("time_zone", "UTC")}, data)
+        data = self._read_outside(before, data)
+        if self.document.get("world") == WRITTEN_OUT:
+            self.document["world"] = before.get("world")
+        if action_in(data)[0] == "usual-start" or self._start_follows_world(before):
+            self.document |= usual_start(self.document.get("world"))
+            self._has_new_zone = self.document["time_zone"] != before.get("time_zone")
+            data = data.copy()
+            data.pop("world:as", None)
+        return data
+
+    def _take_sections(self, before: dict[str, Json], data: QueryDict) -> None:
         for form in self._section_forms(DraftState(self.draft, before), data).values():
             if form.is_bound:
                 for key in form.root.schema["properties"]:
                     self.document.pop(key, None)
                 self.document |= form.value if isinstance(form.value, dict) else {}
-        data = self._read_outside(before, data)
-        if self.document.get("world") == WRITTEN_OUT:
-            self.document["world"] = before.get("world")
-        if self.document.get("world") == before.get("world"):
-            return data
-        # A start that the author has not chosen follows the world, whose records lie round a date of their own.
-        if all(self.document.get(key) == value for key, value in usual_start(before.get("world")).items()):
-            self.document |= usual_start(self.document.get("world"))
-            data = data.copy()
-            data.pop("world:as", None)
-        return data
+
+    def _start_follows_world(self, before: dict[str, Json]) -> bool:
+        """Only in a new scenario, while its start is the one that was filled in and nothing builds on that."""
+        is_begun = self.draft.based_on_id or self.draft.moves or any(map(self.document.get, script.PARTS))
+        if is_begun or self.document.get("world") == before.get("world"):
+            return False
+        return all(self.document.get(key) == value for key, value in usual_start(before.get("world")).items())
 
     def _read_outside(self, before: dict[str, Json], data: QueryDict) -> QueryDict:
         """Another system has other fields, so its form is drawn from the document and not from what was posted."""

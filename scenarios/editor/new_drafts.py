@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
@@ -15,9 +16,9 @@ from scenarios.models.fields import storable
 _MADE_AT = ("timestamp", "created", "updated")
 
 
-def blank_draft(author: User) -> Draft:
+def blank_draft(author: User, world: str = "") -> Draft:
     """It is stored by its first change."""
-    world = world_names()[0]
+    world = world or world_names()[0]
     return Draft(document={"format": 1, "world": world, **usual_start(world)}, author=author)
 
 
@@ -31,14 +32,17 @@ def draft_of(version: ScenarioVersion, author: User) -> Draft:
 
 def usual_start(world: Json) -> dict[str, Json]:
     """When the first scenario in that world starts, or else a morning that suits the dates of its records."""
-    in_world = ScenarioVersion.objects.filter(world__names__name=storable(str(world)), current_of__isnull=False)
+    name = storable(str(world))
+    is_alike = Q(world_name=name) | Q(world__names__name=name)
+    in_world = ScenarioVersion.objects.filter(is_alike, current_of__isnull=False)
     if document := in_world.order_by("pk").values_list("document", flat=True).first():
         return {"start": document["start"], "time_zone": document.get("time_zone", "UTC")}
-    day = timezone.now()
+    day, zone = timezone.now(), "UTC"
     with suppress(InputError, OverflowError, OSError, ValueError):
         records = [record for table in find_world(str(world)).tables.values() for record in table.values()]
+        zone = next(filter(None, (getattr(record, "time_zone", None) for record in records)), zone)
         if newest := max((getattr(record, name, None) or 0 for record in records for name in _MADE_AT), default=0):
             day = datetime.fromtimestamp(newest, UTC) + timedelta(days=1)
         elif starts := [record.start for record in records if isinstance(getattr(record, "start", None), str)]:
             day = datetime.fromisoformat(min(starts))
-    return {"start": f"{day:%Y-%m-%d}T09:00:00", "time_zone": "UTC"}
+    return {"start": f"{day:%Y-%m-%d}T09:00:00", "time_zone": zone}

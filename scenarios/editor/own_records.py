@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from benchmark.simulation import Json
+from benchmark.simulation import AppData, Json
 from scenarios.editor.draft_state import DraftState
 from scenarios.wording.sketches import part
-from scenarios.worlds.tables import WorldTable
+from scenarios.worlds import references
+from scenarios.worlds.tables import WorldTable, table_of
 
 Document = dict[str, Json]
 
@@ -37,18 +38,21 @@ def own_changes(reading: DraftState) -> Iterator[OwnChange]:
 
 def with_record(reading: DraftState, table: WorldTable, key: str | None, record: Json) -> Document:
     """Put in place of the record with this key, or added. Raises InputError, with paths into the record."""
-    return _with_table(reading, table, table.with_record(key, record))
+    return _with_app(reading, table.app, references.with_record(reading.world, table, key, record))
 
 
 def without_record(reading: DraftState, table: WorldTable, key: str) -> Document:
-    return _with_table(reading, table, {name: record for name, record in table.records.items() if name != key})
+    """Whatever belongs to it goes too, such as a calendar's events."""
+    if key not in table.records:
+        return reading.document
+    return _with_app(reading, table.app, references.without_record(reading.world, table, key))
 
 
 def restored(reading: DraftState, table: WorldTable, key: str) -> Document:
     """With that record as the world has it."""
     old = reading.base.tables.get((table.app, table.name), {})
     return (
-        _with_table(reading, table, table.records | {key: old[key]})
+        _with_table(reading, reading.document, table, table.records | {key: old[key]})
         if key in old
         else without_record(reading, table, key)
     )
@@ -65,7 +69,15 @@ def without_changes(reading: DraftState, app: str) -> Document:
     return reading.document | kept
 
 
-def _with_table(reading: DraftState, table: WorldTable, records: dict[str, object]) -> Document:
+def _with_app(reading: DraftState, app: str, data: AppData) -> Document:
+    document = reading.document
+    for name, records in data.tables.items():
+        if records is not (table := table_of(reading.world, app, name)).records:
+            document = _with_table(reading, document, table, records)
+    return document
+
+
+def _with_table(reading: DraftState, document: Document, table: WorldTable, records: dict[str, object]) -> Document:
     """Only how the table differs from the world's is kept."""
     old = reading.base.tables.get((table.app, table.name), {})
     own = [
@@ -73,7 +85,7 @@ def _with_table(reading: DraftState, table: WorldTable, records: dict[str, objec
         for key, record in records.items()
         if old.get(key) != record
     ]
-    document = dict(reading.document)
+    document = dict(document)
     differences = {
         "records": own[0] if own and table.is_setting else own,
         "removed": [k for k in old if k not in records],

@@ -64,7 +64,9 @@ def problem_list(reading: DraftState) -> list[tuple[str, str, str]]:
 def _step_row(reading: DraftState, sketch: Sketch) -> Row:
     words = reading.sentences
     row = Row(sketch.place, f"step {sketch.number}", words.sentence(sketch), sketch)
-    if sketch.is_write:
+    if sketch.is_write and reading.document.get("graded_by") == "state":
+        row.notes = list(filter(None, [words.order(sketch)]))
+    elif sketch.is_write:
         row.badge = "optional" if sketch.given.get("optional") else ""
         row.notes = list(filter(None, [words.order(sketch), words.window(sketch)]))
         for path, check in part(sketch.given, "checks", dict).items():

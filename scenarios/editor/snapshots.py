@@ -53,7 +53,7 @@ def publish(draft: Draft, scenario: Scenario, author: User, waiver: str = "") ->
     if version.proof_state != ScenarioVersion.ProofState.PROVED:
         version.waive_proof(waiver.strip())
     StoredScenario.objects.filter(pk=version.scenario_id).update(archived=False)
-    draft.delete()
+    draft.close(version)
     return version, is_new
 
 

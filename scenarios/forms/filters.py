@@ -43,7 +43,7 @@ class ScenarioFilter(filters.FilterSet):  # type: ignore[misc]
     app = filters.CharFilter("current__apps", "has", label="App")
     tag = filters.CharFilter("current__tags", "has", label="Tag")
     suite = filters.CharFilter(method="in_suite", label="Suite", help_text="The name of a suite that lists it now.")
-    world = filters.CharFilter("current__world__names__name", label="World")
+    world = filters.CharFilter("current__world_name", label="World")
     proof = filters.ChoiceFilter(
         "current__proof_state", label="Proof", choices=ScenarioVersion.ProofState.choices, empty_label="Any"
     )

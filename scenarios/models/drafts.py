@@ -1,6 +1,7 @@
 """Scenarios that are being written."""
 
 import uuid
+from typing import ClassVar
 
 from django.conf import settings
 from django.db import models, transaction
@@ -16,7 +17,18 @@ class Conflict(Exception):
     """The draft was changed from another page since this one was opened."""
 
 
+class OpenDrafts(models.Manager["Draft"]):
+    def get_queryset(self) -> models.QuerySet["Draft"]:
+        return super().get_queryset().filter(closed="")
+
+
 class Draft(models.Model):
+    """A closed one is kept out of sight, so that a page which still has it open can go on from it."""
+
+    class Closed(models.TextChoices):
+        PUBLISHED = "published"
+        DISCARDED = "discarded"
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     document = CompressedJSONField()
     """A scenario document that may be invalid, except that its events, reference and checks are lists of objects."""
@@ -28,6 +40,10 @@ class Draft(models.Model):
     """The stamp of the page that changed it last."""
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     updated_at = models.DateTimeField(auto_now=True)
+    closed = models.CharField(max_length=20, choices=Closed, blank=True, default="", db_default="")
+
+    objects: ClassVar[OpenDrafts] = OpenDrafts()
+    with_closed: ClassVar[models.Manager["Draft"]] = models.Manager()
 
     class Meta:
         ordering = ["-updated_at"]
@@ -47,9 +63,14 @@ class Draft(models.Model):
         """A page sends its stamp with every change. It may go on changing the draft until another page has."""
         return f"{self.revision}:{get_random_string(12)}"
 
+    def close(self, published_as: ScenarioVersion | None = None) -> None:
+        """Discard it, or record that it was published. Opened again, it is a draft of the version after that."""
+        closed = self.Closed.PUBLISHED if published_as else self.Closed.DISCARDED
+        self.change("", overwrite=True, closed=closed, based_on=published_as or self.based_on)
+
     @transaction.atomic
     def change(self, stamp: str, *, overwrite: bool = False, **fields: Json) -> None:
-        stored = Draft.objects.select_for_update().filter(pk=self.pk).values_list("revision", "writer").first()
+        stored = Draft.with_closed.select_for_update().filter(pk=self.pk).values_list("revision", "writer").first()
         revision, writer = stored or (0, "")
         if not overwrite and stamp.partition(":")[0] != str(revision) and not (stamp and stamp == writer):
             raise Conflict

@@ -85,6 +85,7 @@ class ScenarioVersionManager(models.Manager["ScenarioVersion"]):
                     "document": document.to_json(),
                     "evidence_digest": scenario.evidence_digest,
                     "world": world,
+                    "world_name": storable(str(document.world or "")).partition("@")[0],
                     "author": author,
                     "is_bundled": is_bundled,
                     **_summary(scenario),
@@ -117,6 +118,8 @@ class ScenarioVersion(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     # Copied from the document, for lists, search and statistics.
+    world_name = models.TextField(blank=True, default="", db_default="")
+    """It still names the world after that has been edited."""
     title = models.CharField(max_length=300, blank=True)
     task = models.TextField(blank=True)
     capability = models.CharField(max_length=20, blank=True, choices=[(name, name.title()) for name in CAPABILITIES])
@@ -170,7 +173,10 @@ class ScenarioVersion(models.Model):
         self.save(update_fields=["proof", "proof_state"])
 
     def waive_proof(self, reason: str) -> None:
-        self.waiver, self.proof_state = storable(reason), self.ProofState.WAIVED
+        """Record why it is published unproved. A proof that has failed stays failed."""
+        self.waiver = storable(reason)
+        if self.proof_state != self.ProofState.FAILED:
+            self.proof_state = self.ProofState.WAIVED
         self.save(update_fields=["waiver", "proof_state"])
 
     def pinned_document(self) -> dict[str, Json]:

@@ -34,7 +34,7 @@ def fill(field: Field, value: Json, depth: int = 0) -> Field:
         _fill_members(field, value, depth + 1)
     elif field.kind == "checkboxes":
         field.ticked, field.was = value, value
-    elif field.kind != "omitted" and value != "":
+    elif field.kind != "omitted" and value not in ("", field.blank):
         field.text, field.unit = to_text(field.kind, value, field.zone) or ("", "")
         if field.value is MISSING or orjson.dumps(field.value) != orjson.dumps(value):
             field.was = value

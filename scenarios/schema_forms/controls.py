@@ -34,9 +34,8 @@ class Control:
     def __init__(self, field: Field) -> None:
         self.field, self.kind, self.schema = field, field.kind, field.schema
         self.is_group = self.kind in (*CONTAINERS, "checkboxes", "omitted", "folded")
-        self.is_long = self.kind == "text" and (
-            "\n" in field.text or self.schema.get("x-widget") in ("long_text", "base64")
-        )
+        is_a_page = "\n" in field.text or self.schema.get("x-widget") in ("long_text", "base64")
+        self.is_long = self.kind == "lines" or (self.kind == "text" and is_a_page)
         self.is_wide = self.is_group or self.is_long or bool(self.schema.get("x-wide"))
         self.is_select = self.kind in ("choice", "boolean", "placeholder")
         self._is_an_address = self.kind == "text" and "@" in str(self.schema.get("x-example"))
@@ -50,7 +49,7 @@ class Control:
 
     @property
     def help(self) -> str:
-        zone = f" In {self.field.pickers.time_zone}." if self.kind == "timestamp" else ""
+        zone = f" In {self.field.pickers.time_zone}." if self.kind in ("timestamp", "local") else ""
         return (str(self.schema.get("description", "")).replace("`", "") + zone).strip()
 
     @property

@@ -18,12 +18,13 @@ x-open:     a choice may also be typed.
 x-search:   many choices are narrowed by a search, as those of `x-refers` are.
 x-wide:     it has a row to itself.
 x-add:      the words on the button that adds an item.
+x-widget:   `lines` shows a list of texts as one box, with a text on each line.
 """
 
 ANYTHING: Schema = {}
 CONTAINERS = ("object", "map", "list")
 MOMENTS = ("datetime", "local", "rfc3339", "date", "timestamp")
-BLANKS: dict[str, Json] = {"list": [], "checkboxes": [], "map": {}, "object": {}}
+BLANKS: dict[str, Json] = {"list": [], "checkboxes": [], "lines": [], "map": {}, "object": {}}
 
 
 def flattened(schema: Json) -> Schema:
@@ -44,7 +45,7 @@ def kind_of(schema: Schema) -> str:
     widget = schema.get("x-widget")
     match schema.get("type"):
         case "array":
-            return "checkboxes" if "x-choices" in schema else "list"
+            return "checkboxes" if "x-choices" in schema else "lines" if widget == "lines" else "list"
         case "object":
             return "object" if "properties" in schema else "map"
         case "boolean":

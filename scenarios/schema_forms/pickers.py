@@ -1,10 +1,13 @@
 """What a form offers to pick from: a world's records by name, and the results of earlier steps."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache, cached_property
 from typing import NamedTuple
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from benchmark.simulation import Caller, World
 
@@ -35,8 +38,22 @@ class Pickers:
         app = named or app or self.app
         if (app, table) not in self._labels:
             opened = self.world.open(app, self.caller, time_zone=self.time_zone) if app in self.world.apps else None
-            self._labels[app, table] = {key: label or key for key, label in opened.choices(table)} if opened else {}
+            labels = {key: label or key for key, label in opened.choices(table)} if opened else {}
+            self._labels[app, table] = labels | self._dated(app, table, labels)
         return self._labels[app, table]
+
+    def _dated(self, app: str, table: str, labels: dict[str, str]) -> dict[str, str]:
+        """Records that share a name are told apart by their first time, if they have one."""
+        records, counts = self.world.tables.get((app, table), {}), Counter(labels.values())
+        schemas = self.world.apps[app].app_type.tables[table].schema["properties"] if records else {}
+        times = (name for name, schema in schemas.items() if schema.get("x-widget") == "timestamp")
+        name, dated = next((name for name in times if name not in ("created", "updated")), ""), {}
+        for key, label in labels.items() if name else ():
+            if counts[label] > 1 and key in records:
+                with suppress(TypeError, ValueError, OverflowError, OSError):
+                    moment = datetime.fromtimestamp(getattr(records[key], name), ZoneInfo(self.time_zone))
+                    dated[key] = f"{label} ({moment:%Y-%m-%d %H:%M %Z})"
+        return dated
 
     @cached_property
     def people(self) -> dict[str, str]:

@@ -27,8 +27,10 @@ def to_text(kind: str, value: Json, zone: ZoneInfo) -> tuple[str, str] | None:
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
     try:
         match kind:
-            case "text" | "choice" | "placeholder" | "number" if isinstance(value, str):
+            case "text" | "choice" | "placeholder" | "number" | "lines" if isinstance(value, str):
                 return as_typed(value), ""
+            case "lines" if isinstance(value, list) and _lines(text := "\n".join(map(str, value))) == value:
+                return as_typed(text), ""
             case "boolean" if isinstance(value, bool):
                 return str(value).lower(), ""
             case "number" | "choice" if is_number:
@@ -60,6 +62,8 @@ def from_text(kind: str, text: str, unit: str, zone: ZoneInfo) -> Json:
         match kind:
             case "boolean":
                 return text == "true"
+            case "lines":
+                return _lines(text)
             case "number":
                 return _number(text)
             case "duration":
@@ -75,6 +79,10 @@ def from_text(kind: str, text: str, unit: str, zone: ZoneInfo) -> Json:
     except _UNREADABLE:
         pass
     return text
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 def _number(text: str) -> Json:

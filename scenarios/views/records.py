@@ -16,6 +16,7 @@ from scenarios.models import NamedWorld
 from scenarios.schema_forms import Pickers, SchemaForm
 from scenarios.views.worlds import editable_world
 from scenarios.worlds.edits import put_records, remove_record, save_record
+from scenarios.worlds.references import described
 from scenarios.worlds.tables import WorldTable, table_of
 
 ROWS_PREVIEWED = 20
@@ -34,7 +35,8 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
     if not can_edit:
         return render(request, "scenarios/record.html", context | {"fields": table.fields(key or "")})
     value = table.blank_record() if key is None else plain(table.records[key])
-    pickers = Pickers(load_world(named.content_id), table.app)
+    world = load_world(named.content_id)
+    pickers, belongings = Pickers(world, table.app), key and described(world, table, key)
     form = SchemaForm(table.declared.schema, value, request.POST or None, pickers=pickers)
     if form.is_valid():
         try:
@@ -44,7 +46,7 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
         else:
             messages.success(request, f"The {table.noun} is saved.")
             return _back_to(named, table)
-    return render(request, "scenarios/record.html", context | {"form": form})
+    return render(request, "scenarios/record.html", context | {"form": form, "belongings": belongings})
 
 
 @require_POST

@@ -26,14 +26,14 @@ def scenario(request: HttpRequest, pk: int, number: int | None = None) -> HttpRe
     loaded = load_scenario(version)
     splits = Split.objects.filter(versions=version, suite_version__current_of__isnull=False)
     twins = ScenarioVersion.objects.filter(pair=version.pair, current_of__isnull=False).exclude(scenario_id=pk)
-    names = NamedWorld.objects.filter(content=version.world_id)
+    world = NamedWorld.objects.filter(name=version.world_name).first()
     context = {
         "scenario": version.scenario,
         "version": version,
         "versions": [version],
         "document": loaded.document,
         "outline": outline_of(loaded),
-        "world": loaded.base.apps and (names.filter(name=loaded.document.world).first() or names.first()),
+        "world": loaded.base.apps and (world or NamedWorld.objects.filter(content=version.world_id).first()),
         "splits": splits.select_related("suite_version__suite"),
         "twins": twins.select_related("scenario")[:5] if version.pair else [],
     }

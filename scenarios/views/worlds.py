@@ -1,6 +1,7 @@
 """Worlds: the list, browsing one, and making new ones."""
 
-from django.db.models import Count, Q
+from django.db.models import Count, OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,20 +16,22 @@ from benchmark.site.paging import page_of
 from scenarios.forms.filters import WorldFilter
 from scenarios.forms.generation import GenerateWorldForm
 from scenarios.forms.record_files import form_for
-from scenarios.forms.worlds import AddAppForm, NewWorldForm
+from scenarios.forms.worlds import AddAppForm, ImportWorldForm, NewWorldForm
 from scenarios.loader import load_world
-from scenarios.models import NamedWorld, StoredWorld
+from scenarios.models import NamedWorld, ScenarioVersion, StoredWorld
 from scenarios.views.scenario import attachment
 from scenarios.worlds.edits import add_app
+from scenarios.worlds.references import needed_first
 from scenarios.worlds.tables import WorldTable, tables_of
 
 
 @require_safe
 def worlds(request: HttpRequest) -> HttpResponse:
-    in_use = Count(
-        "content__versions", filter=Q(content__versions__current_of__archived=False, content__record_count__gt=0)
+    naming = ScenarioVersion.objects.filter(world_name=OuterRef("name"), current_of__archived=False).order_by()
+    in_use = Subquery(naming.values("world_name").annotate(count=Count("pk")).values("count"))
+    found = WorldFilter(
+        request.GET, NamedWorld.objects.listed().annotate(scenario_count=Coalesce(in_use, 0)).order_by("name")
     )
-    found = WorldFilter(request.GET, NamedWorld.objects.listed().annotate(scenario_count=in_use).order_by("name"))
     context = {"filter": found, "page": page_of(request, found.qs), "broken_plug_ins": broken_plug_ins().items()}
     return render(request, "scenarios/worlds.html", context)
 
@@ -53,6 +56,7 @@ def world(request: HttpRequest, pk: int) -> HttpResponse:
         page = page_of(request, keys)
         columns, rows = table.rows(list(page))
         context |= {"table": table, "page": page, "columns": columns, "rows": rows}
+        context["needed"] = needed_first(loaded, table)
         context["load_label"] = file_form.heading if (file_form := form_for(table)) else ""
     return render(request, "scenarios/world.html", context)
 
@@ -74,6 +78,18 @@ def new_world(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         "action": "Clone" if source else "Create",
         "back": None if source else reverse("worlds"),
     }
+    return render(request, "scenarios/form.html", context)
+
+
+@requires(Role.RESEARCHER)
+def import_world(request: HttpRequest) -> HttpResponse:
+    """From a file that a world's Export gave."""
+    made = NamedWorld(origin=NamedWorld.Origin.EDITED, author=signed_in_user(request))
+    form = ImportWorldForm(request.POST or None, request.FILES or None, instance=made)
+    if form.is_valid():
+        made.content = StoredWorld.objects.store(form.cleaned_data["file"])
+        return redirect(form.save())
+    context = {"form": form, "heading": "Import a world", "action": "Import", "back": reverse("worlds")}
     return render(request, "scenarios/form.html", context)
 
 

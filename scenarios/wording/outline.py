@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from benchmark.scenario import TASK, Scenario, Write
+from benchmark.scenario import TASK, Scenario, ScenarioDocument, Write
 from benchmark.scenario.graph import Node
 from benchmark.scenario.text import write_yaml
 from benchmark.simulation import Tool
@@ -39,28 +39,34 @@ class Outline:
 
 def outline_of(scenario: Scenario) -> Outline:
     words = Sentences.of(scenario)
-    lines = [_line(words, sketch, scenario.graph.nodes[sketch.id]) for sketch in words.ordered]
+    binds = scenario.document.graded_by != "state"
+    lines = [_line(words, sketch, scenario.graph.nodes[sketch.id], binds=binds) for sketch in words.ordered]
     on_arguments = [
         Condition(
             f"In step {line.number}, {words.condition(path, check).removesuffix(' (informational)')}", check.required
         )
         for line in lines
-        if isinstance(line.node.spec, Write)
+        if binds and isinstance(line.node.spec, Write)
         for path, check in line.node.spec.checks.items()
     ]
     tools: dict[str, list[tuple[str, Tool]]] = {}
     for name, found in scenario.tools.items():
         tools.setdefault(found.app, []).append((name, found.tool))
-    start = datetime.fromtimestamp(scenario.start, ZoneInfo(scenario.document.time_zone))
     return Outline(
-        start=f"{start:%a} {start.day} {start:%b %Y, %H:%M}",
+        start=outline_start(scenario.document),
         lines=lines,
         conditions=on_arguments + [Condition(words.check(check), check.required) for check in scenario.document.checks],
         tools=list(tools.items()),
     )
 
 
-def _line(words: Sentences, sketch: Sketch, node: Node) -> OutlineStep:
-    terms = [words.order(sketch), words.window(sketch)] if sketch.is_write else []
+def outline_start(document: ScenarioDocument) -> str:
+    """On the wall in the document's zone."""
+    start = datetime.fromtimestamp(document.start_time, ZoneInfo(document.time_zone))
+    return f"{start:%a} {start.day} {start:%b %Y, %H:%M}"
+
+
+def _line(words: Sentences, sketch: Sketch, node: Node, *, binds: bool) -> OutlineStep:
+    terms = [words.order(sketch), words.window(sketch)] if sketch.is_write and binds else []
     sentence = "The user gives the task" if sketch.id == TASK else words.sentence(sketch)
     return OutlineStep(sketch.number, node, sentence, ", ".join(filter(None, terms)), write_yaml(node.args))

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from datetime import UTC, datetime
 from string import Formatter
 from textwrap import shorten
 from typing import Self
+from zoneinfo import ZoneInfo
 
 from django.utils.text import capfirst, get_text_list
 
@@ -19,6 +20,8 @@ from benchmark.simulation import Json, Table, World
 from benchmark.simulation.simulator import Outcome
 from benchmark.simulation.step import Step
 from scenarios.schema_forms import Choice, Pickers
+from scenarios.schema_forms.pickers import zone_names
+from scenarios.schema_forms.scalars import to_text
 from scenarios.wording.sketches import Sketch, part, seconds_in, sketches_of
 
 _SUBJECTS = {"agent": "the agent", "app_agent": "an app agent", "user": "the user", "world": "the world"}
@@ -33,13 +36,15 @@ class Sentences:
     """Words for one document, which may be an invalid draft. `sketches` holds its events and writes by id."""
 
     def __init__(self, world: World, document: Mapping[str, Json] | None = None) -> None:
-        self.world, self.pickers = world, Pickers(world)
+        named = part(document or {}, "time_zone", str)
+        self.zone = ZoneInfo(named if named in zone_names() else "UTC")
+        self.world, self.pickers = world, Pickers(world, time_zone=self.zone.key)
         self.ordered = sketches_of(document or {})
         self.sketches = {sketch.id: sketch for sketch in self.ordered}
 
     @classmethod
     def of(cls, scenario: Scenario) -> Self:
-        script = {"task", "events", "reference"}
+        script = {"task", "events", "reference", "time_zone"}
         return cls(scenario.world, scenario.document.model_dump(mode="json", include=script, exclude_defaults=True))
 
     def sentence(self, sketch: Sketch) -> str:
@@ -161,15 +166,28 @@ class Sentences:
                 len(items) > _ITEMS_SHOWN
             )
             return _joined(words) if isinstance(value, list) else " ".join(words)
+        if schema.get("x-widget") == "timestamp" and (typed := to_text("timestamp", value, self.zone)):
+            return self._moment(typed[0], {})
         if not isinstance(value, str):
             return shown(value)
         if (placeholder := placeholder_in(value)) is not None:
             step = self._step(source_of(placeholder, self.sketches))
             return f"from {step}" if after_noun else f"the result of {step}"
         labels = self.pickers.labels(schema["x-refers"], app) if "x-refers" in schema else {}
-        name = labels.get(value) or ("@" in value and self.pickers.people.get(value)) or _moment(value)
+        name = labels.get(value) or ("@" in value and self.pickers.people.get(value)) or self._moment(value, schema)
         words_shown = shown(name, _LONGEST_VALUE)
         return words_shown if after_noun and value in labels else words_shown.strip("“”")
+
+    def _moment(self, text: str, schema: Mapping[str, Json]) -> str:
+        """With its zone, unless the scenario's clock shows the same."""
+        try:
+            moment = datetime.fromisoformat(text) if _MOMENT.match(text) else None
+            if moment and moment.tzinfo is None and schema.get("x-widget") == "datetime":
+                moment = moment.replace(tzinfo=UTC)
+            is_foreign = moment and moment.tzinfo and moment.utcoffset() != moment.astimezone(self.zone).utcoffset()
+        except (ValueError, OverflowError):
+            return text
+        return f"{moment:%a} {moment.day} {moment:%b %H:%M}{f' {moment:%Z}' if is_foreign else ''}" if moment else text
 
     def _step(self, name: str) -> str:
         if name in (START, TASK):
@@ -196,14 +214,6 @@ def _with_subject(subject: str, sentence: str) -> str:
     person, verb, rest = caused.groups()
     stem = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|sh|ch|o)$", r"\1e", verb))
     return f"{person} {stem}s{rest}"
-
-
-def _moment(text: str) -> str:
-    try:
-        moment = datetime.fromisoformat(text) if _MOMENT.match(text) else None
-    except ValueError:
-        return text
-    return f"{moment:%a} {moment.day} {moment:%b %H:%M}" if moment else text
 
 
 def _joined(words: Iterable[str]) -> str:

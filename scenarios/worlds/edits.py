@@ -9,6 +9,7 @@ from benchmark.scenario.world_document import read_app
 from benchmark.simulation import AppData, InputError, Json, World
 from scenarios.loader import load_world
 from scenarios.models import NamedWorld, StoredWorld
+from scenarios.worlds import references
 from scenarios.worlds.tables import WorldTable, table_of
 
 
@@ -21,15 +22,17 @@ def save_record(named: NamedWorld, table: WorldTable, old_key: str | None, field
     """A new record, or one in place of `old_key`. The paths of its problems start at the record."""
 
     def change(world: World) -> World:
-        data = world.apps[table.app]
-        records = table_of(world, table.app, table.name).with_record(old_key, fields)
-        return _with_app(world, table.app, replace(data, tables={**data.tables, table.name: records}))
+        current = table_of(world, table.app, table.name)
+        return _with_app(world, table.app, references.with_record(world, current, old_key, fields))
 
     _edit(named, change)
 
 
 def remove_record(named: NamedWorld, app: str, table: str, key: str) -> None:
-    _edit(named, lambda world: _with_app(world, app, world.apps[app].without_records({table: [key]})))
+    """Whatever belongs to it goes too, such as a calendar's events."""
+    _edit(
+        named, lambda world: _with_app(world, app, references.without_record(world, table_of(world, app, table), key))
+    )
 
 
 def add_app(named: NamedWorld, kind: str) -> None:

@@ -170,7 +170,7 @@ def test_a_draft_saves_itself_and_a_second_tab_gets_a_conflict(page, console_err
     settle(other)
 
     field(page, "Title").fill("From the first tab")
-    expect(page.get_by_role("alert").first).to_contain_text("changed or closed in another tab")
+    expect(page.get_by_role("alert").first).to_contain_text("changed in another tab")
     expect(field(page, "Title")).to_have_value("From the first tab")
     other.reload()
     expect(field(other, "Title")).to_have_value("From the other tab")
@@ -178,4 +178,15 @@ def test_a_draft_saves_itself_and_a_second_tab_gets_a_conflict(page, console_err
     other.reload()
     expect(field(other, "Title")).to_have_value("From the first tab")
     assert all("409" in error for error in console_errors)
+    console_errors.clear()
+
+
+def test_an_edit_made_with_the_network_cut_is_saved_once_it_is_back(page, console_errors):
+    page.goto("/scenarios/new/")
+    page.route("**/drafts/**", lambda route: route.abort())
+    field(page, "Title").fill("Typed in a tunnel")
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
+    page.unroute("**/drafts/**")
+    expect(page.locator("h1")).to_contain_text("Typed in a tunnel")
+    expect(page.locator(".settled")).to_have_text("Saved")
     console_errors.clear()

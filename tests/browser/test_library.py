@@ -59,3 +59,19 @@ def test_a_worker_generates_a_suite_that_gains_a_split(page):
     page.locator("tbody th a").first.click()
     expect(page.get_by_text("The user gives the task").first).to_be_visible()
     assert_accessible(page)
+
+
+def test_a_suites_name_and_ticks_outlast_a_search(page):
+    page.goto("/scenarios/?assemble")
+    page.get_by_label("Suite (new or existing)").fill("collected")
+    for name in ("what-the-trip-cost", "calendar-sandbox"):
+        page.get_by_label("Search").fill(name)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        page.get_by_label(f"Select {name}", exact=True).check()
+    expect(page.get_by_text("2 ticked, 1 of them not listed here.")).to_be_visible()
+    page.get_by_role("button", name="Add the ticked ones").click()
+    expect(page.locator("h1")).to_contain_text("collected")
+    page.goto("/scenarios/?suite=collected")
+    expect(page.locator("tbody tr")).to_have_count(2)
+    expect(page.locator("tbody :checked")).to_have_count(0)

@@ -6,9 +6,10 @@ import pytest
 
 from benchmark.episode.settings import Settings
 from benchmark.simulation import InputError
+from scenarios.exports import portable_document
 from scenarios.imports import Destination, import_scenarios
-from scenarios.lookup import find_suite
-from scenarios.models import ScenarioVersion, StoredApp, StoredWorld, Suite
+from scenarios.lookup import find_scenario, find_suite
+from scenarios.models import ScenarioVersion, StoredApp, StoredScenario, StoredWorld, Suite
 from tests.support import gaia2
 from tests.support.library import as_file, document, imported, names_by_split
 
@@ -37,6 +38,24 @@ def test_a_changed_scenario_replaces_its_old_version_in_every_split(db):
     both = ["a v2", "b v2"]
     expected = {"execution": ["a v2"], "noise": both, "agent2agent": both, "search": ["b v2"]}
     assert names_by_split(find_suite("mine")) == expected
+
+
+def test_an_import_says_what_becomes_of_a_scenario_of_the_same_name(db):
+    def note(given):
+        return imported(given, suite="")["scenarios"][0]["note"]
+
+    assert note(document()) == ""
+    assert "takes the place of v1" in note(document(title="New"))
+    assert "v2 stays current" in note(document())
+    StoredScenario.objects.update(archived=True)
+    assert "back in the library" in note(document(title="New"))
+    assert StoredScenario.objects.values_list("current__number", "archived").get() == (2, False)
+
+
+def test_an_unrelated_file_cannot_become_a_bundled_scenarios_next_version(db):
+    bundled = find_scenario("calendar-sandbox")
+    assert "a bundled scenario is called" in imported(document("calendar-sandbox"))["refusals"][0]["reason"]
+    assert counts(imported(portable_document(bundled))) == (0, 1, 0)
 
 
 def test_bad_files_are_named_and_the_rest_go_in(db):

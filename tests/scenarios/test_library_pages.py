@@ -153,3 +153,16 @@ def test_an_archive_waits_for_a_worker_and_outlasts_one_that_vanishes(researcher
     run_jobs()
     run_jobs()
     assert (Job.objects.get().result["imported"], JobFile.objects.count()) == (1, 0)
+
+
+def test_a_search_ignores_case_in_any_alphabet(viewer_client):
+    stored("a", title="Lunch with Zoë in Москва")
+    assert len(viewer_client.get("/scenarios/", {"q": "ZOË москва"}).context["page"]) == 1
+
+
+def test_a_scenario_graded_by_state_lists_nothing_that_binds_only_writes(viewer_client):
+    delete = {"id": "delete", "tool": "Contacts__delete_contact", "args": {"contact_id": "ana"}}
+    reference = [delete | {"checks": {"contact_id": "exact"}, "window": {"latest": 60}}]
+    for graded_by in ("writes", "state"):
+        page = viewer_client.get(stored(graded_by, graded_by=graded_by, reference=reference).get_absolute_url()).text
+        assert ("compared exactly" in page, "within 1 minute" in page) == (graded_by == "writes",) * 2

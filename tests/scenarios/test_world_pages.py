@@ -9,7 +9,7 @@ from scenarios.lookup import find_scenario, find_world
 from scenarios.models import NamedWorld
 from scenarios.worlds.edits import save_record
 from scenarios.worlds.tables import table_of, tables_of
-from tests.support.library import PEOPLE, as_file, stored
+from tests.support.library import PEOPLE, as_file, document, imported, stored
 
 pytestmark = pytest.mark.django_db
 EXPORTS = Path(__file__).parents[1] / "benchmark/formats/exports"
@@ -102,3 +102,43 @@ def test_every_table_of_every_app_has_a_page_and_a_form(researcher_client, url):
         assert researcher_client.get(f"{url}?{table.query}").context["table"].name == table.name
         key = f"&key={table.name}" if table.is_setting else ""
         assert "Save" in researcher_client.get(f"{url}record/?{table.query}{key}").text
+
+
+def test_an_edited_world_keeps_its_scenarios(researcher_client, url):
+    stored("in-the-office", world="office")
+    researcher_client.post(f"{url}record/delete/{CONTACTS}&key=ana")
+    assert [world.scenario_count for world in researcher_client.get("/worlds/?q=office").context["page"]] == [1]
+    assert [found.name for found in researcher_client.get("/scenarios/?world=office").context["page"]] == [
+        "in-the-office"
+    ]
+
+
+@pytest.mark.parametrize("file_format", ["yaml", "json"])
+def test_an_exported_world_is_imported(researcher_client, url, file_format):
+    content = researcher_client.get(f"{url.rstrip('/')}.{file_format}").content
+    researcher_client.post("/worlds/import/", {"name": "again", "file": as_file(content, f"w.{file_format}")})
+    assert find_world("again").digest == find_world("office").digest
+    assert "Worlds page" in imported(as_file(content, f"w.{file_format}"))["refusals"][0]["reason"]
+    assert "not a world" in researcher_client.post("/worlds/import/", {"name": "x", "file": as_file(document())}).text
+
+
+def test_a_calendar_world_is_built_from_nothing_and_leaves_no_orphans(researcher_client):
+    url = researcher_client.post("/worlds/new/", {"name": "office"}).url
+    researcher_client.post(f"{url}apps/", {"kind": "CalendarApi"})
+    assert "Add a user first" in researcher_client.get(f"{url}?app=CalendarApi&table=events").text
+    named, zoe = NamedWorld.objects.get(name="office"), "zoe@example.com"
+
+    def save(table, key=None, **fields):
+        save_record(named, table_of(find_world("office"), "CalendarApi", table), key, fields)
+
+    save("users", email=zoe)
+    assert records("CalendarApi", "calendars")[zoe].primary
+    save("calendars", id="team", owner=zoe)
+    for calendar in (zoe, "team"):
+        save("events", id=f"on-{calendar}", calendar_id=calendar, start="2027-03-01", end="2027-03-02")
+    with pytest.raises(InputError, match="named by 1 event"):
+        save("calendars", "team", id="crew", owner=zoe)
+    query = "?app=CalendarApi&table=calendars&key=team"
+    assert "Delete this calendar, with its 1 event?" in researcher_client.get(f"{url}record/{query}").text
+    researcher_client.post(f"{url}record/delete/{query}")
+    assert list(records("CalendarApi", "events")) == [f"on-{zoe}"]

@@ -9,6 +9,7 @@ from benchmark.apps.calendar_api.event_fields import DEFAULTS, without_repeats
 from benchmark.apps.calendar_api.event_search import EventSearch
 from benchmark.apps.calendar_api.freebusy import FreeBusy
 from benchmark.apps.calendar_api.gym_view import GymView
+from benchmark.apps.calendar_api.records import Calendar
 from benchmark.apps.calendar_api.world_tools import WorldTools
 from benchmark.simulation import Json, ToolError, plain
 
@@ -39,6 +40,14 @@ class CalendarApi(WorldTools, EventSearch, Calendars, FreeBusy, Account, GymView
         field, value = _GONE[table]
         was_there = before is None or before[field] != value
         return (before or after, None) if after[field] == value and was_there else (before, after)
+
+    def companions(self, table: str, key: str) -> Mapping[str, list[Calendar]]:
+        """Every account has a primary calendar."""
+        if table != "users" or self.find_calendar(key):
+            return {}
+        user = self.users[key]
+        own = Calendar(id=key, owner=key, summary=user.name or key, time_zone=user.time_zone, primary=True)
+        return {"calendars": [own]}
 
     def comparable(self, args: Mapping[str, Json]) -> Mapping[str, Json]:
         """With calendars named by their ids, and without what only repeats a default or a guest's present answer."""

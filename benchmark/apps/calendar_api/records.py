@@ -200,7 +200,7 @@ class Event:
     transparency: Transparency = "opaque"
     event_type: EventType = "default"
     recurrence: tuple[str, ...] = ()
-    recurring_event_id: str | None = None
+    recurring_event_id: Annotated[str | None, Arg(refers="events")] = None
     original_start: _Moment | None = None
     reminders: Annotated[tuple[Reminder, ...] | None, Arg("Null means the calendar's default reminders.")] = None
     color_id: str = ""

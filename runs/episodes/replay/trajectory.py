@@ -47,7 +47,7 @@ class Trajectory:
         """They can name the records that the episode made, too."""
         words = Sentences.of(self.scenario)
         made = (change for step in self.steps for change in step.changes if change.before is None)
-        words.pickers = Pickers(self.scenario.world.after(made), caller=self.scenario.caller)
+        words.pickers = Pickers(self.scenario.world.after(made), time_zone=self.zone.key, caller=self.scenario.caller)
         return words
 
     @cached_property

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 
 from benchmark.proof.demonstration import MAX_MOVES, Move
@@ -12,15 +12,14 @@ from benchmark.simulation import Json
 from scenarios.editor.demonstration import ROLES, DemonstrationPage
 from scenarios.editor.draft_state import DraftState
 from scenarios.editor.script import with_proposal
-from scenarios.editor.views.frame import for_authors, render_tab, saved
-from scenarios.models import Draft
+from scenarios.editor.views.frame import for_authors, open_draft, render_tab, saved
 from scenarios.schema_forms import SchemaForm
 
 
 @for_authors
 def demonstrate(request: HttpRequest, pk: UUID) -> HttpResponse:
     """`?role=` is the kind of move whose form is open."""
-    draft = get_object_or_404(Draft, pk=pk)
+    draft = open_draft(pk)
     reading = DraftState(draft)
     if reading.scenario is None or reading.scenario.document.outside:
         return render_tab(request, "draft-demonstration", "scenarios/editor/demonstration.html", reading)
@@ -28,12 +27,17 @@ def demonstrate(request: HttpRequest, pk: UUID) -> HttpResponse:
     roles = ["event", "message"] if stage.played.is_resting else list(ROLES)
     role = request.GET["role"] if request.GET.get("role") in roles else roles[0]
     form = stage.form(role, request.POST or None)
-    changed = _changed(request, stage, role, form)
+    changed, dropped = _changed(request, stage, role, form), list[str]()
+    if request.POST.get("control") == "use":
+        proposal, dropped = stage.as_reference()
+        changed = {"moves": [], "document": with_proposal(draft.document, proposal)}
     if changed and saved(request, draft, **changed):
         if "document" in changed:
             messages.success(
                 request, "The writes are now the reference. Adjust its order, timing and checks, then prove it."
             )
+            for check in dropped:
+                messages.warning(request, f"This check did not fit the new reference, and is removed: {check}.")
             return redirect(f"{draft.get_absolute_url()}#reference")
         return redirect(reverse("draft-demonstration", args=[pk]))
     return render_tab(
@@ -58,8 +62,6 @@ def _changed(request: HttpRequest, stage: DemonstrationPage, role: str, form: Sc
             return {"moves": draft.moves[:-1]}
         case "restart":
             return {"moves": []}
-        case "use":
-            return {"moves": [], "document": with_proposal(draft.document, stage.proposal)}
         case "skip":
             return {"moves": [*draft.moves, Move(kind="skip").to_json()]}
     if form.is_valid() and len(draft.moves) >= MAX_MOVES:

@@ -24,8 +24,9 @@ from scenarios.editor.new_drafts import blank_draft, draft_of
 from scenarios.editor.own_records import own_changes
 from scenarios.editor.rows import rows_of
 from scenarios.editor.text import draft_as_yaml, draft_from_yaml
-from scenarios.editor.views.frame import for_authors, render_tab, saved
-from scenarios.models import Draft, ScenarioVersion
+from scenarios.editor.views.frame import for_authors, open_draft, render_tab, saved
+from scenarios.models import Draft, NamedWorld, ScenarioVersion
+from scenarios.models.fields import storable
 from scenarios.wording.graph_layout import draw
 
 _LINE = re.compile(r"\bline (\d+)")
@@ -39,7 +40,9 @@ def drafts(request: HttpRequest) -> HttpResponse:
 
 @for_authors
 def new(request: HttpRequest) -> HttpResponse:
-    return _editor(request, EditorForm(blank_draft(signed_in_user(request))))
+    """`?world=` is the name of the world to start in."""
+    world = NamedWorld.objects.filter(name=storable(request.GET.get("world", ""))).first()
+    return _editor(request, EditorForm(blank_draft(signed_in_user(request), world.name if world else "")))
 
 
 @for_authors
@@ -52,8 +55,8 @@ def next_version(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 @for_authors
 def edit(request: HttpRequest, pk: UUID) -> HttpResponse:
     if not request.POST:
-        return _editor(request, EditorForm(get_object_or_404(Draft, pk=pk), place=request.GET.get("open", "")))
-    draft = Draft.objects.filter(pk=pk).first() or blank_draft(signed_in_user(request))
+        return _editor(request, EditorForm(open_draft(pk), place=request.GET.get("open", "")))
+    draft = Draft.with_closed.filter(pk=pk).first() or blank_draft(signed_in_user(request))
     draft.pk = pk
     form = EditorForm(draft, request.POST)
     return _editor(request, form, is_in_conflict=not saved(request, draft, document=form.document))
@@ -62,14 +65,14 @@ def edit(request: HttpRequest, pk: UUID) -> HttpResponse:
 @for_authors
 @require_POST
 def discard(request: HttpRequest, pk: UUID) -> HttpResponse:
-    get_object_or_404(Draft, pk=pk).delete()
+    open_draft(pk).close()
     messages.success(request, "The draft is discarded.")
     return redirect("drafts")
 
 
 @for_authors
 def yaml(request: HttpRequest, pk: UUID) -> HttpResponse:
-    draft = get_object_or_404(Draft, pk=pk)
+    draft = open_draft(pk, even_closed="text" in request.POST)
     reading, is_in_conflict, is_unreadable = DraftState(draft), False, False
     text = request.POST["text"] if "text" in request.POST else draft_as_yaml(reading)
     try:
@@ -91,7 +94,7 @@ def yaml(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @for_authors
 def prompt(request: HttpRequest, pk: UUID) -> HttpResponse:
-    reading = DraftState(get_object_or_404(Draft, pk=pk))
+    reading = DraftState(open_draft(pk))
     given = prompt_at(reading.scenario, Settings()) if reading.scenario else None
     news = [message.text for message in given.messages if isinstance(message, News)] if given else []
     return render_tab(request, "draft-prompt", "scenarios/editor/prompt.html", reading, prompt=given, news=news)

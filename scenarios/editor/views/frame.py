@@ -1,10 +1,13 @@
 """What the tabs of a draft share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
+from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from accounts.access import requires
@@ -28,13 +31,45 @@ _TABS = {
 _PROBLEMS_LISTED = 20
 
 
+class _DraftClosed(Exception):
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+
+
+def open_draft(pk: UUID, *, even_closed: bool = False) -> Draft:
+    """In a view `for_authors`. Whoever asks for a closed draft is led to what became of it."""
+    draft = get_object_or_404(Draft.with_closed, pk=pk)
+    if draft.closed and not even_closed:
+        raise _DraftClosed(draft)
+    return draft
+
+
 def for_authors(view: View) -> View:
     """Not cached, or the back button would bring up a page that can only conflict."""
-    return requires(Role.RESEARCHER)(never_cache(view))
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        try:
+            return view(request, **arguments)
+        except _DraftClosed as closed:
+            return _what_became_of(request, closed.draft)
+
+    return cast(View, requires(Role.RESEARCHER)(never_cache(guarded)))
+
+
+def _what_became_of(request: HttpRequest, draft: Draft) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    if draft.closed == Draft.Closed.PUBLISHED and (version := draft.based_on):
+        messages.info(request, f"That draft was published as version {version.number}. Choose Edit to start the next.")
+        return redirect(version)
+    messages.info(request, "That draft was discarded.")
+    return redirect("drafts")
 
 
 def saved(request: HttpRequest, draft: Draft, **fields: Json) -> bool:
     """False if another tab has changed the draft, unless the author has said to overwrite that."""
+    fields["closed"] = ""
     if draft.is_stored and all(getattr(draft, name) == value for name, value in fields.items()):
         return True
     try:

@@ -4,14 +4,14 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 
 from accounts.access import signed_in_user
 from benchmark.simulation import InputError
 from scenarios.editor.draft_state import DraftState
 from scenarios.editor.snapshots import find_snapshot, publish, snapshots_of
-from scenarios.editor.views.frame import for_authors, render_tab
-from scenarios.models import Draft, ScenarioVersion
+from scenarios.editor.views.frame import for_authors, open_draft, render_tab
+from scenarios.models import ScenarioVersion
 from scenarios.wording.changes import as_they_appear, changed_records
 
 LONGEST_WAIVER = 2000
@@ -20,7 +20,7 @@ LONGEST_WAIVER = 2000
 @for_authors
 def proof(request: HttpRequest, pk: UUID) -> HttpResponse:
     """A POST publishes, if the draft is still what the page showed."""
-    draft = get_object_or_404(Draft, pk=pk)
+    draft = open_draft(pk)
     reading = DraftState(draft)
     if (scenario := reading.scenario) is None:
         return render_tab(request, "draft-proof", "scenarios/editor/proof.html", reading)

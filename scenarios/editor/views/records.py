@@ -2,8 +2,9 @@
 
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 
 from benchmark.apps import app_types
@@ -12,9 +13,9 @@ from benchmark.simulation import InputError, Json, plain
 from benchmark.site.paging import page_of
 from scenarios.editor import own_records
 from scenarios.editor.draft_state import DraftState
-from scenarios.editor.views.frame import for_authors, render_tab, saved
-from scenarios.models import Draft
+from scenarios.editor.views.frame import for_authors, open_draft, render_tab, saved
 from scenarios.schema_forms import SchemaForm
+from scenarios.worlds import references
 from scenarios.worlds.tables import WorldTable, tables_of
 
 CHANGES_LISTED = 100
@@ -22,9 +23,16 @@ CHANGES_LISTED = 100
 
 @for_authors
 def records(request: HttpRequest, pk: UUID) -> HttpResponse:
-    reading = DraftState(get_object_or_404(Draft, pk=pk))
+    reading = DraftState(open_draft(pk))
     document = _changed(request, reading) if request.POST else None
     if document is not None and saved(request, reading.draft, document=document):
+        table = _table(request, reading)
+        if (
+            table
+            and "remove" in request.POST
+            and (others := references.described(reading.world, table, request.POST["remove"]))
+        ):
+            messages.info(request, f"The {table.noun} is removed, with its {others}.")
         return redirect(request.get_full_path())
     real = [name for name, data in reading.world.apps.items() if issubclass(data.app_type, OutsideApp)]
     tables = [table for table in tables_of(reading.world) if table.app not in ("AgentUserInterface", *real)]
@@ -45,12 +53,13 @@ def records(request: HttpRequest, pk: UUID) -> HttpResponse:
         page = page_of(request, table.search(request.GET.get("q", "")))
         columns, rows = table.rows(list(page))
         context |= {"page": page, "columns": columns, "rows": rows}
+        context["needed"] = references.needed_first(reading.world, table)
     return render_tab(request, "draft-world", "scenarios/editor/records.html", reading, **context)
 
 
 @for_authors
 def record(request: HttpRequest, pk: UUID) -> HttpResponse:
-    reading = DraftState(get_object_or_404(Draft, pk=pk))
+    reading = DraftState(open_draft(pk))
     table, key = _table(request, reading), request.GET.get("key")
     if table is None or (key is not None and key not in table.records):
         raise Http404

@@ -42,6 +42,8 @@ class Command(RehearsalCommand):
             ).to_dict()
         for refusal in report["refusals"]:
             self.stderr.write("Refused {source}: {reason}".format_map(refusal))
+        for entry in (entry for entry in report["scenarios"] if entry["note"]):
+            self.stderr.write("{name}: {note}".format_map(entry))
         self.stdout.write(json.dumps(report) if options["json"] else _summary(report))
         if not report["scenarios"]:
             raise CommandError("no scenario could be read")

@@ -1,3 +1,8 @@
+import pytest
+
+from benchmark.proof import prove
+from scenarios.editor.draft_state import DraftState
+from scenarios.models import Draft
 from tests.support.drafts import Page, draft
 
 
@@ -17,3 +22,15 @@ def test_an_event_that_is_on_its_way_can_be_waited_for(researcher_client):
     assert "In 90 seconds, the user says “Well?”" in page.text
     assert "The user says “Well?”" in page.send({"control": "skip"}, do="").text
     assert "The user says “Well?”" not in page.send({"control": "undo"}, do="").text
+
+
+@pytest.mark.parametrize("graded_by", ["state", "writes"])
+def test_demonstrating_again_replaces_the_checks_that_no_longer_fit(researcher_client, graded_by):
+    own = draft(graded_by=graded_by, reference=[], task="Book Lunch or Dinner.")
+    for title, hour in (("Lunch", 12), ("Dinner", 19)):
+        times = {"start_datetime": f"2027-03-02 {hour}:00:00", "end_datetime": "2027-03-02 21:00:00"}
+        move = {"kind": "call", "tool": "Calendar__add_calendar_event", "args": {"title": title, **times}}
+        Draft.objects.update(moves=[move])
+        page = Page(researcher_client, own, "demonstrate/").send({"control": "use"}, do="")
+    assert ("did not fit the new reference, and is removed" in page.text) == (graded_by == "state")
+    assert prove(DraftState(Draft.objects.get()).scenario).proved

@@ -8,8 +8,9 @@ from benchmark.scenario import Check, Event, ScenarioDocument, Window, Write
 from scenarios.bundled import load_bundled_scenario
 from scenarios.editor.check_schemas import CHECK_KINDS
 from scenarios.editor.draft_state import DraftState
-from scenarios.editor.new_drafts import draft_of
+from scenarios.editor.new_drafts import blank_draft, draft_of, usual_start
 from scenarios.editor.text import draft_as_yaml, draft_from_yaml
+from scenarios.lookup import find_world
 from scenarios.models import Draft, OutsideSystem, ScenarioVersion
 from tests.support import gaia2
 from tests.support.drafts import Page, draft
@@ -192,3 +193,62 @@ def test_the_prompt_is_shown_as_text(researcher_client):
     assert "&lt;b&gt;Be brief." in page.text
     assert "Contacts__delete_contact" in page.text
     assert "Calendar__" not in page.text
+
+
+def test_only_a_start_that_nobody_chose_follows_the_world(researcher_client):
+    find_world("calendar-gym")
+    own = draft_of(stored(), None)
+    page = Page(researcher_client, own).send({"world.world": "calendar-gym"})
+    assert (page.document["start"], page.document.get("time_zone")) == (own.document["start"], None)
+    usual = usual_start("calendar-gym")
+    assert usual.items() <= page.send(do="usual-start").document.items()
+    new = blank_draft(None)
+    new.save()
+    assert usual.items() <= Page(researcher_client, new).send({"world.world": "calendar-gym"}).document.items()
+
+
+def test_a_new_zone_keeps_the_start_that_the_form_shows(researcher_client):
+    page = Page(researcher_client, draft(start="2027-03-01T08:10:00Z")).send({"world.time_zone": "America/New_York"})
+    assert (page.document["start"], posted(page.response)["world.start"]) == ("2027-03-01T08:10:00", "2027-03-01T08:10")
+
+
+@pytest.mark.parametrize(("zone", "words"), [("UTC", "Tue 2 Mar 12:00"), ("Asia/Tokyo", "Tue 2 Mar 12:00 UTC")])
+def test_a_time_has_its_zone_unless_that_is_the_scenarios(db, zone, words):
+    words_for = DraftState(draft(time_zone=zone)).sentences
+    assert words_for.value("2027-03-02 12:00:00", {"x-widget": "datetime"}, "") == words
+    assert words_for.value("2027-03-02T12:00:00Z", {}, "") == words
+
+
+@pytest.mark.parametrize(("title", "name"), [("Zoë's café", "zoes-cafe"), ("会議を移動 2", "会議を移動-2")])
+def test_a_name_is_made_from_a_title_in_any_script(db, title, name):
+    assert DraftState(Draft(document={"title": title})).name == name
+
+
+def test_a_draft_that_another_tab_has_published_goes_on_as_the_next_version(researcher_client):
+    own = draft(records={"Contacts": {"contacts": [{"contact_id": "bo", "first_name": "Bo", "last_name": "Ek"}]}})
+    left_open = Page(researcher_client, own)
+    Page(researcher_client, own, "proof/").send({"waiver": "Soon."}, do="")
+    first = ScenarioVersion.objects.published().get()
+    assert researcher_client.get(f"{own.get_absolute_url()}proof/").url == first.get_absolute_url()
+    assert "was published in another tab" in left_open.send({"task.title": "Later"}).text
+    left_open.send(do="overwrite")
+    Page(researcher_client, own, "proof/").send({"waiver": "Soon."}, do="")
+    second = first.scenario.versions.get(number=2)
+    assert (second.title, second.document["records"]) == ("Later", first.document["records"])
+
+
+def test_many_phrases_are_one_box(researcher_client):
+    rivals = [f"Rival {number}" for number in range(1500)]
+    own = draft(checks=[{"kind": "answer", "check": {"rivals": rivals}}])
+    page = Page(researcher_client, own, open="checks.0").send()
+    assert page.document["checks"][0]["check"] == {"rivals": rivals}
+    assert page.send({"item.check.rivals": " Ana \r\n\r\nBo"}).document["checks"][0]["check"]["rivals"] == ["Ana", "Bo"]
+
+
+def test_records_of_one_name_are_told_apart_by_their_time(db):
+    events = [
+        {"event_id": f"e{day}", "title": "Standup", "start_datetime": day * 86_400, "end_datetime": day * 86_400 + 60}
+        for day in (1, 8)
+    ]
+    labels = DraftState(draft(records={"Calendar": {"events": events}})).pickers("Calendar").labels("events")
+    assert list(labels.values()) == ["Standup (1970-01-02 00:00 UTC)", "Standup (1970-01-09 00:00 UTC)"]
