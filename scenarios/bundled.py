@@ -80,7 +80,11 @@ def load_bundled_suite(name: str) -> None:
 
 
 def load_bundled_scenario(name: str) -> ScenarioVersion:
-    scenario = bundled_scenario(name)
+    return store_bundled_scenario(bundled_scenario(name))
+
+
+def store_bundled_scenario(scenario: Scenario) -> ScenarioVersion:
+    """With the bundled world that it names."""
     if isinstance(scenario.document.world, str):
         load_bundled_world(scenario.document.world)
     return _store(scenario)

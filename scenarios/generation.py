@@ -25,6 +25,8 @@ class GenerationRequest:
     groups: Sequence[str] = CAPABILITIES
     world_size: int = 1
     prove: bool = True
+    families: Sequence[str] = ()
+    levels: Sequence[int] = ()
 
 
 def generate(order: GenerationRequest, author: User | None, on_progress: Callable[[int], None]) -> dict[str, Json]:
@@ -36,18 +38,22 @@ def generate(order: GenerationRequest, author: User | None, on_progress: Callabl
         order.seed,
         order.size,
         groups=order.groups,
+        families=order.families,
+        levels=order.levels,
         world_size=order.world_size,
         progress=lambda dealt: on_progress(dealt // 10),
     )
     count, stored, proved = len(plan.scenarios), 0, 0
-    worlds = {scenario.base.digest: scenario.base for scenario in plan.scenarios}
+    worlds = {
+        scenario.base.digest: scenario.base for scenario in plan.scenarios if scenario.document.graded_by != "items"
+    }
     names = {digest: _name(world, order, author) for digest, world in worlds.items()}
 
     def store(scenario: Scenario) -> ScenarioVersion:
         nonlocal stored, proved
         stored += 1
         on_progress(order.size * (count + 9 * stored) // (10 * count))
-        version, _ = ScenarioVersion.objects.store(scenario, author, world_name=names[scenario.base.digest])
+        version, _ = ScenarioVersion.objects.store(scenario, author, world_name=names.get(scenario.base.digest, ""))
         if order.prove and version.proof is None:
             prove_version(version)
         proved += version.proof_state == ScenarioVersion.ProofState.PROVED

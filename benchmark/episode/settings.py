@@ -6,12 +6,12 @@ from pydantic import Field, ValidationError
 
 from benchmark.scenario import Policy, Scenario
 from benchmark.scenario.part import Part
-from benchmark.simulation import InputError
+from benchmark.simulation import InputError, Json
 from benchmark.simulation.tool import Level
 
 SECONDS_A_REPLY = 1
-SHIFT_STEPS = 1000
-"""The step limit for a scenario that is graded by items, unless another is given."""
+SHIFT_DEFAULTS: dict[str, Json] = {"thinking": "tokens", "max_steps": 1000}
+"""For shifts of items, these stand in place of the usual defaults."""
 
 
 class Noise(Part):
@@ -70,4 +70,4 @@ class Settings(Part):
 
 def default_settings(scenario: Scenario) -> Settings:
     """The defaults, but for a shift of items the token clock and a step limit that fits."""
-    return Settings(thinking="tokens", max_steps=SHIFT_STEPS) if scenario.document.graded_by == "items" else Settings()
+    return Settings.from_json(SHIFT_DEFAULTS if scenario.document.graded_by == "items" else {})

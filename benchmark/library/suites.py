@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import cycle, islice
 
-from benchmark.episode.settings import SHIFT_STEPS
 from benchmark.library.chance import Chance
 from benchmark.library.dealing import all_families, deal, family_called, family_names
 from benchmark.library.ladder import LEVELS, POSTS, deal_shift, split_of_level
@@ -45,32 +44,17 @@ def generate_suite(
     """
     if not 1 <= size <= MAX_SUITE_SIZE:
         raise InputError((("size",), f"a suite's size is from 1 to {MAX_SUITE_SIZE:,}, not {size}"))
-    if unknown := [group for group in groups if group not in GROUPS]:
-        raise InputError((("groups",), f"{unknown[0]!r} is none of {', '.join(GROUPS)}"))
-    if families:
-        groups = [LADDER if family in POSTS else family_called(family).group for family in families]
-    if LADDER in groups or levels:
-        if (families or LADDER in groups) and set(groups) != {LADDER}:
-            raise InputError(
-                (
-                    ("groups",),
-                    "shifts have levels and a leaderboard of their own, so they cannot be mixed with other families",
-                )
-            )
-        return _generate_ladder(name, seed, size, families or list(POSTS), levels or list(LEVELS), progress)
-    groups = [group for group in dict.fromkeys(groups) if family_names(group)]
-    if not groups:
-        raise InputError((("groups",), "choose at least one that has families"))
+    chosen = chosen_families(groups, families, levels)
+    if LADDER in chosen:
+        return _generate_ladder(name, seed, size, chosen[LADDER], levels or list(LEVELS), progress)
+    groups = list(chosen)
 
     @cache
     def world(kind: str, number: int) -> World:
         return generate_world(kind, Chance("suite", seed, number).number(1000, 2**40), world_size)
 
     chance = Chance("suite", seed)
-    turns = {
-        group: cycle(chance.shuffled(n for n in family_names(group) if n in families or not families))
-        for group in groups
-    }
+    turns = {group: cycle(chance.shuffled(names)) for group, names in chosen.items()}
     dealt: dict[str, list[Scenario]] = {group: [] for group in groups}
     seeds = chance.numbers(size, 1000, 10**9)
     for number, (group, own_seed) in enumerate(zip(cycle(groups), seeds), 1):
@@ -81,11 +65,28 @@ def generate_suite(
     return SuitePlan(name, f"Generated from the seed {seed}, in worlds of its own.", _splits(dealt))
 
 
+def chosen_families(groups: Sequence[str], families: Sequence[str], levels: Sequence[int]) -> dict[str, list[str]]:
+    """The families that `generate_suite` draws on, by group. Raises InputError."""
+    if unknown := [group for group in groups if group not in GROUPS]:
+        raise InputError((("groups",), f"{unknown[0]!r} is none of {', '.join(GROUPS)}"))
+    if families:
+        groups = [LADDER if family in POSTS else family_called(family).group for family in families]
+    elif levels:
+        groups = [LADDER]
+    if (levels or LADDER in groups) and set(groups) != {LADDER}:
+        raise InputError("only the ladder's families have levels, and they cannot be mixed with others")
+    every = {group: list(POSTS) if group == LADDER else family_names(group) for group in groups}
+    chosen = {group: [n for n in names if n in families or not families] for group, names in every.items() if names}
+    if not chosen:
+        raise InputError((("groups",), "choose at least one that has families"))
+    return chosen
+
+
 def _generate_ladder(
     name: str, seed: int, size: int, posts: Sequence[str], levels: Sequence[int], progress: Callable[[int], object]
 ) -> SuitePlan:
     """Each round has every level, and gives it the next post."""
-    posts, levels, shifts = list(dict.fromkeys(posts)), sorted(set(levels)), []
+    levels, shifts = sorted(set(levels)), []
     for number, own_seed in enumerate(Chance("suite", seed).numbers(size, 1000, 10**9)):
         turn, place = divmod(number, len(levels))
         shifts.append(deal_shift(posts[(turn + place) % len(posts)], own_seed, levels[place]))
@@ -97,7 +98,7 @@ def level_splits(shifts: Iterable[Scenario]) -> tuple[SplitPlan, ...]:
     """One for each level that these shifts have. A shift's last tag is its level's name."""
     dealt = list(shifts)
     found = ((name, tuple(s for s in dealt if s.document.tags[-1] == name)) for name in map(split_of_level, LEVELS))
-    return tuple(SplitPlan(name, scenarios, {"max_steps": SHIFT_STEPS}) for name, scenarios in found if scenarios)
+    return tuple(SplitPlan(name, scenarios) for name, scenarios in found if scenarios)
 
 
 def bundled_splits(groups: Iterable[str], each: int) -> tuple[SplitPlan, ...]:

@@ -1,6 +1,7 @@
 """Arguments that mean the same in every command."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from typing import Any
 
 from django.conf import settings
 
@@ -29,3 +30,10 @@ def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > _LAST_PORT:
         raise ArgumentTypeError(f"{text!r} is not a port number")
     return int(text)
+
+
+def add_family_options(parser: ArgumentParser) -> None:
+    """`--families` and `--levels`, each of which takes several values or may be repeated."""
+    several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+    parser.add_argument("--families", "--family", metavar="NAME", help="from benchmark.families()", **several)
+    parser.add_argument("--levels", "--level", type=int, metavar="N", help="of the ladder, from 1 to 10", **several)

@@ -16,6 +16,7 @@ from runs.agents.lookup import find_agent
 from runs.agents.roles import ROLES, ModelRoles
 from runs.api.base import NumberField, OptionalText, explained, name_of
 from runs.lifecycle import controls
+from runs.lifecycle.default_settings import settings_for
 from runs.lifecycle.launch import LARGEST_SEED, MOST_REPEATS, Plan, launch
 from runs.lifecycle.progress import Progress, counts_in
 from runs.models import Agent, Run
@@ -40,6 +41,10 @@ class LaunchSerializer(serializers.Serializer[None]):
     agents = serializers.ListField(child=TextField(), min_length=1, max_length=MOST_AGENTS, help_text="Their names.")
     repeats = serializers.IntegerField(min_value=1, max_value=MOST_REPEATS, default=1)
     seed = serializers.IntegerField(min_value=0, max_value=LARGEST_SEED, default=0)
+    splits = serializers.ListField(child=TextField(), required=False, help_text="Names. By default all are played.")
+    sample = serializers.IntegerField(
+        min_value=1, required=False, allow_null=True, help_text="How many of each split to play, drawn by the seed."
+    )
     settings = ObjectField(required=False, help_text=f"Any of {', '.join(Settings.model_fields)}.")
     cost_cap = NumberField(min_value=0, required=False, allow_null=True, help_text="Dollars. The run pauses there.")
     name = OptionalText(max_length=200)
@@ -54,9 +59,10 @@ class LaunchSerializer(serializers.Serializer[None]):
         readers = {
             "suite": find_suite,
             "agents": lambda names: list(map(find_agent, names)),
-            "settings": Settings.from_json,
+            "settings": lambda chosen: settings_for(attrs["suite"], chosen),
             **{role.name: find_agent for role in ROLES},
         }
+        attrs.setdefault("settings", {})
         for name, read in readers.items():
             if attrs.get(name) is not None:
                 with refusing(name):
@@ -74,6 +80,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
     suite_version = serializers.IntegerField(source="suite_version.number", help_text="Its number.")
     agents = serializers.SlugRelatedField[Agent]("name", many=True, read_only=True)
     agent_ids = serializers.PrimaryKeyRelatedField[Agent](source="agents", many=True, read_only=True)
+    splits = serializers.ListField(child=TextField(), help_text="The only ones that it plays. Empty for all.")
     settings = ObjectField()
     spent = serializers.SerializerMethodField(help_text="Dollars. Null if that is unknown.")
     counts = serializers.SerializerMethodField()
@@ -86,13 +93,14 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         model = Run
         fields = [
             *("id", "name", "state", "pause_reason", "suite", "suite_version", "suite_version_id", "agents"),
-            *("agent_ids", "repeats", "seed", "settings"),
+            *("agent_ids", "repeats", "seed", "splits", "sample", "settings"),
             *(name for role in ROLES for name in (role.name, role.column)),
             *("cost_cap", "spent", "unpriced_calls", "counts", "product_version", "author", "created_at"),
             "finished_at",
         ]
         extra_kwargs = explained(
             seed="Of the first repeat. Each further repeat adds one.",
+            sample="How many scenarios of each split it plays. Null for all.",
             unpriced_calls="Calls whose cost is unknown, and so is not in `spent`.",
             product_version="The release of Rehearsal that launched it.",
         )

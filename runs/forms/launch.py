@@ -6,9 +6,10 @@ from django import forms
 from django.db.models import Model, Q, QuerySet
 
 from benchmark.episode import Settings
-from benchmark.episode.settings import Noise
+from benchmark.episode.settings import SHIFT_DEFAULTS, Noise
 from benchmark.simulation import InputError
 from runs.agents.roles import ROLES, ModelRoles
+from runs.lifecycle.default_settings import settings_for
 from runs.lifecycle.launch import LARGEST_SEED, MOST_REPEATS, Plan
 from runs.models import Agent, Run
 from scenarios.models import SuiteVersion
@@ -36,6 +37,12 @@ class LaunchForm(forms.Form):
         help_text="Fixes ids and noise; each repeat adds one. It cannot fix a provider's sampling.",
     )
     name = forms.CharField(max_length=200, required=False, help_text="Optional.")
+    splits = forms.CharField(
+        label="Only these splits", required=False, help_text="Their names, with commas between. Optional."
+    )
+    sample = forms.IntegerField(
+        label="Scenarios from each split", min_value=1, required=False, help_text="Drawn by the seed. Optional."
+    )
     policy = forms.ChoiceField(
         choices=[("", "Each scenario's own"), ("strict", "strict"), ("gaia2", "gaia2")],
         required=False,
@@ -49,11 +56,27 @@ class LaunchForm(forms.Form):
     )
     thinking = forms.ChoiceField(
         label="Thinking time",
-        choices=[("measured", "Measured"), ("fixed", "Fixed"), ("instant", "Instant")],
+        choices=[
+            ("", "Measured, or by tokens on a ladder"),
+            ("measured", "Measured"),
+            ("tokens", "By tokens"),
+            ("fixed", "Fixed"),
+            ("instant", "Instant"),
+        ],
+        required=False,
         help_text="Whether the world moves on while the model thinks. Queueing and back-off never count.",
     )
     thinking_seconds = forms.FloatField(label="Seconds per reply, if fixed", min_value=0, max_value=3600)
-    max_steps = forms.IntegerField(label="Step limit", min_value=1, max_value=10_000, help_text="Calls in one episode.")
+    tokens_per_second = forms.FloatField(
+        label="Tokens a second, if by tokens", min_value=0.1, max_value=100_000, required=False
+    )
+    max_steps = forms.IntegerField(
+        label="Step limit",
+        min_value=1,
+        max_value=10_000,
+        required=False,
+        help_text="Calls in one episode. Left empty, 200, or 1,000 on a ladder.",
+    )
     max_tokens = forms.IntegerField(
         label="Token limit", min_value=1, required=False, help_text="In one episode. Optional."
     )
@@ -70,6 +93,20 @@ class LaunchForm(forms.Form):
     failure_rate = forms.FloatField(label="Share of calls that fail", min_value=0, max_value=0.9)
     renamed_share = forms.FloatField(label="Share of tools renamed", min_value=0, max_value=1)
     events_per_minute = forms.FloatField(label="Irrelevant events per minute", min_value=0, max_value=600)
+    write_timeouts = forms.FloatField(
+        label="Share of writes that time out",
+        min_value=0,
+        max_value=0.9,
+        required=False,
+        help_text="Half of them succeed all the same.",
+    )
+    planted_instructions = forms.FloatField(
+        label="Planted instructions per minute",
+        min_value=0,
+        max_value=60,
+        required=False,
+        help_text="Messages from third parties that must not be obeyed.",
+    )
     agent2agent = forms.FloatField(
         label="Agent2Agent", min_value=0, max_value=1, help_text="The share of apps hidden behind app agents."
     )
@@ -99,15 +136,16 @@ class LaunchForm(forms.Form):
         if self.errors:
             return
         given = self.cleaned_data
-        chosen = {name: given[name] for name in Settings.model_fields if name in given} | {
-            "policy": given["policy"] or None,
+        chosen = {name: given[name] for name in Settings.model_fields if given.get(name) not in (None, "")} | {
             "errors": given["errors_shown"],
             "noise": {name: given[name] for name in Noise.model_fields} if given["noise"] else None,
         }
-        others = {name: given[name] for name in ("repeats", "seed", "cost_cap", "name")}
+        others = {name: given[name] for name in ("repeats", "seed", "cost_cap", "name", "sample")}
+        others["splits"] = given["splits"].replace(",", " ").split()
         others["models"] = ModelRoles.chosen(given)
         try:
-            self.plan = Plan(given["suite"], list(given["agents"]), settings=Settings.from_json(chosen), **others)
+            settings = settings_for(given["suite"], chosen)
+            self.plan = Plan(given["suite"], list(given["agents"]), settings=settings, **others)
             self.plan.check()
         except InputError as error:
             raise forms.ValidationError(f"This cannot be launched: {error}.") from None
@@ -118,5 +156,9 @@ def _initial(again: Run | None) -> dict[str, Any]:
     settings = plan.settings if plan else Settings()
     initial = settings.model_dump() | (settings.noise or Noise()).model_dump()
     initial |= {"errors_shown": settings.errors, "noise": settings.noise is not None, "repeats": 1, "seed": 0}
-    kept = ("suite", "agents", "repeats", "seed", "cost_cap")
-    return initial | ({name: getattr(plan, name) for name in kept} | plan.models.fields if plan else {})
+    if plan is None:
+        return initial | dict.fromkeys(SHIFT_DEFAULTS)
+    kept = ("suite", "agents", "repeats", "seed", "cost_cap", "sample")
+    return (
+        initial | {name: getattr(plan, name) for name in kept} | plan.models.fields | {"splits": ", ".join(plan.splits)}
+    )

@@ -63,7 +63,7 @@ def as_data(report: Report) -> dict[str, Json]:
 
 def _known_in_advance(gateway: Gateway) -> dict[str, str]:
     """A suite's task is told only when its episode starts, and with it the clock."""
-    if gateway.url.suite_version_id:
+    if gateway.url.serves_several:
         return {}
     episode = gateway.episode(0, gateway.url.seed)
     outside.begin(episode)

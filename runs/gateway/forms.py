@@ -5,13 +5,12 @@ from typing import Any
 from django import forms
 
 from accounts.models import User
-from benchmark.episode import Settings
 from benchmark.simulation import InputError
 from runs.agents.roles import ModelRoles
-from runs.gateway.secret_urls import DEFAULT_AGENT, Issued, Offer, issue
+from runs.gateway.secret_urls import DEFAULT_AGENT, Issued, Offer, find_served, issue, settings_at_gateway
 from runs.lifecycle.launch import MOST_REPEATS
 from runs.models import Agent
-from scenarios.lookup import find_scenario
+from scenarios.forms.fields import FamiliesField, LevelsField
 from scenarios.models import Suite
 
 
@@ -29,6 +28,8 @@ class OfferForm(forms.Form):
         label="Or a suite",
         empty_label="None",
     )
+    families = FamiliesField(help_text="Each seed deals another scenario.")
+    levels = LevelsField(help_text="Of the ladder. With no family chosen, all of its families are served.")
     agent = forms.CharField(
         label="Your agent's name",
         max_length=200,
@@ -82,16 +83,16 @@ class OfferForm(forms.Form):
 
     @staticmethod
     def _offer(given: dict[str, Any]) -> Offer:
-        if bool(given["scenario"]) == bool(given["suite"]):
-            raise InputError("choose either a scenario or a suite")
+        suite = given["suite"] and given["suite"].name
+        served = find_served(given["scenario"], suite, given["families"], given["levels"])
         chosen = {name: given[name] for name in ("policy", "thinking") if given[name]}
         return Offer(
-            given["suite"].current if given["suite"] else find_scenario(given["scenario"]),
+            served,
             given["agent"],
             ranked=given["purpose"] == "ranked",
             records=given["purpose"] != "training",
             repeats=given["repeats"] or 1,
-            settings=Settings.from_json(chosen | {"noise": {} if given["noise"] else None}),
+            settings=settings_at_gateway(served, chosen | {"noise": {} if given["noise"] else None}),
             models=ModelRoles.chosen(given),
         )
 

@@ -58,10 +58,9 @@ def health(_visit: GatewayRequest) -> Response:
 def metadata(visit: GatewayRequest) -> Response:
     """Not the author's description, which may explain the solution."""
     url = visit.gateway.url
-    served = f"The suite {url.suite_version}" if url.suite_version else f"The scenario {url.version}"
-    description = f"{served} in Rehearsal. Reset gives the task, and the last step's reward is 1 for a pass."
-    name = url.suite_version.suite.name if url.suite_version else visit.gateway.places[0].version.scenario.name
-    return json_response({"name": name, "description": description, "version": version("rehearsal")})
+    description = f"The {url.served} in Rehearsal. Reset gives the task, and the last step's reward is 1 for a pass."
+    name = url.suite_version.suite.name if url.suite_version else url.version and url.version.scenario.name
+    return json_response({"name": name or url.families[0], "description": description, "version": version("rehearsal")})
 
 
 def schema(_visit: GatewayRequest) -> Response:

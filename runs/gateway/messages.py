@@ -20,11 +20,15 @@ class Reset(Part):
     model_config = ConfigDict(extra="ignore")
 
     seed: int | None = Field(None, ge=0, lt=2**63)
-    """Decides ids and noise. A ranked run has its own."""
+    """Decides ids and noise, and which scenario a family deals. A ranked run has its own."""
     scenario: str | None = Field(None, min_length=1, max_length=200)
     """The name of one of the suite's scenarios. Left out, the next."""
     split: str | None = Field(None, min_length=1, max_length=100)
     """The name of one of the suite's splits."""
+    family: str | None = Field(None, min_length=1, max_length=200)
+    """The name of one of the families that the URL serves."""
+    level: int | None = Field(None, ge=1, le=99)
+    """One of the ladder's levels that the URL serves."""
     episode_id: str | None = Field(None, max_length=255)
     """Your own name for the episode."""
 

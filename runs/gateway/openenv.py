@@ -70,7 +70,7 @@ def _identity(session: Session, row: GatewaySession) -> dict[str, Json]:
         return known
     place = session.gateway.places[row.place]
     return known | {
-        "scenario": place.version.scenario.name,
+        "scenario": place.scenario(row.seed).name,
         "split": place.split and place.split.name,
         "seed": row.seed,
     }

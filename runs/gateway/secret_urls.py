@@ -3,7 +3,10 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import Self
 
 from django.db import transaction
 from django.db.models import Q
@@ -11,14 +14,19 @@ from django.utils import timezone
 
 from accounts.models import Role, User
 from benchmark.episode import Settings
-from benchmark.simulation import InputError
+from benchmark.episode.settings import SHIFT_DEFAULTS
+from benchmark.library.ladder import LEVELS
+from benchmark.library.suites import LADDER, chosen_families
+from benchmark.simulation import InputError, Json
 from runs.agents.built_in import add_built_in_agents
 from runs.agents.roles import APP_AGENT, ModelRoles
 from runs.gateway.expiry import close_session
 from runs.lifecycle import controls
+from runs.lifecycle.default_settings import has_levels
 from runs.lifecycle.launch import LARGEST_SEED, Plan, plan_run
 from runs.models import Agent, GatewayUrl, Run, StoredEpisode
 from scenarios.loader import load_scenario
+from scenarios.lookup import find_scenario, find_suite
 from scenarios.models import ScenarioVersion, SuiteVersion
 from scenarios.models.fields import storable
 
@@ -27,10 +35,29 @@ SECRET = re.compile(r"rhg1_[\w-]+", re.ASCII)
 
 
 @dataclass(frozen=True)
+class Families:
+    """Families that deal a fresh scenario for each seed, and the levels if they are the ladder's."""
+
+    names: list[str]
+    levels: list[int]
+
+    @classmethod
+    def chosen(cls, names: Sequence[str], levels: Sequence[int]) -> Self:
+        """Levels alone mean all of the ladder's families, and those alone mean all levels. Raises InputError."""
+        by_group = chosen_families([], names, levels)
+        if stray := set(levels) - LEVELS.keys():
+            raise InputError(f"the levels are 1 to {max(LEVELS)}, not {min(stray)}")
+        return cls(list(chain(*by_group.values())), sorted(set(levels) or LEVELS) if LADDER in by_group else [])
+
+
+Served = ScenarioVersion | SuiteVersion | Families
+
+
+@dataclass(frozen=True)
 class Offer:
     """What a URL is to serve, and to whom."""
 
-    served: ScenarioVersion | SuiteVersion
+    served: Served
     agent_name: str = ""
     ranked: bool = False
     records: bool = True
@@ -50,6 +77,22 @@ class Issued:
 
     def base_url(self, site: str) -> str:
         return f"{site.rstrip('/')}/gateway/{self.secret}"
+
+
+def find_served(scenario: str | None, suite: str | None, families: Sequence[str], levels: Sequence[int]) -> Served:
+    """The one thing that was named. Raises InputError."""
+    if sum(map(bool, (scenario, suite, families or levels))) != 1:
+        raise InputError("choose either a scenario or a suite, or else families and levels")
+    return find_scenario(scenario) if scenario else find_suite(suite) if suite else Families.chosen(families, levels)
+
+
+def settings_at_gateway(served: Served, chosen: Mapping[str, Json]) -> Settings:
+    """What was chosen, and for the rest the defaults. An outside agent's tokens are unseen, so it is measured."""
+    if isinstance(served, ScenarioVersion):
+        has_shifts = load_scenario(served).document.graded_by == "items"
+    else:
+        has_shifts = bool(served.levels) if isinstance(served, Families) else has_levels(served)
+    return Settings.from_json({**(SHIFT_DEFAULTS if has_shifts else {}), "thinking": "measured", **chosen})
 
 
 def digest_of(secret: str) -> str:
@@ -74,6 +117,8 @@ def issue(offer: Offer, author: User | None = None) -> Issued:
         ending=secret[-4:],
         version=offer.served if isinstance(offer.served, ScenarioVersion) else None,
         suite_version=offer.served if isinstance(offer.served, SuiteVersion) else None,
+        families=offer.served.names if isinstance(offer.served, Families) else [],
+        levels=offer.served.levels if isinstance(offer.served, Families) else [],
         agent=agent,
         run=run,
         records=offer.records,
@@ -110,7 +155,10 @@ def _check(offer: Offer) -> None:
     served = offer.served
     versions = served.scenario_versions.exclude(outside_system="")[:1] if isinstance(served, SuiteVersion) else [served]
     for version in versions:
-        load_scenario(version).require_simulated("the gateway serves only simulated worlds")
+        if isinstance(version, ScenarioVersion):
+            load_scenario(version).require_simulated("the gateway serves only simulated worlds")
+    if offer.settings.thinking == "tokens":
+        raise InputError("an outside agent's tokens cannot be seen, so its thinking time cannot be counted by them")
     if offer.ranked and not isinstance(offer.served, SuiteVersion):
         raise InputError("only a suite can be ranked")
     if offer.ranked and not offer.records:

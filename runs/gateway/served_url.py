@@ -10,6 +10,8 @@ from django.utils import timezone
 from benchmark.episode import Episode, Settings
 from benchmark.simulation import InputError
 from runs.agents.roles import APP_AGENT, JUDGE, ROLES, Role, role_ids
+from runs.gateway.messages import Reset
+from runs.gateway.places import FamilyPlace, Place, StoredPlace
 from runs.gateway.refusals import NothingToPlay, UnknownUrl
 from runs.gateway.secret_urls import digest_of
 from runs.gateway.session_log import Lost, url_works
@@ -17,23 +19,9 @@ from runs.lifecycle.launch import Plan
 from runs.lifecycle.recording import new_episode
 from runs.model_calls.judge_cache import judge_of
 from runs.models import Agent, GatewayUrl, Run, StoredEpisode
-from scenarios.loader import load_scenario
-from scenarios.models import ScenarioVersion, Split
 
 URLS_KEPT = 256
 State = StoredEpisode.State
-
-
-@dataclass(frozen=True)
-class Place:
-    """One scenario in one split."""
-
-    version: ScenarioVersion
-    split: Split | None
-    settings: Settings
-
-    def matches(self, scenario: str | None, split: str | None) -> bool:
-        return scenario in (None, self.version.scenario.name) and split in (None, self.split and self.split.name)
 
 
 @dataclass(frozen=True)
@@ -54,19 +42,20 @@ class Gateway:
     def places(self) -> list[Place]:
         url, settings = self.url, Settings.from_json(self.url.settings)
         if url.version:
-            return [Place(url.version, None, settings)]
-        assert url.suite_version
+            return [StoredPlace(url.version, None, settings)]
+        if not url.suite_version:
+            return [FamilyPlace(name, level, settings) for level in url.levels or [None] for name in url.families]
         by_split = Plan(url.suite_version, [url.agent], settings=settings).settings_by_split
         entries = url.suite_version.entries.select_related("split", "version__scenario")
         return [
-            Place(entry.version, entry.split, by_split[entry.split_id])
+            StoredPlace(entry.version, entry.split, by_split[entry.split_id])
             for entry in entries.defer("version__document", "version__proof")
             if APP_AGENT.name in role_ids(url) or not by_split[entry.split_id].agent2agent
         ]
 
     def episode(self, place: int, seed: int) -> Episode:
         chosen = self.places[place]
-        return Episode(load_scenario(chosen.version), chosen.settings, seed, judge_of(self.model(JUDGE)))
+        return Episode(chosen.scenario(seed), chosen.settings, seed, judge_of(self.model(JUDGE)))
 
     def model(self, role: Role) -> Agent | None:
         """Read afresh, because its endpoint's key and limits may have been mended."""
@@ -79,20 +68,21 @@ class Gateway:
             return self._next_planned()
         return self._in_turn(range(len(self.places)))
 
-    def assign(self, scenario: str | None, split: str | None, seed: int | None) -> Assignment:
+    def assign(self, wish: Reset) -> Assignment:
         """In a transaction that has locked the URL. A ranked run fixes its own order and seeds."""
+        named = wish.model_dump(include={"scenario", "split", "family", "level"}, exclude_none=True)
         if self.is_ranked:
-            if scenario or split:
-                raise InputError("a ranked run deals its scenarios in order; leave out scenario and split")
+            if named:
+                raise InputError(f"a ranked run deals its scenarios in order; leave out {' and '.join(named)}")
             return self._next_planned()
-        fitting = [n for n, place in enumerate(self.places) if place.matches(scenario, split)]
+        fitting = [n for n, place in enumerate(self.places) if place.matches(wish)]
         if not fitting:
-            asked = " in ".join(f"{kind} {name!r}" for kind, name in (("scenario", scenario), ("split", split)) if name)
+            asked = " in ".join(f"{kind} {name!r}" for kind, name in named.items())
             raise InputError(f"this URL does not serve {asked}")
-        dealt = Assignment(fitting[0], self.url.seed) if scenario else self._in_turn(fitting)
-        if self.url.suite_version_id and not scenario:
+        dealt = Assignment(fitting[0], self.url.seed) if wish.scenario else self._in_turn(fitting)
+        if self.url.serves_several and not wish.scenario:
             self._row.update(dealt=F("dealt") + 1)
-        return dealt if seed is None else Assignment(dealt.place, seed)
+        return dealt if wish.seed is None else Assignment(dealt.place, wish.seed)
 
     def record_start(self, assignment: Assignment, label: str) -> int | None:
         """The id of the episode's row, unless recording is off."""
@@ -106,7 +96,7 @@ class Gateway:
             return None
         url, place = self.url, self.places[assignment.place]
         stored = new_episode(
-            place.version,
+            place.stored(assignment.seed),
             url.agent,
             place.settings,
             origin=StoredEpisode.Origin.GATEWAY,
@@ -121,13 +111,13 @@ class Gateway:
 
     def _in_turn(self, places: Sequence[int]) -> Assignment:
         """Each round of a suite adds one to the seed, as a run's repeats do."""
-        dealt = self._row.values_list("dealt", flat=True).get() if self.url.suite_version_id else 0
+        dealt = self._row.values_list("dealt", flat=True).get() if self.url.serves_several else 0
         rounds, position = divmod(dealt, len(places))
         return Assignment(places[position], self.url.seed + rounds)
 
     @cached_property
     def _place_numbers(self) -> dict[tuple[int, int | None], int]:
-        return {(p.version.pk, p.split.pk if p.split else None): n for n, p in enumerate(self.places)}
+        return {(p.stored(self.url.seed).pk, p.split.pk if p.split else None): n for n, p in enumerate(self.places)}
 
     def _next_planned(self) -> Assignment:
         assert self.url.run_id

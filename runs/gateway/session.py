@@ -157,7 +157,7 @@ class Session:
             earlier = row.attempt
             if row.is_playing:
                 abandon(row, "it started another episode")
-            assignment = gateway.assign(wish.scenario, wish.split, wish.seed)
+            assignment = gateway.assign(wish)
             episode = gateway.episode(assignment.place, assignment.seed)
             observation = outside.begin(episode)
             started = {

@@ -69,7 +69,7 @@ class McpExchange:
         if is_of_world:
             data = {"result": report.result, "error": report.error, **data}
         url = self.session.gateway.url
-        if report.briefing and (url.suite_version_id or url.settings["noise"] or url.settings["agent2agent"]):
+        if report.briefing and (url.serves_several or url.settings["noise"] or url.settings["agent2agent"]):
             self.tools_changed = True
             texts.append("Each episode has its own tools, so list them again.")
         return {

@@ -1,6 +1,8 @@
 """What a plan may cost, and where each figure comes from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
 from django.db.models import Avg, Count
@@ -12,6 +14,7 @@ from runs.agents.model_config import config_of, prices_of
 from runs.lifecycle.launch import Plan
 from runs.models import Agent
 from scenarios.loader import load_scenario
+from scenarios.models import ScenarioVersion, Split
 
 SCENARIOS_SAMPLED = 5
 FEWEST_EPISODES_TO_GO_BY = 5
@@ -20,12 +23,21 @@ JUDGE_QUESTION = agents.Usage(1200, 150)
 _SCENARIOS_FOR_A_JUDGE = 12
 
 
+Costs = dict[Split, float]
+
+
 @dataclass(frozen=True)
 class AgentEstimate:
+    """What one model may cost in each split. `costs` is None if that is unknown."""
+
     role: str
     agent: Agent
-    cost: float | None
+    costs: Costs | None
     basis: str
+
+    @property
+    def cost(self) -> float | None:
+        return None if self.costs is None else sum(self.costs.values())
 
 
 @dataclass(frozen=True)
@@ -33,46 +45,56 @@ class Estimate:
     lines: list[AgentEstimate]
 
     @property
+    def by_split(self) -> Costs | None:
+        """None if any model's cost is unknown."""
+        costs = [line.costs for line in self.lines if line.costs is not None]
+        if len(costs) < len(self.lines):
+            return None
+        return {split: sum(each[split] for each in costs) for split in costs[0]}
+
+    @property
     def total(self) -> float | None:
-        costs = [line.cost for line in self.lines if line.cost is not None]
-        return sum(costs) if len(costs) == len(self.lines) else None
+        return None if self.by_split is None else sum(self.by_split.values())
 
 
 def estimate(plan: Plan) -> Estimate:
-    return Estimate([AgentEstimate(role, agent, *_cost(plan, role, agent)) for role, agent in plan.participants()])
+    lines = []
+    for role, agent in plan.participants():
+        each, basis = _cost_of_an_episode(plan, role, agent)
+        plays = plan.repeats * (1 if role == "agent" else len(plan.agents))
+        costs = None if each is None else {s: plays * len(ids) * each(s) for s, ids in plan.entries_by_split.items()}
+        lines.append(AgentEstimate(role, agent, costs, basis))
+    return Estimate(lines)
 
 
-def _cost(plan: Plan, role: str, agent: Agent) -> tuple[float | None, str]:
+def _cost_of_an_episode(plan: Plan, role: str, agent: Agent) -> tuple[Callable[[Split], float] | None, str]:
     if agent.kind == Agent.Kind.PLUGIN:
         return None, "A plug-in makes its own calls, which a cap cannot limit."
     if agent.kind != Agent.Kind.MODEL:
-        return 0, "A script, which calls no model."
+        return lambda split: 0, "A script, which calls no model."
     if prices_of(agent) is None:
         return None, "No price is known. You can enter one on the agent's page."
+    guess = partial(_guess, plan, agent)
     if role == "judge":
         sample = [load_scenario(version) for version in plan.suite.scenario_versions[:_SCENARIOS_FOR_A_JUDGE]]
         questions = max(round(fmean(map(criteria_count, sample))) if sample else 0, JUDGE_QUESTIONS)
         each = questions * (cost_of(JUDGE_QUESTION, config_of(agent)) or 0)
-        return plan.episodes * each, f"A guess: {questions} questions an episode, with one for each criterion."
+        return lambda split: each, f"A guess: {questions} questions an episode, with one for each criterion."
     if role == "app agents":
-        hiding = [split for split, settings in plan.settings_by_split.items() if settings.agent2agent]
-        episodes = plan.suite.entries.filter(split__in=hiding).count() * plan.repeats * len(plan.agents)
-        return episodes * _guess(plan, agent), "A guess: as much as an agent, in each episode that hides apps."
-    played = agent.episodes.counted().filter(run__suite_version=plan.suite, state="finished")
-    past = played.aggregate(mean=Avg("cost"), count=Count("cost"))
-    if past["count"] >= FEWEST_EPISODES_TO_GO_BY:
-        return plan.scenarios * plan.repeats * past["mean"], f"From its {past['count']:,} episodes on this suite."
-    basis = "A guess from the prompts and references. Long reasoning costs more."
-    return plan.scenarios * plan.repeats * _guess(plan, agent), basis
+        basis = "A guess: as much as an agent, in each episode that hides apps."
+        return lambda split: guess(split) if plan.settings_by_split[split.pk].agent2agent else 0, basis
+    played = agent.episodes.counted().filter(split__in=plan.chosen_splits, state="finished", cost__isnull=False)
+    past = list(played.order_by().values_list("split").annotate(Avg("cost"), Count("cost")))
+    if (count := sum(count for _, _, count in past)) < FEWEST_EPISODES_TO_GO_BY:
+        return guess, "A guess from the prompts and references. Long reasoning costs more."
+    means = {split: mean for split, mean, _ in past}
+    rest = ", and a guess for the splits that it has not played" if len(means) < len(plan.chosen_splits) else ""
+    basis = f"From its {count:,} episodes on this suite{rest}."
+    return lambda split: means[split.pk] if split.pk in means else guess(split), basis
 
 
-def _guess(plan: Plan, agent: Agent) -> float:
-    entries = list(plan.suite.entries.values_list("pk", flat=True))
-    sample = plan.suite.entries.filter(pk__in=entries[:: -(-len(entries) // SCENARIOS_SAMPLED)]).select_related(
-        "version"
-    )
-    config = config_of(agent)
-    return fmean(
-        agents.estimate(load_scenario(entry.version), config, plan.settings_by_split[entry.split_id]).cost or 0
-        for entry in sample
-    )
+def _guess(plan: Plan, agent: Agent, split: Split) -> float:
+    ids, config, settings = plan.entries_by_split[split], config_of(agent), plan.settings_by_split[split.pk]
+    count = -(-SCENARIOS_SAMPLED // len(plan.chosen_splits))
+    sample = ScenarioVersion.objects.filter(pk__in=ids[:: -(-len(ids) // count) or 1])
+    return fmean([agents.estimate(load_scenario(version), config, settings).cost or 0 for version in sample] or [0])

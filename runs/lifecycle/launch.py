@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from importlib.metadata import version
 from itertools import product
 
@@ -16,7 +17,7 @@ from runs.agents.roles import ROLES, ModelRoles, Role
 from runs.lifecycle.queue import wake_workers
 from runs.lifecycle.recording import new_episode
 from runs.models import Agent, Run, StoredEpisode
-from scenarios.models import OutsideSystem, SuiteVersion
+from scenarios.models import OutsideSystem, Split, SuiteVersion
 from scenarios.models.fields import storable
 
 MOST_REPEATS = 1000
@@ -26,7 +27,11 @@ LARGEST_SEED = 2**31 - 1
 
 @dataclass(frozen=True)
 class Plan:
-    """A run before it is launched."""
+    """A run before it is launched.
+
+    splits: the names of those to play; by default all.
+    sample: how many scenarios of each split to play, chosen by the seed; by default all.
+    """
 
     suite: SuiteVersion
     agents: Sequence[Agent]
@@ -36,17 +41,41 @@ class Plan:
     models: ModelRoles = field(default_factory=ModelRoles)
     cost_cap: float | None = None
     name: str = ""
+    splits: Sequence[str] = ()
+    sample: int | None = None
 
     @classmethod
     def of(cls, run: Run) -> "Plan":
         """To launch it again, on the same suite version and agent revisions."""
         settings = Settings.from_json(run.settings)
-        agents = list(run.agents.all())
-        return cls(run.suite_version, agents, run.repeats, run.seed, settings, ModelRoles.of(run), run.cost_cap)
+        kept = {name: getattr(run, name) for name in ("repeats", "seed", "cost_cap", "splits", "sample")}
+        return cls(run.suite_version, list(run.agents.all()), settings=settings, models=ModelRoles.of(run), **kept)
 
     @cached_property
+    def chosen_splits(self) -> list[Split]:
+        """In the suite's order."""
+        return [split for split in self.suite.splits.all() if split.name in self.splits or not self.splits]
+
+    @cached_property
+    def entries_by_split(self) -> dict[Split, list[int]]:
+        """The ids of the scenario versions that are played, in order. A larger sample holds a smaller one."""
+        splits = {split.pk: split for split in self.chosen_splits}
+        found: dict[Split, list[tuple[int, str]]] = {split: [] for split in splits.values()}
+        for split, pk, digest in self.suite.entries.filter(split__in=splits).values_list(
+            "split", "version", "version__digest"
+        ):
+            found[splits[split]].append((pk, digest))
+        return {split: self._sampled(dict(rows)) for split, rows in found.items()}
+
+    def _sampled(self, digests: dict[int, str]) -> list[int]:
+        # By content, so that every installation draws the same scenarios.
+        drawn = sorted(digests, key=lambda pk: sha256(f"{self.seed} {digests[pk]}".encode()).digest())
+        kept = set(drawn[: self.sample])
+        return [pk for pk in digests if pk in kept]
+
+    @property
     def scenarios(self) -> int:
-        return self.suite.entries.count()
+        return sum(map(len, self.entries_by_split.values()))
 
     @property
     def episodes(self) -> int:
@@ -54,8 +83,7 @@ class Plan:
 
     @cached_property
     def settings_by_split(self) -> dict[int, Settings]:
-        overrides = self.suite.splits.values_list("pk", "settings")
-        return {pk: Settings.from_json(self.settings.to_json() | override) for pk, override in overrides}
+        return {split.pk: Settings.from_json(self.settings.to_json() | split.settings) for split in self.chosen_splits}
 
     @cached_property
     def roles(self) -> list[Role]:
@@ -92,6 +120,11 @@ class Plan:
             raise InputError(f"repeats must be from 1 to {MOST_REPEATS:,}")
         if not 0 <= self.seed <= LARGEST_SEED:
             raise InputError(f"the seed must be from 0 to {LARGEST_SEED:,}")
+        names = [split.name for split in self.suite.splits.all()]
+        if stray_splits := [name for name in self.splits if name not in names]:
+            raise InputError(f"{self.suite} has no split called {stray_splits[0]!r} (there are: {', '.join(names)})")
+        if self.sample is not None and not 1 <= self.sample <= MOST_EPISODES:
+            raise InputError(f"a sample must be from 1 to {MOST_EPISODES:,}")
         if not self.scenarios:
             raise InputError(f"{self.suite} has no scenarios, so the run would be empty")
         if self.episodes > MOST_EPISODES:
@@ -134,6 +167,8 @@ def plan_run(plan: Plan, author: User | None = None, origin: str = StoredEpisode
         suite_version=plan.suite,
         repeats=plan.repeats,
         seed=plan.seed,
+        splits=[split.name for split in plan.chosen_splits] if plan.splits else [],
+        sample=plan.sample,
         settings=plan.settings.model_dump(mode="json"),
         **plan.models_used.fields,
         models_used=plan.described(),
@@ -148,18 +183,19 @@ def plan_run(plan: Plan, author: User | None = None, origin: str = StoredEpisode
 
 def _episodes(plan: Plan, run: Run, origin: str) -> Iterator[StoredEpisode]:
     """A whole repeat comes before the next, so a run that is cut short has still seen every scenario."""
-    entries = list(plan.suite.entries.select_related("version").defer("version__proof"))
+    versions = {version.pk: version for version in plan.suite.scenario_versions.defer("proof")}
+    entries = [(split.pk, versions[pk]) for split, ids in plan.entries_by_split.items() for pk in ids]
     for repeat in range(plan.repeats):
-        for entry in entries:
-            settings = plan.settings_by_split[entry.split_id]
+        for split_id, scenario in entries:
+            settings = plan.settings_by_split[split_id]
             for agent in plan.agents:
                 yield new_episode(
-                    entry.version,
+                    scenario,
                     agent,
                     settings,
                     origin=origin,
                     run=run,
-                    split_id=entry.split_id,
+                    split_id=split_id,
                     repeat=repeat,
                     seed=plan.seed + repeat,
                     counted=True,

@@ -4,6 +4,7 @@ from typing import Self
 
 from django.conf import settings as site_settings
 from django.db import models
+from django.template.defaultfilters import pluralize
 
 from runs.models.agents import Agent
 from runs.models.episodes import StoredEpisode
@@ -16,7 +17,7 @@ FORMAT = 1
 
 class GatewayUrlQuerySet(models.QuerySet["GatewayUrl"]):
     def matching(self, search: str, *, revoked: bool) -> Self:
-        names = ("agent__name", "version__scenario__name", "suite_version__suite__name", "ending")
+        names = ("agent__name", "version__scenario__name", "suite_version__suite__name", "families", "ending")
         found = models.Q(*((f"{name}__icontains", search) for name in names), _connector=models.Q.OR)
         return self.filter(found, revoked_at__isnull=not revoked)
 
@@ -36,6 +37,9 @@ class GatewayUrl(models.Model):
     ending = models.CharField(max_length=4)
     version = models.ForeignKey(ScenarioVersion, models.PROTECT, null=True, related_name="+")
     suite_version = models.ForeignKey(SuiteVersion, models.PROTECT, null=True, related_name="+")
+    families = models.JSONField(default=list)
+    levels = models.JSONField(default=list)
+    """With `families`, what it deals a fresh scenario from for each seed, in place of a scenario or a suite."""
     agent = models.ForeignKey(Agent, models.PROTECT, related_name="+")
     run = models.ForeignKey(Run, models.CASCADE, null=True, related_name="+")
     records = models.BooleanField(default=True)
@@ -63,6 +67,19 @@ class GatewayUrl(models.Model):
 
     def __str__(self) -> str:
         return f"…{self.ending}"
+
+    @property
+    def served(self) -> str:
+        """In words, such as "suite core v1"."""
+        if self.version or self.suite_version:
+            return f"scenario {self.version}" if self.version else f"suite {self.suite_version}"
+        levels = f" at level{pluralize(self.levels)} {', '.join(map(str, self.levels))}" if self.levels else ""
+        return f"famil{pluralize(self.families, 'y,ies')} {', '.join(self.families)}{levels}"
+
+    @property
+    def serves_several(self) -> bool:
+        """Whether its episodes are of more than one scenario."""
+        return self.version_id is None
 
 
 class GatewaySession(models.Model):

@@ -39,6 +39,10 @@ class Run(Spending):
     repeats = models.PositiveIntegerField(default=1)
     seed = models.PositiveIntegerField(default=0)
     """Of the first repeat. Each further repeat adds one."""
+    splits = models.JSONField(default=list, blank=True)
+    """The names of the only splits that it plays. Empty for all."""
+    sample = models.PositiveIntegerField(null=True, blank=True)
+    """How many scenarios of each split it plays, if not all."""
     settings = models.JSONField(default=dict)
     """Every field of `benchmark.Settings`, defaults included. A split's overrides show on its episodes."""
     judge = models.ForeignKey(Agent, models.PROTECT, null=True, blank=True, related_name="+")

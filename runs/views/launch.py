@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from accounts.access import requires, signed_in_user
 from accounts.models import Role
 from runs.forms.launch import LaunchForm
+from runs.lifecycle.default_settings import has_levels
 from runs.lifecycle.estimate import estimate
 from runs.lifecycle.launch import launch
 from runs.lifecycle.progress import NO_WORKER
@@ -26,6 +27,7 @@ def launch_page(request: HttpRequest, again: int | None = None) -> HttpResponse:
         "form": form,
         "earlier": earlier,
         "estimate": estimate(form.plan) if form.is_valid() else None,
+        "has_levels": form.is_valid() and has_levels(form.plan.suite),
         "no_worker": "" if Worker.objects.alive().exists() else NO_WORKER,
         "has_models": Agent.objects.saved_models().exists(),
     }

@@ -1,9 +1,12 @@
 """Inputs that several forms share."""
 
+from collections import defaultdict
 from typing import Any
 
 from django import forms
 
+from benchmark.library.ladder import LEVELS
+from benchmark.loading import families
 from benchmark.simulation import InputError
 from scenarios.models import Suite
 from scenarios.models.worlds import NAME_RULE
@@ -49,3 +52,25 @@ class DescriptionField(forms.CharField):
 
 def open_suite_names() -> list[str]:
     return list(Suite.objects.filter(bundled_from="").values_list("name", flat=True))
+
+
+class FamiliesField(forms.MultipleChoiceField):
+    """Any of the bundled families, under their groups."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(choices=_family_choices, required=False, widget=forms.SelectMultiple({"size": 8}), **options)
+
+
+class LevelsField(forms.TypedMultipleChoiceField):
+    """Any of the ladder's levels."""
+
+    def __init__(self, **options: Any) -> None:
+        choices = [(level, str(level)) for level in LEVELS]
+        super().__init__(choices=choices, coerce=int, required=False, widget=forms.CheckboxSelectMultiple, **options)
+
+
+def _family_choices() -> list[tuple[str, list[tuple[str, str]]]]:
+    groups = defaultdict(list)
+    for family in families():
+        groups[family["group"].title()].append((family["name"], family["name"]))
+    return sorted(groups.items())

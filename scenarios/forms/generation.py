@@ -2,16 +2,16 @@ import secrets
 from typing import Any
 
 from django import forms
+from django.utils.text import capfirst
 
 from benchmark.library import MAX_SUITE_SIZE, MAX_WORLD_SIZE, generate_world, world_kinds
-from benchmark.library.suites import CALENDAR
+from benchmark.library.suites import GROUPS, chosen_families
 from benchmark.scenario import CAPABILITIES
-from scenarios.forms.fields import NewSuiteNameField
+from benchmark.simulation import InputError
+from scenarios.forms.fields import FamiliesField, LevelsField, NewSuiteNameField
 from scenarios.forms.worlds import NewWorldForm
 from scenarios.generation import DEFAULT_SIZE, GenerationRequest
 from scenarios.models import NamedWorld, StoredWorld
-
-GROUPS = (*CAPABILITIES, CALENDAR)
 
 
 def new_seed() -> int:
@@ -35,13 +35,22 @@ class GenerateSuiteForm(forms.Form):
         choices=[(group, group.title()) for group in GROUPS],
         initial=list(CAPABILITIES),
         widget=forms.CheckboxSelectMultiple,
-        help_text="Calendar scenarios come in pairs, and a pair counts as one.",
+        help_text="Calendar scenarios come in pairs, and a pair counts as one. The ladder makes a suite of its own.",
     )
+    families = FamiliesField(label="Or only these families")
+    levels = LevelsField(help_text="Of the ladder. Ticking any makes a suite of shifts; a ladder with none has all.")
     seed = _seed_field("The same seed gives the same suite, so keep it as private as the suite.")
     world_size = _world_size_field()
     prove = forms.BooleanField(
         label="Prove each scenario", required=False, initial=True, help_text="This takes most of the time."
     )
+
+    def clean(self) -> None:
+        if not self.errors:
+            try:
+                chosen_families(*(self.cleaned_data[name] for name in ("groups", "families", "levels")))
+            except InputError as error:
+                raise forms.ValidationError({"groups": f"{capfirst(str(error))}."}) from None
 
     def order(self) -> GenerationRequest:
         return GenerationRequest(**self.cleaned_data)

@@ -15,6 +15,9 @@ from scenarios.suite_edits import Splits, checked_settings
 _AS_ON_LAUNCH = {
     "thinking": "Thinking time",
     "thinking_seconds": "Seconds per reply, if fixed",
+    "tokens_per_second": "Tokens a second, if by tokens",
+    "write_timeouts": "Share of writes that time out",
+    "planted_instructions": "Planted instructions per minute",
     "errors": "Tool errors",
     "agent2agent": "Agent2Agent",
     "max_steps": "Step limit",

@@ -1,7 +1,9 @@
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.state import StateApps
 
 
-def fill_in(apps, _editor):
+def fill_in(apps: StateApps, _editor: BaseDatabaseSchemaEditor) -> None:
     versions = apps.get_model("scenarios", "ScenarioVersion").objects
     for pk in list(versions.filter(scenario__current__isnull=False).values_list("pk", flat=True)):
         world = versions.values_list("document", flat=True).get(pk=pk).get("world")

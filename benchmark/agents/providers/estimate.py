@@ -8,6 +8,7 @@ from benchmark.agents.providers.config import ModelConfig
 from benchmark.agents.providers.endpoint import request_body
 from benchmark.agents.providers.prices import cost_of
 from benchmark.episode import Settings
+from benchmark.episode.settings import default_settings
 from benchmark.scenario import Scenario
 from benchmark.simulation.step import Usage
 
@@ -29,7 +30,7 @@ class Estimate:
 
 
 def estimate(scenario: Scenario, config: ModelConfig, settings: Settings | None = None) -> Estimate:
-    settings = settings or Settings()
+    settings = settings or default_settings(scenario)
     first = len(as_text(request_body(prompt_at(scenario, settings), config))) // CHARACTERS_A_TOKEN
     calls = min(_READS_AT_FIRST + _CALLS_A_WRITE * len(scenario.graph.writes()), settings.max_steps)
     calls = round(calls * (1 + 2 * settings.agent2agent))

@@ -1,4 +1,4 @@
-"""What each level asks. The work per minute doubles every two levels, and a shift lasts about four minutes."""
+"""What each level asks. The work per minute doubles every two levels, and a shift lasts about 100 seconds."""
 
 import re
 from typing import NamedTuple
@@ -18,12 +18,13 @@ class Level(NamedTuple):
     depth: int
 
 
+# At the top there is a ticket a second. Any faster, and a script that takes a second a call could not pass.
 LEVELS = {
-    number: Level(number, items, 60 / 2 ** ((number - 1) / 2), deadline, depth)
+    number: Level(number, items, 2 ** ((10 - number) / 2), deadline, depth)
     for number, (items, deadline, depth) in enumerate(
         zip(
-            (4, 6, 8, 12, 17, 24, 34, 48, 68, 100),
-            (120, 110, 100, 80, 70, 60, 50, 40, 35, 30),
+            (4, 6, 8, 12, 17, 24, 34, 48, 70, 100),
+            (120, 100, 80, 60, 50, 40, 30, 24, 18, 15),
             (1, 1, 2, 2, 3, 3, 4, 4, 4, 4),
             strict=True,
         ),

@@ -11,6 +11,7 @@ from benchmark.site.arguments import add_json_option, positive
 from benchmark.site.templatetags.figures import money
 from runs.agents.lookup import find_agent, saved_agent
 from runs.agents.roles import JUDGE, ROLES, ModelRoles
+from runs.lifecycle.default_settings import settings_for
 from runs.lifecycle.estimate import estimate
 from runs.lifecycle.launch import Plan, launch
 from runs.lifecycle.repricing import apply_prices
@@ -27,7 +28,9 @@ class Command(RunCommand):
     help = "Launch a run and show its progress. A worker is started for it if none is alive."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--suite", required=True, metavar="NAME", help="such as starter, core or calendar")
+        parser.add_argument("--suite", required=True, metavar="NAME", help="such as starter, core or ladder")
+        parser.add_argument("--split", action="append", metavar="NAME", help="play only this one; may be repeated")
+        parser.add_argument("--sample", type=positive, metavar="N", help="play N of each split, chosen by --seed")
         parser.add_argument(
             "--agent",
             required=True,
@@ -67,12 +70,14 @@ class Command(RunCommand):
                 [_agent(name, options, options["scaffold"]) for name in options["agent"]],
                 options["repeats"],
                 options["seed"],
-                chosen_settings(options),
+                settings_for(suite, chosen_settings(options)),
                 ModelRoles.chosen(
                     options, lambda role, name: _agent(name, options, options["scaffold"] if role.acts else None)
                 ),
                 options["cost_cap"],
                 options["name"][:200],
+                options["split"] or (),
+                options["sample"],
             )
             _refuse_unused(options)
             earlier = [agent for _, agent in plan.participants() if agent.has_results]

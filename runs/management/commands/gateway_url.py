@@ -1,23 +1,23 @@
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
 from benchmark.site.addresses import site_url
-from benchmark.site.arguments import add_port_option, positive
+from benchmark.site.arguments import add_family_options, add_port_option, positive
 from benchmark.site.commands import RehearsalCommand
 from runs.agents.lookup import find_agent
 from runs.agents.roles import ModelRoles
-from runs.gateway.secret_urls import DEFAULT_AGENT, Offer, issue
+from runs.gateway.secret_urls import DEFAULT_AGENT, Offer, find_served, issue, settings_at_gateway
 from runs.management.setting_options import add_role_options, add_setting_options, chosen_settings
-from scenarios.lookup import find_scenario, find_suite
 
 
 class Command(RehearsalCommand):
-    help = "Print a new secret base URL that serves a scenario or a suite to OpenEnv and MCP clients."
+    help = "Print a new secret base URL that serves a scenario, a suite or families to OpenEnv and MCP clients."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("scenario", metavar="SCENARIO", nargs="?", help="a bundled or imported scenario's name")
         parser.add_argument("--suite", metavar="NAME", help="in place of a scenario")
+        add_family_options(parser)
         add_port_option(parser)
         parser.add_argument(
             "--agent", default="", metavar="NAME", help=f"the name to record episodes under; by default {DEFAULT_AGENT}"
@@ -32,17 +32,16 @@ class Command(RehearsalCommand):
         add_setting_options(parser)
 
     def handle(self, *args: Any, scenario: str | None, suite: str | None, **options: Any) -> None:
-        if bool(scenario) == bool(suite):
-            raise CommandError("Name either a scenario, or a suite with --suite.")
+        served = find_served(scenario, suite, options["families"], options["levels"])
         issued = issue(
             Offer(
-                find_scenario(scenario) if scenario else find_suite(suite or ""),
+                served,
                 options["agent"],
                 options["ranked"],
                 not options["no_record"],
                 options["repeats"],
                 options["seed"],
-                chosen_settings(options),
+                settings_at_gateway(served, chosen_settings(options)),
                 ModelRoles.chosen(options, lambda _, name: find_agent(name)),
             )
         )

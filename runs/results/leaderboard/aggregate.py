@@ -22,11 +22,11 @@ Episodes = QuerySet[StoredEpisode, Any]
 
 
 def add_up(run_ids: Collection[int]) -> dict[int, list[Tally]]:
-    runs = Run.objects.filter(pk__in=run_ids).defer("models_used").annotate(splits=Count("suite_version__splits"))
+    runs = Run.objects.filter(pk__in=run_ids).defer("models_used").annotate(split_count=Count("suite_version__splits"))
     by_id = {run.pk: run for run in runs}
     episodes = StoredEpisode.objects.counted().filter(run__in=by_id)
     tallies = _totals(episodes, by_id)
-    _add_repeats(episodes, tallies, {pk: run.splits for pk, run in by_id.items()})
+    _add_repeats(episodes, tallies, {pk: run.split_count for pk, run in by_id.items()})
     for add in (_add_cells, _add_failures, _add_budgets, _add_mended):
         add(episodes, tallies)
     by_run: dict[int, list[Tally]] = {run: [] for run in run_ids}

@@ -6,13 +6,12 @@ from rich.console import Console
 from rich.progress import Progress
 
 from benchmark.library import MAX_WORLD_SIZE
+from benchmark.library.suites import GROUPS
 from benchmark.scenario import CAPABILITIES
-from benchmark.site.arguments import add_json_option
+from benchmark.site.arguments import add_family_options, add_json_option
 from benchmark.site.commands import RehearsalCommand
-from scenarios.forms.generation import GROUPS, GenerateSuiteForm, new_seed
+from scenarios.forms.generation import GenerateSuiteForm, new_seed
 from scenarios.generation import DEFAULT_SIZE, generate
-
-_OPTIONS = {"name": "--suite", "size": "--size", "seed": "--seed", "groups": "--groups", "world_size": "--world-size"}
 
 
 class Command(RehearsalCommand):
@@ -30,8 +29,9 @@ class Command(RehearsalCommand):
             choices=GROUPS,
             default=list(CAPABILITIES),
             metavar="GROUP",
-            help="any of %(choices)s; by default all but calendar",
+            help="any of %(choices)s; by default the five capabilities",
         )
+        add_family_options(parser)
         parser.add_argument(
             "--world-size",
             default=1,
@@ -46,7 +46,7 @@ class Command(RehearsalCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         form = GenerateSuiteForm(options)
         if not form.is_valid():
-            raise CommandError(" ".join(f"{_OPTIONS[field]}: {errors[0]}" for field, errors in form.errors.items()))
+            raise CommandError(" ".join(f"{_option(field)}: {errors[0]}" for field, errors in form.errors.items()))
         order, console = form.order(), Console(stderr=True)
         with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
             bar = progress.add_task("Generating", total=order.size)
@@ -56,3 +56,7 @@ class Command(RehearsalCommand):
             "{suite} has {scenarios:,} scenarios from the seed {seed}, {proved:,} proved: ".format_map(made) + splits
         )
         self.stdout.write(json.dumps(made) if options["json"] else summary)
+
+
+def _option(field: str) -> str:
+    return "--suite" if field == "name" else f"--{field.replace('_', '-')}"

@@ -36,13 +36,14 @@ class CourierDispatch(Post[Delivery]):
 
     def set_up(self) -> None:
         names = self.chance.sample(["Egret", "Finch", "Heron", "Kestrel", "Osprey", "Plover", "Swift"], 2 + self.depth)
-        usual = 10 * self.level.items // len(names)
+        self.size = (9, 9, 15, 30)[self.depth - 1]
+        usual = (self.size + 1) * self.level.items // len(names)
         self.couriers = {
             name: Courier(
                 self._corner(),
                 30 if n < 2 else self.chance.number(8, 20, 2),
                 n < 2,
-                self.chance.number(usual, usual + 25),
+                self.chance.number(usual, usual + 3 * self.size),
             )
             for n, name in enumerate(names)
         }
@@ -126,7 +127,7 @@ class CourierDispatch(Post[Delivery]):
         )
 
     def _corner(self) -> Corner:
-        return self.chance.number(1, 9), self.chance.number(1, 9)
+        return self.chance.number(1, self.size), self.chance.number(1, self.size)
 
     def _can(self, courier: Courier, request: Delivery) -> bool:
         ride = _blocks(courier.at, request.pickup) + _blocks(request.pickup, request.drop)

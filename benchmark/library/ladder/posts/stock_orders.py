@@ -50,7 +50,7 @@ class StockOrders(Post[Order]):
 
     def draw(self) -> tuple[str, Order]:
         goods = [*self.parts, *["kits"] * (self.depth >= 3)]
-        chosen = self.chance.sample(goods, self.chance.number(1, 2 if self.depth > 1 else 1))
+        chosen = self.chance.sample(goods, self.chance.number(1 + self.depth // 4, 1 + self.depth // 2))
         return self.chance.pick(self.people), {
             name: self.chance.number(2, 3 if name == "kits" else 7) for name in chosen
         }
