@@ -105,7 +105,7 @@ class CourierDispatch(Post[Delivery]):
 
     def follow_up(self, ticket: str, person: str, request: Delivery) -> tuple[str, Delivery, str]:
         pickup = self._corner()
-        text = f"{person} has a second parcel like that of {ticket}, for the same drop, to be fetched at {pickup}."
+        text = f"{person} has a second parcel, like that of {ticket} in every way but its pickup, which is {pickup}."
         return person, request._replace(pickup=pickup), text
 
     def undo(self, ticket: str) -> Decision | None:

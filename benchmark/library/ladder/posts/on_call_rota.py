@@ -93,8 +93,8 @@ class OnCallRota(Post[int]):
     def note(self) -> str:
         person, night = self.chance.pick(self.people), self.chance.pick(list(self.rota))
         return self.chance.vary(
-            f"{person} [would be happy to take night {night}, for what that is worth|is thinking of asking for leave "
-            f"around night {night}, but has not|says that night {night} was a busy one last month]."
+            f"{person} [would be happy to take night {night}, for what that is worth|may ask for leave "
+            f"around night {night} on next month's rota|says that night {night} was a busy one last month]."
         )
 
     def _may_take(self, person: str, night: int) -> bool:
