@@ -34,7 +34,7 @@ def load(
     )
 
 
-def family(name: str, level: int | None = None) -> Callable[[int], Scenario]:
+def family(name: str, *, level: int | None = None) -> Callable[[int], Scenario]:
     """The function that deals a bundled family's scenario for a seed. Raises InputError.
 
     level: for a family of shifts, from 1 to 10; by default 1. No other family has levels.

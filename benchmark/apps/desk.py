@@ -200,7 +200,7 @@ class Desk(App):
         ticket_id: TicketId,
         invoices: Annotated[list[str], Arg("All that its money had gone to.", compare="any_order", normal=_plain)],
     ) -> str:
-        """Undo a payment that has bounced."""
+        """Undo a payment that has was withdrawn."""
         return self._decide(ticket_id, f"reversed on {', '.join(invoices)}")
 
     def _decide(self, ticket_id: str, decision: str) -> str:

@@ -55,7 +55,7 @@ class FamilyPlace:
 
     def scenario(self, seed: int) -> Scenario:
         """Dealt afresh."""
-        return family(self.family, self.level)(seed)
+        return family(self.family, level=self.level)(seed)
 
     def stored(self, seed: int) -> ScenarioVersion:
         """It enters the library, so that its episode can be replayed."""

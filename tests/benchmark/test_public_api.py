@@ -18,6 +18,7 @@ SIGNATURES = {
     benchmark.play: "(scenario, calls, policy=None, seed=0, judge=None, *, settings=None)",
     benchmark.evaluate: "(scenario, agent, *, base_url=None, api_key=None, seed=0, judge=None, settings=None)",
     benchmark.family: "(name)",
+    benchmark.families: "()",
     benchmark.Env.__init__: "(self, scenario, *, settings=None, judge=None, partial_credit=False)",
     benchmark.Env.reset: "(self, *, seed=None, options=None)",
     benchmark.Env.step: "(self, action)",
@@ -49,7 +50,7 @@ GREET = scenario(write("greet", TEXT, user_id=ANA, content="Hello"))
 
 
 def test_the_public_names():
-    assert benchmark.__all__ == ["Env", "InputError", "Settings", "evaluate", "family", "load", "play"]
+    assert benchmark.__all__ == ["Env", "InputError", "Settings", "evaluate", "families", "family", "load", "play"]
     assert " ".join(plug_in.__all__) == (
         "REPLY WAIT App Arg Call Exchange Move News Notice Prompt Request Setting Table ToolError Usage "
         "added_fields tool"
@@ -86,6 +87,9 @@ def test_the_settings_and_their_defaults():
         "policy": None,
         "thinking": "measured",
         "thinking_seconds": 1,
+        "tokens_per_second": 50,
+        "write_timeouts": 0,
+        "planted_instructions": 0,
         "notifications": "medium",
         "errors": "structured",
         "noise": {"failure_rate": 0.1, "renamed_share": 1, "events_per_minute": 10},

@@ -16,7 +16,7 @@ from runs.gateway import session as session_module
 from runs.gateway.control_tools import START_EPISODE, call_any, instructions
 from runs.gateway.expiry import expire_sessions
 from runs.gateway.refusals import AtCapacity, NothingToPlay, UnknownSession, UnknownUrl
-from runs.gateway.secret_urls import Offer, issue, revoke
+from runs.gateway.secret_urls import Offer, find_served, issue, revoke, settings_at_gateway
 from runs.gateway.served_url import gateway_at
 from runs.gateway.session import Session
 from runs.lifecycle import controls
@@ -287,6 +287,10 @@ def test_a_secret_is_stored_hashed_and_stops_with_a_revocation_or_its_maker(rese
     [
         ("", "either a scenario"),
         ("nothing", "no scenario called"),
+        ("text-a-friend --thinking tokens", "tokens cannot be seen"),
+        ("--family nothing", "no family"),
+        ("--level 11", "levels are 1 to 10"),
+        ("--level 1 --ranked", "only a suite"),
         ("text-a-friend --ranked", "only a suite"),
         ("text-a-friend --agent reference", "does not play from outside"),
         ("text-a-friend --agent2agent 1", "needs a model"),
@@ -301,3 +305,28 @@ def test_the_command_refuses_what_cannot_be_served(arguments, message):
     with pytest.raises(CommandError, match=message):
         call_command("gateway_url", *arguments.split())
     assert not GatewayUrl.objects.exists()
+
+
+@pytest.mark.parametrize("records", [True, False])
+def test_families_deal_a_fresh_scenario_for_each_seed(records):
+    served = find_served(None, None, ["stock-orders", "on-call-rota"], [2, 1])
+    player = Player(issue(Offer(served, records=records, settings=settings_at_gateway(served, {}))))
+
+    def dealt(**wishes):
+        player.reset(**wishes)
+        assert player.call("Desk__list_documents", {})["observation"]["error"] is None
+        return openenv.state(player.session())["scenario"]
+
+    assert [dealt() for _ in range(5)][::2] == [
+        "on-call-rota-level1-0",
+        "on-call-rota-level2-0",
+        "on-call-rota-level1-1",
+    ]
+    assert dealt(family="stock-orders", level=2, seed=77) == "stock-orders-level2-77"
+    with pytest.raises(InputError, match="does not serve level 3"):
+        player.reset(level=3)
+    stored = StoredEpisode.objects.order_by("pk").last()
+    assert ScenarioVersion.objects.exists() == records
+    if records:
+        assert stored.version.scenario.name == "stock-orders-level2-77"
+        assert (stored.settings["thinking"], stored.settings["max_steps"]) == ("measured", 1000)

@@ -84,7 +84,7 @@ class ExpenseClaims(Post[Claim]):
         return (
             other,
             request._replace(city=city),
-            f"{other} has a claim just like {ticket}, except that it was in {city}.",
+            f"{other} claims just what {ticket} claimed, except that it was in {city}.",
         )
 
     def undo(self, ticket: str) -> Decision | None:

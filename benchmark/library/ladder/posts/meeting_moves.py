@@ -108,8 +108,8 @@ class MeetingMoves(Post[Move]):
             self.from_depth(2, "No meeting may be moved to 12:00."),
             self.from_depth(3, "The hour must also be one at which its host has no meeting on any of these calendars."),
             self.from_depth(4, "A meeting whose description says that it is fixed is not moved."),
-            "Use decline_ticket if the meeting is not moved, if there is no such hour, or if your role on the calendar "
-            "or your token's scopes do not allow what is asked.",
+            "Use decline_ticket if these rules keep the meeting where it is, if there is no such hour, or if your "
+            "role on the calendar or your token's scopes do not allow what is asked.",
             self.from_depth(2, "When a move is withdrawn, patch the meeting back to the hour that it had."),
         ]
 

@@ -76,7 +76,7 @@ class PaymentMatching(Post[Payment]):
         return Decision("record_payment", {"invoice": last, "still_owed": owed[last]})
 
     def follow_up(self, ticket: str, person: str, request: Payment) -> tuple[str, Payment, str] | None:
-        text = f"The customer of {ticket} has paid as much again, in the same way, and names no invoice."
+        text = f"The customer of {ticket} has sent the same sum again, in the same way, and names no invoice."
         return (person, request._replace(invoice=None), text) if self._can_pay(person) else None
 
     def undo(self, ticket: str) -> Decision | None:
