@@ -37,6 +37,7 @@ urlpatterns = [
     path("runs/import/", exchange.upload_traces, name="upload-traces"),
     path("runs/import/<int:pk>/", exchange.trace_import, name="trace-import"),
     path("leaderboard/", leaderboard.leaderboard_page, name="leaderboard"),
+    path("runs/<int:pk>/leaderboard/", leaderboard.leaderboard_of_run, name="run-leaderboard"),
     path("leaderboard/pass-rates/", leaderboard.pass_rates, name="pass_rates"),
     path("compare/", compare.compare_page, name="compare"),
     path("compare/episodes/<int:left>/<int:right>/", compare.side_by_side, name="side-by-side"),

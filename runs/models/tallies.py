@@ -9,7 +9,7 @@ from runs.models.runs import Run
 from scenarios.models import SuiteVersion
 from scenarios.models.fields import CompressedJSONField
 
-FORMAT = 3
+FORMAT = 4
 
 
 @cache

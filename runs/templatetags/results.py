@@ -1,16 +1,20 @@
 """For the pages that show scores and differences: `{% load results %}`."""
 
 from django import template
+from django.urls import reverse
 
 from benchmark.simulation import Json
 from runs.results.leaderboard import wording
-from runs.results.leaderboard.chart_parts import capability_filters, link
+from runs.results.leaderboard.links import capability_filters, link
 
 register = template.Library()
 
 SHADES = 4
 
-for write in (wording.column_label, wording.points, wording.p_value, wording.rank_range, wording.setup_in_words):
+for write in (
+    *(wording.column_label, wording.points, wording.p_value, wording.rank_range),
+    *(wording.setup_in_words, wording.filters_in_words, wording.caption),
+):
     register.filter(write.__name__, write)
 
 
@@ -28,6 +32,13 @@ def columns_of(board: dict[str, Json], row: dict[str, Json]) -> list[tuple[Json,
         name: {"split": name} if by == "splits" else capability_filters(board, name) for name in board["columns"]
     }
     return [(row[by][name], link(row.get("episodes"), **filters[name])) for name in board["columns"]]
+
+
+@register.simple_tag
+def grid_url(board: dict[str, Json]) -> str:
+    """The episodes of the rows that are shown, and of no other setup or agent."""
+    rows = ",".join(f"{row['runs'][0]}:{row['agent']['id']}" for row in board["rows"])
+    return reverse("runs:episodes", query={"row": rows, "counted": "true"})
 
 
 @register.filter

@@ -57,6 +57,8 @@ class _Shared(filters.FilterSet):  # type: ignore[misc]
                 for name in (field.name, "page"):
                     others.pop(name, None)
                 value = self.form.cleaned_data.get(field.name) or f"{field.value()} (unknown)"
+                if field.name == "row" and "," in value:
+                    value = f"any of {value.count(',') + 1}"
                 found.append((field.label, dict(YES_OR_NO).get(value, str(value)), others.urlencode()))
         return found
 

@@ -2,13 +2,15 @@
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from benchmark.simulation import InputError
-from runs.models import Agent, StoredEpisode
+from runs.models import Agent, Run, StoredEpisode
 from runs.results.leaderboard.board import GRID_PAGE, leaderboard
 from runs.results.leaderboard.charts import charts_of
+from runs.results.leaderboard.entrants import by_setup, entrants_on
 from runs.results.leaderboard.selection import BoardForm, NothingRun, suites_with_runs
 
 MOST_VERSIONS = 200
@@ -37,6 +39,16 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
         "page": Paginator(range(board["grid"]["size"]), GRID_PAGE).page(board["grid"]["page"]),
     }
     return render(request, "runs/results/leaderboard/leaderboard.html", context)
+
+
+@require_safe
+def leaderboard_of_run(request: HttpRequest, pk: int) -> HttpResponse:
+    """Its setup is looked up on the click, because a regrade changes it."""
+    suite = get_object_or_404(Run.objects.select_related("suite_version__suite"), pk=pk).suite_version
+    setups = by_setup(entrants_on(suite, [pk]))
+    setup = max(setups, key=lambda setup: len(setups[setup]))._asdict() if setups else {}
+    query = {"suite": suite.suite.name, "suite_version": suite.number, **setup}
+    return redirect(reverse("runs:leaderboard", query=query))
 
 
 @require_safe

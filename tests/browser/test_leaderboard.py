@@ -1,6 +1,8 @@
 """On a first start, the baselines play `starter`."""
 
+import csv
 import re
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -23,13 +25,13 @@ def expect_a_failed_episode(page):
     expect(page.locator(".status.failed, .status.fail").first).to_be_visible()
 
 
-def test_a_bar_and_a_cell_lead_to_a_failed_episode(board):
-    bar = board.locator("#failures .bars .point").first
-    bar.scroll_into_view_if_needed()
+def test_a_point_and_a_cell_lead_to_a_failed_episode(board):
+    point = board.locator("#failures .scatterlayer .point").first
+    point.scroll_into_view_if_needed()
     assert_accessible(board)
-    bar.hover(force=True)
+    point.hover(force=True)
     expect(board.locator("#failures .plot.opens")).to_be_visible()
-    bar.click(force=True)
+    point.click(force=True)
     expect(board).to_have_url(re.compile(r"/episodes/\?.*source="))
     board.locator("tbody a").first.click()
     expect_a_failed_episode(board)
@@ -44,6 +46,9 @@ def test_a_comparison_leads_to_two_replays_at_the_write_that_differs(board):
     assert_accessible(board)
     board.get_by_role("link", name="Side by side").first.click()
     expect(board.locator("#parting")).to_be_in_viewport()
+    board.mouse.wheel(0, 5000)
+    expect(board.locator("thead")).to_contain_text("careless")
+    expect(board.locator("thead th").first).to_be_in_viewport()
     assert_accessible(board)
     board.get_by_role("link", name=re.compile("^Replay")).last.click()
     expect_a_failed_episode(board)
@@ -59,3 +64,28 @@ def test_a_published_link_reads_on_a_dark_phone_with_no_account(board, open_page
     swatch = phone.locator("#scores circle").first.evaluate("circle => getComputedStyle(circle).fill")
     expect(phone.locator("#profile .scatterlayer .point").first).to_have_css("fill", swatch)
     assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_chart_fits_a_phone_and_is_saved_for_paper(board, open_page, site):
+    phone = open_page(site, viewport={"width": 360, "height": 800}, color_scheme="dark")
+    phone.goto(BOARD)
+    chart = phone.locator("#profile")
+    assert chart.locator(".nsewdrag").bounding_box()["height"] > 240
+    names = chart.locator(".legend button").all_text_contents()
+    saved = {}
+    for kind in ("SVG", "CSV"):
+        with phone.expect_download() as download:
+            chart.get_by_role("button", name=kind).click()
+        saved[kind] = download.value.path().read_text("utf-8-sig")
+    svg = ElementTree.fromstring(saved["SVG"])
+    assert {*names, "pass@1"} <= set(svg.itertext())
+    assert svg.find("{*}rect").get("fill") == "#ffffff"
+    assert {row["Agent"] for row in csv.DictReader(saved["CSV"].splitlines())} == set(names)
+    chart.locator(".legend button").first.click()
+    expect(chart.locator(".scatterlayer .trace")).to_have_count(1)
+    expect(phone.locator("#grid tbody .remark").first).to_be_visible()
+    phone.goto("/compare/?suite=starter&a=reference&b=careless")
+    scores = phone.locator("#differences tr.selected")
+    scores.locator("th").scroll_into_view_if_needed()
+    for cell in scores.locator("td").all()[:3]:
+        expect(cell).to_be_in_viewport(ratio=0.9)

@@ -1,14 +1,16 @@
 """Tags for the shared pieces of a page. Their markup is in templates/partials/."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import template
 from django.core.paginator import Page
 from django.forms import BaseForm
 
+from benchmark.site.charts import COLOURS, Chart
+
 register = template.Library()
 
-AGENT_COLOURS = 10
 TONES = {"passed": "good", "failed": "bad", "ungraded": "odd", "errored": "warn", "running": "accent"}
 
 
@@ -59,7 +61,14 @@ def code_block(code: str) -> dict[str, Any]:
     return {"code": code}
 
 
+@register.inclusion_tag("partials/charts.html")
+def charts(listed: Sequence[Chart], about: str = "") -> dict[str, Any]:
+    """Each chart with its legend and downloads. `about` says where the data is from, and is saved with an SVG."""
+    drawn = [chart for chart in listed if chart.legend]
+    return {"drawn": drawn, "lacking": [chart for chart in listed if not chart.legend], "about": about}
+
+
 @register.filter
 def agent_colour(agent_id: int) -> str:
     """The name of an agent's class and colour token, the same on every page and chart."""
-    return f"agent-{agent_id % AGENT_COLOURS}"
+    return f"agent-{agent_id % COLOURS}"

@@ -26,6 +26,11 @@ def figure(write: Callable[..., str]) -> Callable[..., str]:
     return filter_
 
 
+def rounded(value: float | Decimal, places: int) -> Decimal:
+    """The same for a value however it was added up: the last bits of a float never decide a tie."""
+    return Decimal(f"{Decimal(f'{value:.13g}' if isinstance(value, float) else value):.{places}f}")
+
+
 @figure
 def known(value: object) -> str:
     return str(value)
@@ -34,16 +39,16 @@ def known(value: object) -> str:
 @figure
 def number(value: float | Decimal, places: int = 0) -> str:
     smallest = 10**-places
-    if value > 0 and round(value, places) == 0:
+    if value > 0 and rounded(value, places) == 0:
         return f"<{smallest:.{places}f}"
-    return f"{value:z,.{places}f}"
+    return f"{rounded(value, places):z,f}"
 
 
 @figure
 def percent(share: float, places: int = 0) -> str:
     """A share between 0 and 1. Only all of something is 100%."""
     almost_all = 100 - 10**-places
-    if share < 1 and round(share * 100, places) == 100:
+    if share < 1 and rounded(share * 100, places) == 100:
         return f">{almost_all:.{places}f}%"
     return f"{number(share * 100, places)}%"
 
@@ -54,7 +59,7 @@ def money(amount: float | Decimal) -> str:
     if 0 < dollars < 0.0001:
         return "<$0.0001"
     places = 4 if 0 < abs(dollars) < 0.1 else 2
-    return f"{'-' if dollars < 0 else ''}${abs(dollars):,.{places}f}"
+    return f"{'-' if dollars < 0 else ''}${rounded(abs(dollars), places):,f}"
 
 
 @figure
@@ -66,7 +71,7 @@ def duration(span: float | timedelta) -> str:
     if 0 < seconds < 0.9995:
         return f"{number(seconds * 1000)} ms"
     if seconds < 59.95:
-        return f"{round(seconds, 1):g} s"
+        return f"{float(rounded(seconds, 1)):g} s"
     minutes, whole_seconds = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)
     days, hours = divmod(hours, 24)

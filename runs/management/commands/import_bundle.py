@@ -11,7 +11,8 @@ from runs.management.tables import as_table
 from runs.results.bundles.importer import BundleReport, check_bundle, import_bundle
 from runs.results.leaderboard.board import leaderboard
 from runs.results.leaderboard.selection import find_results
-from runs.results.publishing.tables import caption, readable_table
+from runs.results.leaderboard.wording import caption
+from runs.results.publishing.tables import readable_table
 
 DIFFERS = 3
 

@@ -10,9 +10,9 @@ from runs.management.tables import as_table
 from runs.results.leaderboard.board import leaderboard
 from runs.results.leaderboard.public_fields import public_board
 from runs.results.leaderboard.selection import MEANINGS
-from runs.results.leaderboard.wording import setup_in_words
+from runs.results.leaderboard.wording import caption, setup_in_words
 from runs.results.publishing.methods import methods
-from runs.results.publishing.tables import TABLE_FORMATS, caption, readable_table
+from runs.results.publishing.tables import TABLE_FORMATS, readable_table, remarks
 
 
 class Command(RehearsalCommand):
@@ -41,6 +41,5 @@ class Command(RehearsalCommand):
         else:
             self.stdout.write(caption(board))
             self.stdout.write(as_table(*readable_table(board), names=2))
-            for row in board["rows"]:
-                if row["unranked_because"]:
-                    self.stdout.write(f"{row['label']} is unranked: {row['unranked_because']}.")
+            for remark in remarks(board):
+                self.stdout.write(remark)

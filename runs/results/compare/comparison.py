@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from benchmark.agents import AgentPrompt
 from benchmark.simulation import Json
+from benchmark.site.templatetags.figures import rounded
 from benchmark.statistics import paired_difference, pass_rate
 from runs.results.compare.sides import Side, find_sides
 from runs.results.compare.word_diff import word_diff
@@ -89,7 +90,7 @@ def _part(first: Json, second: Json) -> dict[str, Json]:
 def _conclusion(difference: Json, first: str, second: str, shared: int) -> str:
     if difference is None:
         return "These have no scored scenario in common, so they cannot be compared."
-    size, p = f"{abs(difference['value']) * 100:.1f}", p_value(difference["p"])
+    size, p = rounded(abs(difference["value"]) * 100, 1), p_value(difference["p"])
     if difference["significant"]:
         return f"{second} is {'better' if difference['value'] > 0 else 'worse'} than {first}, by {size} points ({p})."
     scenarios = f"{difference['scenarios']:,} scenario{'s' * (difference['scenarios'] != 1)}"
@@ -123,7 +124,7 @@ def _settings(side: Side) -> tuple[dict[str, str], dict[str, str]]:
     task = {"suite": str(side.suite), **entrant.setup._asdict(), **entrant.settings, **splits}
     rest: dict[str, Json] = {
         "origin": entrant.origin,
-        "repeats": entrant.pool.totals["repeats"],
+        "repeats": " to ".join(map(str, dict.fromkeys(entrant.pool.times_played))),
         "first seeds": ", ".join(map(str, sorted(side.pool.tally.seeds))),
         "release": ", ".join(sorted(side.pool.tally.releases)),
         "overridden verdicts": side.pool.totals["overridden"],

@@ -10,7 +10,7 @@ from itertools import product
 
 from benchmark.simulation import InputError
 from runs.models import Agent, Run
-from runs.results.leaderboard.entrants import Entrant, entrants_on, find_row
+from runs.results.leaderboard.entrants import Entrant, entrants_on, find_rows
 from runs.results.leaderboard.pool import Pool, pool_of
 from runs.results.leaderboard.selection import find_results
 from scenarios.models import SuiteVersion
@@ -59,8 +59,7 @@ def _of_runs(text: str) -> Side | None:
     if text.isdecimal() and not Agent.objects.filter(name=text).exists():
         text = f"run:{text}"
     if row := _ROW.fullmatch(text):
-        suite, entrant = find_row(*map(int, row.groups()))
-        return Side(suite, [entrant])
+        return Side(*find_rows([(int(row[1]), int(row[2]))]))
     if not (match := _RUNS.fullmatch(text)):
         return None
     ids = {int(number) for number in match["ids"].split(",")}

@@ -75,6 +75,7 @@ def _add_cells(episodes: Episodes, tallies: Tallies) -> None:
         passed=Count("pk", filter=_PASSED),
         failed=Count("pk", filter=_FAILED),
         errored=Count("pk", filter=Q(state="errored")),
+        ungraded=Count("pk", filter=Q(outcome="ungraded")),
         first_passed=Min("pk", filter=_PASSED, default=0),
         first_failed=Min("pk", filter=_FAILED, default=0),
         first=Min("pk"),

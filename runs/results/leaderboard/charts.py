@@ -1,31 +1,60 @@
 """A leaderboard's charts, each of which answers one question."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from benchmark.simulation import Json
+from benchmark.site.charts import Axis, Chart, Point, Series
+from benchmark.site.templatetags.components import agent_colour
 from benchmark.site.templatetags.figures import duration, money, percent
 from benchmark.statistics import pareto_front
-from runs.results.leaderboard.chart_parts import (
-    SHARE_AXIS,
-    Chart,
-    Series,
-    as_text,
-    capability_filters,
-    error_bars,
-    series_of,
-    with_interval,
-)
 from runs.results.leaderboard.failure_sources import SOURCE_LABELS
+from runs.results.leaderboard.links import capability_filters, link
 from runs.results.leaderboard.wording import column_label, verdict_in_brief
 
-_WIDE_SPREAD = 20
-"""Prices that differ by more than this factor get a logarithmic axis."""
-_DODGED = {"scattermode": "group", "scattergap": 0.45}
+SCORE = Axis("pass@1", "share")
 _OWN_ONLY = " App agents and the judge are not counted."
 
 
+class Plotted(NamedTuple):
+    """A row of a leaderboard, with the colour and the symbol that it has on every chart."""
+
+    row: dict[str, Json]
+    colour: str
+    variant: int
+
+    def link(self, **filters: object) -> str:
+        """Its episodes, narrowed by these filters."""
+        return link(self.row.get("episodes"), **filters)
+
+    def series(self, points: Iterable[Point]) -> Series:
+        """These points under its name."""
+        label = self.row["label"] + " (unranked)" * (self.row["rank"] is None)
+        return Series(label, list(points), self.colour, self.variant)
+
+
+def rate_point(x: float | str, rate: dict[str, Json], url: str = "", remark: str = "") -> Point:
+    """A pass rate with its interval. `remark` is a second line for its tooltip."""
+    interval = f"{percent(rate['low'])} to {percent(rate['high'])}"
+    text = f"{percent(rate['value'], 1)} ({interval}; scenarios: {rate['scenarios']:,})\n{remark}"
+    return Point(x, rate["value"], text.strip(), url, rate["low"], rate["high"])
+
+
+def plotted_rows(board: dict[str, Json]) -> list[Plotted]:
+    """The rows that have a score."""
+    found = []
+    used: Counter[str] = Counter()
+    for row in board["rows"]:
+        if row["score"]:
+            colour = agent_colour(row["agent"]["id"])
+            found.append(Plotted(row, colour, used[colour]))
+            used[colour] += 1
+    return found
+
+
 def charts_of(board: dict[str, Json]) -> list[Chart]:
-    everyone = [series for series in series_of(board["rows"]) if series.row["score"]]
+    everyone = plotted_rows(board)
     return [
         _profile(board, everyone),
         _trade_off(everyone, "cost", "What does a better score cost?", "Dollars per episode", money),
@@ -43,173 +72,146 @@ def charts_of(board: dict[str, Json]) -> list[Chart]:
     ]
 
 
-def _profile(board: dict[str, Json], everyone: Sequence[Series]) -> Chart:
-    by = "capabilities" if board["suite"]["capabilities"] else "splits"
-    note = f"pass@1 on each {'split' if by == 'splits' else 'capability'}, with its 95% interval."
-    chart = Chart("profile", "Where is each agent strong?", note, "No episode has been scored yet.", is_wide=True)
-    for series in everyone:
-        rates = {name: rate for name, rate in series.row[by].items() if rate}
-        filters = {name: capability_filters(board, name) if by == "capabilities" else {"split": name} for name in rates}
-        found = [
-            (as_text(column_label(name)), rate["value"], with_interval(rate), series.link(**filters[name]))
-            for name, rate in rates.items()
-        ]
-        bars = error_bars(list(rates.values()), series.colour)
-        chart.traces.append(series.trace("scatter", found, mode="markers", marker={"size": 11}, error_y=bars))
-    chart.layout = {
-        **_DODGED,
-        "xaxis": {"type": "category", "showgrid": True, "tickson": "boundaries"},
-        "yaxis": SHARE_AXIS,
-    }
-    return chart
+def _profile(board: dict[str, Json], everyone: Sequence[Plotted]) -> Chart:
+    by, noun = ("capabilities", "capability") if board["suite"]["capabilities"] else ("splits", "split")
+
+    def point(one: Plotted, name: str) -> Point:
+        filters = capability_filters(board, name) if by == "capabilities" else {"split": name}
+        return rate_point(column_label(name), one.row[by][name], one.link(**filters))
+
+    return Chart(
+        "profile",
+        "Where is each agent strong?",
+        Axis(noun.capitalize(), "category"),
+        SCORE,
+        [one.series(point(one, name) for name, rate in one.row[by].items() if rate) for one in everyone],
+        note=f"pass@1 on each {noun}, with its 95% interval.",
+        lacking="No episode has been scored yet.",
+    )
 
 
-def _trade_off(everyone: Sequence[Series], measure: str, question: str, axis: str, write: Callable[..., str]) -> Chart:
-    priced = {
-        index: (price, series.row["score"]["value"])
-        for index, series in enumerate(everyone)
-        if series.row["agent"]["kind"] != "baseline" and (price := series.row["per_episode"][measure]) is not None
-    }
-    note = "The line is the Pareto front of the ranked rows: no row gets a higher score for less." + _OWN_ONLY
-    lacking = "No model here has " + ("a known price." if measure == "cost" else "a measured time.")
-    chart = Chart(measure, question, note + _left_out(everyone, len(priced)), f"{lacking} Baselines are left out.")
-    if len(front := pareto_front([point for index, point in priced.items() if everyone[index].row["rank"]])) > 1:
-        line = {"color": "--line-strong", "dash": "dot", "shape": "hv", "width": 1.5}
-        x, y = zip(*front, strict=True)
-        chart.traces.append(
-            {"name": "Pareto front", "x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip"}
-        )
-    for index, (price, score) in priced.items():
-        series, rate = everyone[index], everyone[index].row["score"]
-        point = (price, score, f"{with_interval(rate)}<br>{as_text(write(price))} per episode", series.link())
-        bars = error_bars([rate], series.colour)
-        chart.traces.append(series.trace("scatter", [point], mode="markers", marker={"size": 12}, error_y=bars))
-    chart.layout = {"xaxis": _price_axis(axis, [price for price, _ in priced.values()]), "yaxis": SHARE_AXIS}
-    return chart
-
-
-def _budget(everyone: Sequence[Series], measure: str, question: str, axis: str, write: Callable[..., str]) -> Chart:
-    known = [
-        series
-        for series in everyone
-        if series.row["within"][measure] is not None
-        and (measure == "calls" or series.row["agent"]["kind"] != "baseline")
+def _trade_off(everyone: Sequence[Plotted], measure: str, question: str, axis: str, write: Callable[..., str]) -> Chart:
+    priced = [
+        (one, price)
+        for one in everyone
+        if one.row["agent"]["kind"] != "baseline" and (price := one.row["per_episode"][measure]) is not None
     ]
-    note = (
-        "The share of scored episodes that passed and used no more than this."
-        + _OWN_ONLY
-        + _left_out(everyone, len(known))
+    series = [
+        one.series([rate_point(price, one.row["score"], one.link(), f"{write(price)} per episode")])
+        for one, price in priced
+    ]
+    note = "Each score has its 95% interval."
+    if len(front := pareto_front([(price, one.row["score"]["value"]) for one, price in priced if one.row["rank"]])) > 1:
+        series.insert(0, Series("Pareto front", [Point(*point) for point in front], is_guide=True))
+        note += " The line is the Pareto front of the ranked rows: no row gets a higher score for less."
+    lacking = f"No model here has {'a known price' if measure == 'cost' else 'a measured time'}."
+    note += _OWN_ONLY + _left_out(everyone, len(priced))
+    return Chart(measure, question, Axis(axis), SCORE, series, note=note, lacking=f"{lacking} Baselines are left out.")
+
+
+def _budget(everyone: Sequence[Plotted], measure: str, question: str, axis: str, write: Callable[..., str]) -> Chart:
+    known = [
+        one
+        for one in everyone
+        if one.row["within"][measure] is not None and (measure == "calls" or one.row["agent"]["kind"] != "baseline")
+    ]
+    budgets = [budget for one in known for budget, _ in one.row["within"][measure]]
+
+    def points(one: Plotted) -> Iterable[Point]:
+        steps = one.row["within"][measure] or [[min(budgets), 0]]
+        for budget, share in [*steps, *([[max(budgets), steps[-1][1]]] if steps[-1][0] < max(budgets) else [])]:
+            url = one.link(status="passed", **{f"most_{measure}": budget})
+            yield Point(budget, share, f"{percent(share, 1)} within {write(budget)}", url)
+
+    return Chart(
+        f"within-{measure}",
+        question,
+        Axis(axis),
+        Axis("Passed within the budget", "share"),
+        [one.series(points(one)) for one in known if budgets],
+        "steps",
+        f"The share of scored episodes that passed and used no more than this.{_OWN_ONLY}"
+        + _left_out(everyone, len(known)),
+        "No model with a known price has passed an episode." if measure == "cost" else "No episode has passed.",
     )
-    lacking = "No model with a known price has passed an episode." if measure == "cost" else "No episode has passed."
-    chart = Chart(f"within-{measure}", question, note, lacking)
-    budgets = [budget for series in known for budget, _ in series.row["within"][measure]]
-    for series in known if budgets else []:
-        steps = series.row["within"][measure]
-        last = steps[-1] if steps else [min(budgets), 0]
-        found = [
-            (
-                budget,
-                share,
-                f"{percent(share, 1)} within {as_text(write(budget))}",
-                series.link(status="passed", **{f"most_{measure}": budget}),
-            )
-            for budget, share in [*(steps or [last]), *([[max(budgets), last[1]]] if last[0] < max(budgets) else [])]
-        ]
-        chart.traces.append(
-            series.trace("scatter", found, mode="lines+markers", line={"shape": "hv"}, marker={"size": 5})
-        )
-    chart.layout = {"xaxis": _price_axis(axis, budgets), "yaxis": SHARE_AXIS}
-    return chart
 
 
-def _length(board: dict[str, Json], everyone: Sequence[Series]) -> Chart:
-    bands = {rate["least"]: _band(rate) for series in everyone for rate in series.row["by_length"]}
-    note = "pass@1 by the number of writes in the reference, replies included."
-    chart = Chart(
-        "length", "Do longer tasks fail more?", note, "The scored scenarios' references are all about as long."
+def _length(board: dict[str, Json], everyone: Sequence[Plotted]) -> Chart:
+    bands = {rate["least"]: _band(rate) for one in everyone for rate in one.row["by_length"]}
+    plain = ",".join(split["name"] for split in board["suite"]["splits"] if not split["settings"])
+
+    def point(one: Plotted, rate: dict[str, Json]) -> Point:
+        url = one.link(least_writes=rate["least"], most_writes=rate["most"], splits=plain)
+        return rate_point(_band(rate), rate, url)._replace(low=None, high=None)
+
+    return Chart(
+        "length",
+        "Do longer tasks fail more?",
+        Axis("Writes in the reference", "category", [bands[least] for least in sorted(bands)]),
+        SCORE,
+        [one.series(point(one, rate) for rate in one.row["by_length"]) for one in everyone if len(bands) > 1],
+        "lines",
+        "pass@1 by the number of writes in the reference, replies included.",
+        "The scored scenarios' references are all about as long.",
     )
-    splits = board["suite"]["splits"]
-    plain = ",".join(split["name"] for split in splits if not split["settings"])
-    for series in everyone if len(bands) > 1 else []:
-        found = [
-            (
-                _band(rate),
-                rate["value"],
-                with_interval(rate),
-                series.link(least_writes=rate["least"], most_writes=rate["most"], splits=plain),
-            )
-            for rate in series.row["by_length"]
-        ]
-        chart.traces.append(series.trace("scatter", found, mode="lines+markers", marker={"size": 8}))
-    order = [bands[least] for least in sorted(bands)]
-    axis = {"title": {"text": "Writes in the reference"}, "type": "category", "categoryarray": order}
-    chart.layout = {"xaxis": axis, "yaxis": SHARE_AXIS}
-    return chart
 
 
-def _failures(everyone: Sequence[Series]) -> Chart:
-    note = "Failed episodes by their first finding, as a share of the agent's scored episodes."
-    chart = Chart("failures", "Where do failures come from?", note, "No episode has failed.")
-    seen = {source for series in everyone for source in series.row["failures"]}
+def _failures(everyone: Sequence[Plotted]) -> Chart:
+    seen = {source for one in everyone for source in one.row["failures"]}
     sources = {name: label for name, label in SOURCE_LABELS.items() if name in seen or name not in ("limits", "other")}
-    for series in everyone:
-        failures, scored = series.row["failures"], series.row["counts"]["scored"]
-        found = [
-            (label, count / scored, f"{count:,} of {scored:,} episodes", series.link(status="failed", source=name))
-            for name, label in sources.items()
-            if (count := failures.get(name, 0))
-        ]
-        if found:
-            chart.traces.append(series.trace("bar", found))
-    axis = {"type": "category", "categoryarray": list(sources.values()), "range": [-0.5, len(sources) - 0.5]}
-    chart.layout = {"xaxis": axis, "yaxis": {"tickformat": ".0%"}, "barmode": "group"}
-    return chart
 
+    def points(one: Plotted) -> Iterable[Point]:
+        scored = one.row["counts"]["scored"]
+        for name, label in sources.items():
+            if count := one.row["failures"].get(name):
+                url = one.link(status="failed", source=name)
+                yield Point(label, count / scored, f"{count:,} of {scored:,} episodes", url)
 
-def _ambiguity(everyone: Sequence[Series]) -> Chart:
-    note = "The same tasks, given once with ids and once in everyday words."
-    lacking = "No task here was scored in both phrasings. The suite “calendar” has such pairs."
-    chart = Chart("ambiguity", "What is lost when a task gives no ids?", note, lacking)
-    for series in everyone:
-        if gap := series.row["ambiguity_gap"]:
-            summary = f"Ids less words: {verdict_in_brief(gap)}"
-            found = [
-                (label, gap[way], f"{percent(gap[way], 1)}<br>{summary}", series.link(phrasing=way))
-                for way, label in (("ids", "With ids"), ("words", "In everyday words"))
-            ]
-            chart.traces.append(series.trace("scatter", found, mode="lines+markers", marker={"size": 10}))
-    chart.layout = {"xaxis": {"type": "category", "range": [-0.3, 1.3]}, "yaxis": SHARE_AXIS}
-    return chart
-
-
-def _conditions(everyone: Sequence[Series]) -> Chart:
-    note = "The change in pass@1 on the same scenarios, with its 95% interval. One that reaches zero may be chance."
-    lacking = (
-        "Nothing was played both with and without one of these. The suite “core” has splits for noise and Agent2Agent. "
-        "For thinking time, run the agent again with thinking time set to Instant."
+    return Chart(
+        "failures",
+        "Where do failures come from?",
+        Axis("Source of failure", "category", list(sources.values())),
+        Axis("Share of scored episodes", "portion"),
+        [one.series(points(one)) for one in everyone],
+        note="Failed episodes by their first finding, as a share of the agent's scored episodes.",
+        lacking="No episode has failed.",
     )
-    chart = Chart("conditions", "What do noise, Agent2Agent and thinking time cost?", note, lacking)
-    for series in everyone:
-        if gaps := series.row["conditions"]:
-            found = [
-                (
-                    as_text(column_label(gap["name"])),
-                    gap["value"],
-                    verdict_in_brief(gap),
-                    series.link(split=gap["split"]),
-                )
-                for gap in gaps
-            ]
-            bars = error_bars(gaps, series.colour)
-            chart.traces.append(series.trace("scatter", found, mode="markers", marker={"size": 10}, error_y=bars))
-    chart.layout = {**_DODGED, "xaxis": {"type": "category"}, "yaxis": {"tickformat": "+.0%", "zeroline": True}}
-    return chart
 
 
-def _price_axis(title: str, prices: Sequence[float]) -> Json:
-    if prices and 0 < min(prices) * _WIDE_SPREAD < max(prices):
-        return {"title": {"text": f"{title} (logarithmic)"}, "type": "log", "dtick": "D2", "tickformat": "~g"}
-    return {"title": {"text": title}, "rangemode": "tozero", "tickformat": "~g"}
+def _ambiguity(everyone: Sequence[Plotted]) -> Chart:
+    def points(one: Plotted) -> Iterable[Point]:
+        gap = one.row["ambiguity_gap"]
+        for way, label in (("ids", "With ids"), ("words", "In everyday words")) if gap else ():
+            text = f"{percent(gap[way], 1)}\nIds less words: {verdict_in_brief(gap)}"
+            yield Point(label, gap[way], text, one.link(phrasing=way))
+
+    return Chart(
+        "ambiguity",
+        "What is lost when a task gives no ids?",
+        Axis("Phrasing", "category"),
+        SCORE,
+        [one.series(points(one)) for one in everyone],
+        "lines",
+        "The same tasks, given once with ids and once in everyday words.",
+        "No task here was scored in both phrasings. The suite “calendar” has such pairs.",
+    )
+
+
+def _conditions(everyone: Sequence[Plotted]) -> Chart:
+    def point(one: Plotted, gap: dict[str, Json]) -> Point:
+        url = one.link(split=gap["split"])
+        return Point(column_label(gap["name"]), gap["value"], verdict_in_brief(gap), url, gap["low"], gap["high"])
+
+    return Chart(
+        "conditions",
+        "What do noise, Agent2Agent and thinking time cost?",
+        Axis("Condition", "category"),
+        Axis("Change in pass@1", "difference"),
+        [one.series(point(one, gap) for gap in one.row["conditions"]) for one in everyone],
+        note="The change in pass@1 on the same scenarios, with its 95% interval. One that reaches zero may be chance.",
+        lacking="Nothing was played both with and without one of these. The suite “core” has splits for noise and "
+        "Agent2Agent. For thinking time, run the agent again with thinking time set to Instant.",
+    )
 
 
 def _band(rate: dict[str, Json]) -> str:
@@ -217,6 +219,6 @@ def _band(rate: dict[str, Json]) -> str:
     return f"{least}+" if most is None else str(least) if least == most else f"{least}–{most}"
 
 
-def _left_out(everyone: Sequence[Series], shown: int) -> str:
+def _left_out(everyone: Sequence[Plotted], shown: int) -> str:
     count = len(everyone) - shown
     return f" {count} {'row is' if count == 1 else 'rows are'} left out, as baselines or unknown." if count else ""

@@ -113,13 +113,16 @@ def _is_a_false_start(entrant: Entrant) -> bool:
     return (entrant.agent.archived or not entrant.agent.is_current) and not entrant.pool.scores
 
 
-def find_row(run_id: int, agent_id: int) -> tuple[SuiteVersion, Entrant]:
-    """The one that holds this agent's episodes of this run. Raises InputError."""
-    for run in Run.objects.filter(pk=run_id).select_related("suite_version__suite"):
-        for entrant in entrants_on(run.suite_version):
-            if entrant.agent.pk == agent_id and run_id in entrant.runs:
-                return run.suite_version, entrant
-    raise InputError(f"agent {agent_id} has no episodes in run {run_id}")
+def find_rows(named: Sequence[tuple[int, int]]) -> tuple[SuiteVersion, list[Entrant]]:
+    """For each id of a run and of an agent, the row that holds those episodes, on one suite. Raises InputError."""
+    run = Run.objects.filter(pk=named[0][0]).select_related("suite_version__suite").first()
+    everyone = entrants_on(run.suite_version) if run else []
+    rows = {(run_id, entrant.agent.pk): entrant for entrant in everyone for run_id in entrant.runs}
+    for run_id, agent_id in named:
+        if (run_id, agent_id) not in rows:
+            raise InputError(f"agent {agent_id} has no episodes in run {run_id}")
+    assert run
+    return run.suite_version, [rows[ids] for ids in named]
 
 
 def by_setup(entrants: Iterable[Entrant]) -> dict[Setup, list[Entrant]]:

@@ -8,13 +8,13 @@ from django.db.models import Q
 from benchmark.simulation import InputError
 from runs.models import Agent
 from runs.results.leaderboard.aggregate import Episodes
-from runs.results.leaderboard.entrants import find_row
+from runs.results.leaderboard.entrants import find_rows
 from runs.results.leaderboard.failure_sources import FAILURE_SOURCE, SOURCE_LABELS
 
 YES_OR_NO = [("true", "Yes"), ("false", "No")]
 _MEANINGS = {"scored": Q(outcome__in=("pass", "fail")), "baselines": Q(agent__kind=Agent.Kind.BASELINE)}
 _IDS = RegexValidator(r"\A[0-9]{1,18}(,[0-9]{1,18})*\Z")
-_ROW = RegexValidator(r"\A[0-9]{1,18}:[0-9]{1,18}\Z")
+_ROW = RegexValidator(r"\A[0-9]{1,18}:[0-9]{1,18}(,[0-9]{1,18}:[0-9]{1,18}){0,499}\Z")
 
 
 def _bound(field: str, lookup: str, label: str) -> filters.NumberFilter:
@@ -41,12 +41,13 @@ class FigureFilter(filters.FilterSet):  # type: ignore[misc]
     def among(self, episodes: Episodes, name: str, listed: str) -> Episodes:
         return episodes.filter(**{f"{name}__in": listed.split(",")})
 
-    def in_row(self, episodes: Episodes, _name: str, row: str) -> Episodes:
+    def in_row(self, episodes: Episodes, _name: str, rows: str) -> Episodes:
+        named = [(int(run), int(agent)) for run, agent in (row.split(":") for row in rows.split(","))]
         try:
-            _, entrant = find_row(*map(int, row.split(":")))
+            _, entrants = find_rows(named)
         except InputError:
             return episodes.none()
-        return episodes.filter(run__in=entrant.runs, agent=entrant.agent)
+        return episodes.filter(Q(*(Q(run__in=one.runs, agent=one.agent) for one in entrants), _connector=Q.OR))
 
     def meaning(self, episodes: Episodes, name: str, value: str) -> Episodes:
         return episodes.filter(_MEANINGS[name] if value == "true" else ~_MEANINGS[name])

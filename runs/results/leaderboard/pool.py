@@ -101,6 +101,13 @@ class Pool:
         return max((cell.scored for cell in self.cells.values()), default=0)
 
     @cached_property
+    def times_played(self) -> tuple[int, int]:
+        """The fewest and the most episodes that any scenario has, without those cancelled or still to be played."""
+        cells = map(self.cells.get, self.layout.entries)
+        counts = [cell.scored + cell.errored + cell.ungraded if cell else 0 for cell in cells]
+        return min(counts, default=0), max(counts, default=0)
+
+    @cached_property
     def cost_of_conditions(self) -> dict[str, Difference]:
         """For each split with settings of its own: its scores less those of the same scenarios without them."""
         plain = {place.scenario: score for place, score in self.scores.items() if not self.layout.splits[place.split]}

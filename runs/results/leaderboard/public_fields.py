@@ -3,7 +3,17 @@
 from benchmark.simulation import Json
 
 _OF_A_ROW = (
-    *("agent", "label", "side", "origin", "settings", "runs", "repeats", "product_versions", "rank"),
+    *(
+        "agent",
+        "label",
+        "side",
+        "origin",
+        "settings",
+        "runs",
+        "repeats",
+        "times_played",
+    ),
+    *("product_versions", "rank"),
     *("unranked_because", "score", "errors_as_failures", "rerun_error", "pass_at_k", "pass_all_k", "entries_with_k"),
     *("splits", "capabilities", "counts", "per_episode", "cost_per_success", "failures", "by_length"),
     *("ambiguity_gap", "conditions"),
@@ -18,7 +28,7 @@ def public_board(board: dict[str, Json]) -> dict[str, Json]:
         "suite_version": suite["version"],
         "scenarios": suite["plain_scenarios"],
         "splits": suite["splits"],
-        **{name: board[name] for name in ("setup", "setups", "k")},
+        **{name: board[name] for name in ("setup", "setups", "filters", "k")},
         "rows": [{name: row[name] for name in _OF_A_ROW} for row in board["rows"]],
         "grid": {
             "count": grid["size"],

@@ -97,7 +97,7 @@ class BoardForm(forms.Form):
 
     def offer(self, board: dict[str, Json]) -> None:
         """Fill the filters with what this board has, and hide those that have nothing."""
-        most = max((row["repeats"] for row in board["rows"]), default=1)
+        most = max((row["times_played"][1] for row in board["rows"]), default=1)
         offered = {
             "provider": ("Any", board["providers"]),
             "tag": ("Any", board["tags"]),

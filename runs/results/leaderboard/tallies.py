@@ -20,6 +20,7 @@ class Cell(NamedTuple):
     passed: int
     failed: int
     errored: int
+    ungraded: int
     first_passed: int
     first_failed: int
     first: int
@@ -41,8 +42,8 @@ def merged_cells(lists: Iterable[list[int]]) -> list[int]:
     rows = np.fromiter(chain.from_iterable(lists), np.int64).reshape(-1, _WIDTH)
     rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
     starts = np.flatnonzero(np.diff(rows[:, :2], axis=0, prepend=-1).any(axis=1))
-    counts = np.add.reduceat(rows[:, 2:5], starts)
-    firsts = np.minimum.reduceat(np.where(rows[:, 5:], rows[:, 5:], _NONE), starts)
+    counts = np.add.reduceat(rows[:, 2:6], starts)
+    firsts = np.minimum.reduceat(np.where(rows[:, 6:], rows[:, 6:], _NONE), starts)
     return list(np.hstack([rows[starts, :2], counts, np.where(firsts == _NONE, 0, firsts)]).ravel().tolist())
 
 

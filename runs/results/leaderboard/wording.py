@@ -1,7 +1,7 @@
 """Figures in words, alike on pages, in charts, in exports and from commands."""
 
 from benchmark.simulation import Json
-from benchmark.site.templatetags.figures import UNKNOWN
+from benchmark.site.templatetags.figures import UNKNOWN, rounded
 
 _CLOCKS = {"measured": "measured thinking time", "instant": "no thinking time"}
 
@@ -12,7 +12,7 @@ def column_label(name: str) -> str:
 
 def points(difference: float) -> str:
     """A difference between two shares, in percentage points."""
-    return f"{difference * 100:+z.1f}".replace("-", "−").replace("+0.0", "0.0")
+    return f"{rounded(difference * 100, 1):+zf}".replace("-", "−").replace("+0.0", "0.0")
 
 
 def p_value(p: float) -> str:
@@ -37,3 +37,26 @@ def setup_in_words(setup: dict[str, Json]) -> str:
     judge = "no judge" if setup["judge"] == "none" else f"judge {setup['judge']}"
     judge += " (prose checked for facts only)" * is_for_facts_only(setup)
     return f"{setup['policy']} policy, {judge}, {_CLOCKS.get(setup['clock'], 'thinking time ' + setup['clock'])}"
+
+
+def filters_in_words(board: dict[str, Json]) -> str:
+    """A sentence, or nothing if the board has every row of its setup. One that 0.1.0 published does not tell."""
+    filters = board.get("filters") or {}
+    if not filters.get("left_out"):
+        return ""
+    phrases = {
+        "weights": "with {} weights",
+        "provider": "from {}",
+        "tag": "tagged {}",
+        "baselines": "that are not baselines" if filters["baselines"] == "hide" else "that are baselines",
+    }
+    kept = " and ".join(phrase.format(filters[name]) for name, phrase in phrases.items() if filters[name])
+    shown = len(board["rows"])
+    return f"Filtered to agents {kept}: {shown:,} of {shown + filters['left_out']:,} rows, ranked among themselves."
+
+
+def caption(board: dict[str, Json]) -> str:
+    suite = board["suite"]
+    size = f"{suite['plain_scenarios']:,} scenario{'s' * (suite['plain_scenarios'] != 1)}"
+    about = f"pass@1 on {suite['name']} v{suite['version']} ({size}); {setup_in_words(board['setup'])}."
+    return f"{about} {filters_in_words(board)}".strip()

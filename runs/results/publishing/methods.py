@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from benchmark.episode import Settings
 from benchmark.simulation import Json
 from runs.results.leaderboard.entrants import NO_JUDGE, described
-from runs.results.leaderboard.wording import is_for_facts_only
+from runs.results.leaderboard.wording import filters_in_words, is_for_facts_only
 
 _CLOCKS = {
     "measured": "The scenario's clock advanced by each reply's measured latency.",
@@ -23,6 +23,7 @@ def methods(board: dict[str, Json]) -> str:
         f"We evaluated {_listed(map(_agent, rows))} with Rehearsal {releases} on version {suite['version']} of the "
         f"suite {suite['name']}, which has {_counted(suite['scenarios'], 'independent scenario')} in the "
         f"split{'s' * (len(suite['splits']) > 1)} {splits}.",
+        filters_in_words(board),
         _repeats(rows),
         f"Episodes were graded under the {setup['policy']} policy, with {judge}."
         + " Prose was checked for facts only, and not for its meaning." * is_for_facts_only(setup),
@@ -62,9 +63,15 @@ def _split(split: dict[str, Json]) -> str:
 
 
 def _repeats(rows: list[dict[str, Json]]) -> str:
-    least, most = min(row["repeats"] for row in rows), max(row["repeats"] for row in rows)
-    times = f"{least} to {most} times" if least < most else "once" if most == 1 else f"{most} times"
-    return f"Each agent was given each scenario {times}."
+    def times(least: int, most: int) -> str:
+        fewest = f"{least} to " if least else "at most "
+        return fewest * (least < most) + ("once" if most == 1 else f"{most} times")
+
+    played = [row for row in rows if row["times_played"][1]]
+    ranked = [row for row in played if row["rank"]]
+    counts = [count for row in ranked or played for count in row["times_played"]]
+    who = "ranked agent" if 0 < len(ranked) < len(rows) else "agent"
+    return f"Each {who} was given each scenario {times(min(counts), max(counts))}." if counts else ""
 
 
 def _exclusions(rows: list[dict[str, Json]]) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from benchmark.formats.spreadsheet import csv_lines
 from benchmark.simulation import Json
 from benchmark.site.templatetags.figures import UNKNOWN, money, percent
-from runs.results.leaderboard.wording import column_label, rank_range, setup_in_words
+from runs.results.leaderboard.wording import caption, column_label, filters_in_words, rank_range
 
 Board = dict[str, Json]
 
@@ -43,12 +43,12 @@ def readable_table(board: Board) -> tuple[list[str], list[list[str]]]:
         for name in board["columns"]
     ]
     others = {
-        f"pass@{k}": [percent(row["pass_at_k"], 1) for row in rows],
-        f"pass^{k}": [percent(row["pass_all_k"], 1) for row in rows],
+        f"pass@{k}": [_in_k_tries(board, row, "pass_at_k") for row in rows],
+        f"pass^{k}": [_in_k_tries(board, row, "pass_all_k") for row in rows],
         "Errors as failures": [percent(_value(row["errors_as_failures"]), 1) for row in rows],
         "Scored": [f"{row['counts']['scored']:,}/{row['counts']['planned']:,}" for row in rows],
         "Overridden": [f"{row['counts']['overridden']:,}" for row in rows],
-        "Cost": [money(row["per_episode"]["cost"]) for row in rows],
+        "Cost per episode": [money(row["per_episode"]["cost"]) for row in rows],
     }
     for heading, count in (("Errors as failures", "errored"), ("Overridden", "overridden")):
         if not any(row["counts"][count] for row in rows):
@@ -59,10 +59,24 @@ def readable_table(board: Board) -> tuple[list[str], list[list[str]]]:
     return [heading for heading, _ in kept], [list(cells) for cells in zip(*(cells for _, cells in kept), strict=True)]
 
 
-def caption(board: Board) -> str:
-    suite = board["suite"]
-    size = f"{suite['plain_scenarios']:,} scenarios"
-    return f"pass@1 on {suite['name']} v{suite['version']} ({size}); {setup_in_words(board['setup'])}."
+def remarks(board: Board) -> list[str]:
+    """What the page says under a row's name, and a table has no column for."""
+    found = []
+    for row in board["rows"]:
+        if row["unranked_because"]:
+            found.append(f"{row['label']} is unranked: {row['unranked_because']}.")
+        if mended := row["counts"]["mended"]:
+            found.append(f"{row['label']} had {mended:,} of its episodes regraded with other checks.")
+    return found
+
+
+def _full_caption(board: Board) -> str:
+    return " ".join([caption(board), *remarks(board)])
+
+
+def _in_k_tries(board: Board, row: dict[str, Json], name: str) -> str:
+    some, entries = row["entries_with_k"], board["suite"]["entries"]
+    return percent(row[name], 1) + f" (on {some:,} of {entries:,})" * (0 < some < entries)
 
 
 def as_markdown(board: Board) -> str:
@@ -74,7 +88,8 @@ def as_markdown(board: Board) -> str:
 
     headings, rows = readable_table(board)
     rule = line(["---", "---", *["--:"] * (len(headings) - 2)])
-    return f"{line(map(text, headings))}{rule}{''.join(line(map(text, row)) for row in rows)}\n{text(caption(board))}\n"
+    body = "".join(line(map(text, row)) for row in rows)
+    return f"{line(map(text, headings))}{rule}{body}\n{text(_full_caption(board))}\n"
 
 
 def as_latex(board: Board) -> str:
@@ -87,7 +102,7 @@ def as_latex(board: Board) -> str:
         r"% Needs \usepackage{booktabs,graphicx}",
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{{text(caption(board))}}}",
+        rf"\caption{{{text(_full_caption(board))}}}",
         r"\resizebox{\linewidth}{!}{%",
         rf"\begin{{tabular}}{{ll{'r' * (len(headings) - 2)}}}",
         r"\toprule",
@@ -137,6 +152,10 @@ def _record(board: Board, row: dict[str, Json]) -> dict[str, Json]:
         "suite": board["suite"]["name"],
         "suite_version": board["suite"]["version"],
         **board["setup"],
+        "entries_with_k": row["entries_with_k"],
+        "entries": board["suite"]["entries"],
+        "unranked_because": row["unranked_because"],
+        "filters": filters_in_words(board),
     }
 
 

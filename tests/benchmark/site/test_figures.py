@@ -25,6 +25,8 @@ def test_unknown_is_never_zero(filter_, value):
         ("percent", 0.001, "<1%"),
         ("percent", 0.005, "<1%"),
         ("percent:1", 0.625, "62.5%"),
+        ("percent:1", 0.5874999999999999, "58.8%"),
+        ("percent:1", 0.5875000000000001, "58.8%"),
         ("percent", 0.999, ">99%"),
         ("percent", 1, "100%"),
         ("money", 0, "$0.00"),

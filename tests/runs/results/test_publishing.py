@@ -65,3 +65,25 @@ def test_the_command_prints_the_pages_figures(viewer_client, capsys):
     printed = " ".join(capsys.readouterr().out.split())
     assert "1 a 66.7% 9%–99%" in printed
     assert "[b] is unranked: 1 of 3 episodes are still to be played." in printed
+
+
+def test_repeats_that_were_never_played_are_not_told():
+    suite = small_suite(2)
+    made_up(suite, {"a": "PF PU PE", "b": "PP PP PP"})
+    made_up(suite, {"a": "CC " * 10, "never": "CC " * 10})
+    assert "Each ranked agent was given each scenario 3 times." in methods(leaderboard(suite))
+    made_up(suite, {"a": "PC"})
+    assert "each scenario 3 to 4 times." in methods(leaderboard(suite))
+
+
+def test_exports_and_links_keep_the_pages_caveats(researcher_client, client):
+    model("a", weights="open")
+    made_up(small_suite(2), {"a": "PP PP PE", "b": "PP PP PP"}, each={"cost": 0.5})
+    url = researcher_client.post("/leaderboard/publish/?weights=open").url
+    filtered = "Filtered to agents with open weights: 1 of 2 rows"
+    assert client.get(url).text.count(filtered) >= 2
+    for table in ("markdown", "latex"):
+        text = client.get(f"{url}{table}/").getvalue().decode()
+        assert (text.count("(on 1 of 2)"), "Cost per episode" in text, filtered in text) == (2, True, True)
+    [row] = csv.DictReader(client.get(f"{url}csv/").getvalue().decode("utf-8-sig").splitlines())
+    assert (row["entries_with_k"], row["entries"], filtered in row["filters"]) == ("1", "2", True)

@@ -88,3 +88,13 @@ def test_the_library_gets_the_pass_rates_of_models(viewer_client):
     hard, mixed, unknown = text.split("hx-swap-oob")[1:]
     assert ("all fail" in hard, ">50% " in mixed, "%" in unknown) == (True, True, False)
     assert listed(viewer_client, unescape(re.search(r'href="(.*?)"', mixed)[1])) == 2
+
+
+def test_a_run_and_a_scenario_in_the_grid_lead_to_their_own_setup(viewer_client):
+    suite = small_suite(1)
+    first = made_up(suite, {"a": "P F", "b": "F F"}, thinking="instant")
+    made_up(suite, {"a": "P P P"}, policy="gaia2")
+    link = re.search(r'id="leaderboard"[^>]* href="(.*?)"', viewer_client.get(first.get_absolute_url()).text)[1]
+    response = viewer_client.get(link, follow=True)
+    assert response.context["board"]["setup"] == {"policy": "strict", "judge": "none", "clock": "instant"}
+    assert listed(viewer_client, unescape(re.search(r'href="([^"]*)">task-0<', response.text)[1])) == 4
