@@ -3,7 +3,7 @@
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Count, F, Q
+from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q
 
 from accounts.models import User
 from benchmark.episode import verdict_on
@@ -12,7 +12,7 @@ from benchmark.simulation import InputError
 from runs.episodes import suite_upgrade
 from runs.episodes.reviews import override
 from runs.episodes.version_compatibility import what_needs_a_rerun
-from runs.lifecycle.recording import store_verdict
+from runs.lifecycle.recording import note_change, store_verdict
 from runs.model_calls.judge_cache import judge_of
 from runs.models import Agent, Regrade, Regraded, StoredEpisode
 from scenarios import jobs
@@ -22,14 +22,15 @@ from scenarios.models.fields import storable
 
 MOST_WHILE_A_PAGE_WAITS = 30
 State, Fate = Regrade.State, Regraded.Fate
+_OUTDATED = Q(fate=Fate.OUTDATED) | Q(fate=Fate.PROPOSED, replaces__is_current=False)
 GROUPS = {
-    "flips": ~Q(before=F("after")) & Q(overridden=False),
+    "flips": ~Q(before=F("after")) & Q(overridden=False) & ~_OUTDATED,
     "need_rerun": ~Q(needs_rerun=""),
-    "overridden": Q(overridden=True),
-    "unchanged": Q(before=F("after"), overridden=False),
-    "outdated": Q(fate=Fate.OUTDATED),
+    "overridden": Q(overridden=True) & ~_OUTDATED,
+    "unchanged": Q(before=F("after"), overridden=False) & ~_OUTDATED,
+    "outdated": _OUTDATED,
 }
-"""Each episode flips, is overridden or is unchanged. It may also need a rerun, or be outdated."""
+"""Each episode flips, is overridden, is unchanged, or is outdated by a later verdict. It may also need a rerun."""
 
 
 def start(regrade: Regrade, author: User | None, observer: jobs.Observer | None = None) -> Job:
@@ -65,6 +66,8 @@ def regrade_job(job: Job, progress: jobs.JobProgress) -> None:
             work(regrade, episode_id)
         except InputError as error:
             raise InputError(f"episode {episode_id} cannot be regraded: {error}") from error
+    if then == State.APPLIED:
+        _take_along_the_rest(regrade)
     if is_moving and then == State.APPLIED and regrade.run and suite_upgrade.newer_version(regrade.run):
         suite_upgrade.move(regrade.run)
     Regrade.objects.filter(pk=regrade.pk, state=regrade.state).update(state=then)
@@ -86,6 +89,33 @@ def progress_of(regrade: Regrade) -> tuple[int, int]:
     if regrade.state == State.PREVIEWING:
         return regrade.results.count(), regrade.episodes.count()
     return regrade.results.exclude(fate=Fate.PROPOSED).count(), regrade.results.count()
+
+
+def agents_that_move(regrade: Regrade) -> list[str]:
+    """The names of those whose results in the run would go to another leaderboard, for another policy or judge."""
+    counted = StoredEpisode.objects.counted().filter(run=regrade.episode.run_id if regrade.episode else regrade.run_id)
+    is_covered = Q(pk=regrade.episode_id) if regrade.episode_id else Q(run=regrade.run_id)
+    groups = counted.values_list("agent__name", "policy", "judge", ExpressionWrapper(is_covered, BooleanField()))
+    before, after = set(), set()
+    for name, policy, judge, is_regraded in groups.distinct():
+        terms = {"policy": policy, "judge_id": judge}
+        before |= {(name, term) for term in terms.values() if term}
+        after |= {(name, term) for term in (terms | _new_terms(regrade) if is_regraded else terms).values() if term}
+    return sorted({name for name, _ in before ^ after})
+
+
+def _new_terms(regrade: Regrade) -> dict[str, str | int | None]:
+    """The fields of an episode that it sets."""
+    terms: dict[str, str | int | None] = {} if regrade.keeps_judge else {"judge_id": regrade.judge_id}
+    return terms | ({"policy": regrade.policy} if regrade.policy else {})
+
+
+@transaction.atomic
+def _take_along_the_rest(regrade: Regrade) -> None:
+    """A run's episodes with no verdict will be graded like the others, and so stay on their leaderboard."""
+    if regrade.run and (terms := _new_terms(regrade)):
+        regrade.run.episodes.counted().filter(state__in=("errored", "cancelled", "queued")).update(**terms)
+        note_change(regrade.run_id)
 
 
 def _asks_a_model(regrade: Regrade) -> bool:

@@ -84,6 +84,7 @@ def regrade_page(request: HttpRequest, pk: int) -> HttpResponse:
         "subject": regrade.run or regrade.episode,
         "counts": counts,
         "job": regrade.job,
+        "moving": regrades.agents_that_move(regrade) if regrade.state == Regrade.State.PREVIEWED else [],
         "progress": regrades.progress_of(regrade),
         "flips": flips.annotate(count=Count("pk")).order_by("episode__agent__name", "before", "after"),
         "show": show,

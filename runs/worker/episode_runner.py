@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import IntegrityError
 
 from benchmark.agents import BASELINES, Exchange, Model, ModelError, Prompt, drive
-from benchmark.episode import Episode, Mismatch, fold, verdict_of
+from benchmark.episode import Episode, Mismatch, fold, verdict_of, verdict_on
 from benchmark.grading import Verdict
 from benchmark.grading.verdict import Owner
 from benchmark.outside import LinkedEpisode, OutsideFault
@@ -124,7 +124,13 @@ class _Attempt:
             on_steps=self._take,
             saved=len(self._steps),
         )
-        return verdict_of(episode)
+        verdict = verdict_of(episode)
+        if verdict.policy == stored.policy:
+            return verdict
+        # Its run was regraded before this episode was played.
+        settings = episode.settings.model_copy(update={"policy": stored.policy})
+        judge = judge_of(stored.judge, self._context)
+        return verdict_on(episode.scenario, episode.steps, settings, stored.seed, judge)
 
     @property
     def _are_replies_free(self) -> bool:

@@ -12,7 +12,7 @@ from runs.results.bundles.importer import BundleReport, check_bundle, import_bun
 from runs.results.leaderboard.board import leaderboard
 from runs.results.leaderboard.selection import find_results
 from runs.results.leaderboard.wording import caption
-from runs.results.publishing.tables import readable_table
+from runs.results.publishing.tables import readable_table, remarks
 
 DIFFERS = 3
 
@@ -39,6 +39,7 @@ class Command(RehearsalCommand):
         if report.suite and (board := leaderboard(find_results(report.suite, report.suite_version)))["rows"]:
             self.stdout.write(caption(board))
             self.stdout.write(as_table(*readable_table(board), names=2))
+            self.stdout.write("\n".join(remarks(board)))
         if report.withheld:
             self.stdout.write(f"Scenarios withheld from the bundle, and so from its table: {report.withheld:,}.")
         if report.differences:

@@ -49,6 +49,7 @@ class Command(RehearsalCommand):
             checks=options["checks"],
         )
         _work(regrade)
+        moving = regrades.agents_that_move(regrade)
         if options["apply"]:
             regrades.accept(regrade)
             _work(regrade)
@@ -65,6 +66,10 @@ class Command(RehearsalCommand):
         for row in listed:
             outcomes = f"{row['before']} → {row['after']}" if row["before"] != row["after"] else row["after"]
             self.stdout.write(f"Episode {row['episode']}: {outcomes}. {row['needs_rerun'] or row['message']}".strip())
+        if counts["outdated"]:
+            self.stdout.write(f"Left alone, because their verdicts changed meanwhile: {counts['outdated']:,}.")
+        if moving:
+            self.stdout.write(f"The new policy or judge puts these on another leaderboard: {', '.join(moving)}.")
         self.stdout.write(
             f"Of {counts['episodes']:,} verdicts, {counts['flips']:,} flip, {counts['overridden']:,} overrides stand "
             f"and {counts['need_rerun']:,} need a rerun. "

@@ -11,7 +11,7 @@ from runs.results.compare.sides import Side, find_sides
 from runs.results.compare.word_diff import word_diff
 from runs.results.leaderboard.entrants import MOST_RUNS_NAMED, described, episodes_url
 from runs.results.leaderboard.pool import as_data
-from runs.results.leaderboard.wording import p_value
+from runs.results.leaderboard.wording import COST_NOTE, p_value
 
 FORMAT = 1
 
@@ -50,7 +50,8 @@ def compare(a: str, b: str, suite: str = "", suite_version: int | None = None) -
 
 def public_comparison(found: dict[str, Json]) -> dict[str, Json]:
     """What the command and the API promise: all but the links of the page."""
-    return found | {name: {key: value for key, value in found[name].items() if key != "episodes"} for name in "ab"}
+    sides = {name: {key: value for key, value in found[name].items() if key != "episodes"} for name in "ab"}
+    return found | sides | {"cost_note": COST_NOTE}
 
 
 def _name(side: Side, other: Side) -> str:

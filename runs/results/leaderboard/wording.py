@@ -3,6 +3,7 @@
 from benchmark.simulation import Json
 from benchmark.site.templatetags.figures import UNKNOWN, rounded
 
+COST_NOTE = "Cost is in dollars per scored episode, without app agents and the judge."
 _CLOCKS = {"measured": "measured thinking time", "instant": "no thinking time"}
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from benchmark.formats.spreadsheet import csv_lines
 from benchmark.simulation import Json
 from benchmark.site.templatetags.figures import UNKNOWN, money, percent
-from runs.results.leaderboard.wording import caption, column_label, filters_in_words, rank_range
+from runs.results.leaderboard.wording import COST_NOTE, caption, column_label, filters_in_words, rank_range
 
 Board = dict[str, Json]
 
@@ -60,8 +60,8 @@ def readable_table(board: Board) -> tuple[list[str], list[list[str]]]:
 
 
 def remarks(board: Board) -> list[str]:
-    """What the page says under a row's name, and a table has no column for."""
-    found = []
+    """What the page says of cost and under a row's name, and a table has no column for."""
+    found = [COST_NOTE]
     for row in board["rows"]:
         if row["unranked_because"]:
             found.append(f"{row['label']} is unranked: {row['unranked_because']}.")
@@ -76,7 +76,7 @@ def _full_caption(board: Board) -> str:
 
 def _in_k_tries(board: Board, row: dict[str, Json], name: str) -> str:
     some, entries = row["entries_with_k"], board["suite"]["entries"]
-    return percent(row[name], 1) + f" (on {some:,} of {entries:,})" * (0 < some < entries)
+    return percent(row[name], 1) + (f" (on {some:,} of {entries:,})" if 0 < some < entries else "")
 
 
 def as_markdown(board: Board) -> str:
@@ -156,6 +156,7 @@ def _record(board: Board, row: dict[str, Json]) -> dict[str, Json]:
         "entries": board["suite"]["entries"],
         "unranked_because": row["unranked_because"],
         "filters": filters_in_words(board),
+        "cost_note": COST_NOTE,
     }
 
 

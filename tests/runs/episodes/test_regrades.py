@@ -4,13 +4,16 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from runs.agents.built_in import baseline
+from runs.agents.built_in import baseline, exact_judge
 from runs.episodes import regrades
 from runs.episodes.reviews import override
+from runs.lifecycle.controls import retry_errors
+from runs.lifecycle.recording import error_episode
 from runs.models import Regrade
+from runs.results.leaderboard.board import leaderboard
 from scenarios.models import ScenarioVersion
 from tests.support.model_protocols import Reply
-from tests.support.playing import played, run_jobs, saved_model, suite_of
+from tests.support.playing import launched, play_queued, played, run_jobs, saved_model, suite_of
 from tests.support.replays import ANY_REPLY, booked_late, booking, lunch, recorded, text_of
 from tests.support.small_scenarios import ANA, BOOK, INCOMING, WAIT, answer, call, event, reply, scenario, write
 
@@ -119,3 +122,34 @@ def test_a_model_judge_is_left_to_a_worker_and_a_verdict_changed_since_the_previ
     override(worded.episodes.first(), "fail", "It is rude.", researcher)
     assert "Outdated 1" in text_of(researcher_client.post(url, {"apply": ""}, follow=True))
     assert (worded.episodes.tally()["passed"], len(model_server.requests)) == (2, 1)
+
+
+def test_episodes_with_no_verdict_follow_their_run_to_its_new_leaderboard():
+    run = launched(suite_of(scenario(answer())), baseline("reference"), baseline("idle"), repeats=2)
+    error_episode(run.episodes.first(), [], "provider", "It is down.")
+    play_queued()
+    command(run.pk, "--policy=gaia2", "--judge=exact", "--apply")
+    together = [{"policy": "gaia2", "judge": "exact", "clock": "instant", "rows": 2}]
+    assert leaderboard(run.suite_version)["setups"] == together
+    retry_errors(run)
+    play_queued()
+    board = leaderboard(run.suite_version)
+    assert (board["setups"], [row["counts"]["scored"] for row in board["rows"]]) == (together, [2, 2])
+
+
+def test_both_pages_say_when_one_episodes_regrade_takes_its_agent_off_the_board(researcher_client):
+    run = played(suite_of(scenario(answer())), baseline("reference"), baseline("idle"), repeats=2)
+    form = f"/episodes/{run.episodes.filter(agent__name='idle').first().pk}/regrade/"
+    assert "another leaderboard" not in researcher_client.post(form, {"checks": "same"}, follow=True).text
+    url = researcher_client.post(form, {"checks": "same", "judge": exact_judge().pk}).url
+    assert f"moves the results of idle in {run} to another leaderboard" in text_of(researcher_client.get(url))
+    researcher_client.post(url, {"apply": ""})
+    assert "on another leaderboard: idle" in text_of(researcher_client.get("/leaderboard/?judge=none"))
+
+
+def test_a_flip_that_is_not_applied_is_not_listed_as_one(researcher_client):
+    episode = booked_late()
+    url = preview(episode, booking(checks=ANY_START)).regrade.get_absolute_url()
+    override(episode, "fail", "It is late all the same.", None)
+    for page in (researcher_client.get(url), researcher_client.post(url, {"apply": ""}, follow=True)):
+        assert "Flips 0 of 1 verdict" in text_of(page) and "Not applied" in text_of(page)

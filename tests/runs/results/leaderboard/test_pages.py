@@ -5,6 +5,7 @@ from html import unescape
 import pytest
 
 from runs.agents.built_in import baseline
+from scenarios.models import ScenarioVersion, SplitContents
 from tests.support.playing import suite_of
 from tests.support.results import made_up, model, small_suite
 from tests.support.small_scenarios import answer, scenario
@@ -98,3 +99,15 @@ def test_a_run_and_a_scenario_in_the_grid_lead_to_their_own_setup(viewer_client)
     response = viewer_client.get(link, follow=True)
     assert response.context["board"]["setup"] == {"policy": "strict", "judge": "none", "clock": "instant"}
     assert listed(viewer_client, unescape(re.search(r'href="([^"]*)">task-0<', response.text)[1])) == 4
+
+
+def test_an_older_version_links_to_a_run_that_can_move_to_the_newer_one(viewer_client):
+    suite = small_suite(1)
+    run = made_up(suite, {"a": "P"})
+    assert 'id="newer"' not in viewer_client.get("/leaderboard/").text
+    mended, _ = ScenarioVersion.objects.store(scenario(answer(content="Done."), name="task-0"))
+    suite.suite.publish([SplitContents("all", [mended.pk], {})])
+    note = re.search(r'(?s)id="newer".*?</p>', viewer_client.get("/leaderboard/").text)[0]
+    assert "version 2 is newer" in note and f'href="{run.get_absolute_url()}"' in note
+    suite.suite.publish([SplitContents("other", [mended.pk], {})])
+    assert "A new run plays version 3." in viewer_client.get("/leaderboard/").text
