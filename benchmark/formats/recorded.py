@@ -10,6 +10,8 @@ from benchmark.scenario import Scenario
 from benchmark.simulation import Json
 from benchmark.simulation.step import Step
 
+PROVENANCE = "rehearsal"
+"""Our own key among the metadata of a Gaia2 trace."""
 REWARDS = {"pass": 1.0, "fail": 0.0}
 
 
@@ -23,6 +25,7 @@ class Recorded:
     """error:  why it has no verdict, if it errored.
     origin: how it came about, such as `run` or `imported`.
     prompt: what its agent changed of the system prompt.
+    provenance: what another installation needs to rank its trace as this one does.
     """
 
     scenario: Scenario
@@ -40,6 +43,7 @@ class Recorded:
     origin: str = "run"
     error: str = ""
     prompt: AgentPrompt = BUILT_IN_PROMPT
+    provenance: dict[str, Json] = field(default_factory=dict)
 
     @property
     def outcome(self) -> str:

@@ -25,6 +25,7 @@ JOB_HANDLERS = {
     "generate": "scenarios.generation.generation_job",
     "prove": "scenarios.proofs.suite_proof_job",
     "traces": "runs.exchange.jobs.traces_job",
+    "bundle": "runs.results.bundles.jobs.bundle_job",
     "trials": "runs.authoring.trials.trials_job",
     "regrade": "runs.episodes.regrades.regrade_job",
     "reprice": "runs.lifecycle.repricing.reprice_job",

@@ -85,7 +85,7 @@ class SuiteExport(_Download):
 class TraceFilesSerializer(serializers.Serializer[None]):
     files = UploadsField()
     suite = NameField(help_text="Made if it is new. It gains the scenarios that it lacks.")
-    agent = OptionalText(max_length=180, help_text="The name to rank them under. Left out, each trace's model id.")
+    agent = OptionalText(max_length=180, help_text="The name to rank them under. Left out, as each trace names it.")
     judge = OptionalText(help_text="A saved agent's name, or `exact`.")
     trust = serializers.BooleanField(default=False, help_text="Take a trace's own verdict where ours stays open.")
 

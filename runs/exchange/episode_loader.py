@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 
 from benchmark.formats.recorded import Recorded
+from runs.exchange.provenance import provenance_of
 from runs.models import Agent, StoredEpisode, StoredStep, StoredVerdict
 from scenarios.loader import load_scenario
 
@@ -17,7 +18,7 @@ def in_batches(episodes: QuerySet[StoredEpisode], size: int) -> Iterator[list[St
     ids = list(episodes.values_list("pk", flat=True))
     for start in range(0, len(ids), size):
         wanted = ids[start : start + size]
-        found = StoredEpisode.objects.with_names().in_bulk(wanted)
+        found = StoredEpisode.objects.with_names().select_related("run__app_agent").in_bulk(wanted)
         yield [found[pk] for pk in wanted if pk in found]
 
 
@@ -32,9 +33,9 @@ def recorded(episodes: QuerySet[StoredEpisode]) -> Iterator[Recorded]:
 
 
 def _recorded(episode: StoredEpisode, steps: list[StoredStep], verdict: StoredVerdict | None) -> Recorded:
-    agent = episode.agent
+    agent, scenario = episode.agent, load_scenario(episode.version)
     return Recorded(
-        load_scenario(episode.version),
+        scenario,
         [step.load() for step in steps],
         verdict.load() if verdict else None,
         episode.load_settings(),
@@ -49,4 +50,5 @@ def _recorded(episode: StoredEpisode, steps: list[StoredStep], verdict: StoredVe
         origin=episode.origin,
         error=episode.error,
         prompt=agent.prompt,
+        provenance=provenance_of(episode, scenario),
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import orjson
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from benchmark.formats.archives import Member, file_name, zipped
 from benchmark.formats.atif import write_atif
@@ -12,7 +12,7 @@ from benchmark.formats.chat import write_chat
 from benchmark.formats.gaia2.dataset import dataset
 from benchmark.formats.gaia2.results import check_submission_can_be_written, result_folder, submission
 from benchmark.formats.gaia2.trace_writing import write_trace
-from benchmark.formats.gaia2.writing import write_scenario
+from benchmark.formats.gaia2.writing import obstacle_in, write_scenario
 from benchmark.formats.recorded import Recorded
 from benchmark.formats.spreadsheet import csv_lines
 from benchmark.simulation import InputError, Json
@@ -27,6 +27,7 @@ RUN_FORMATS = ("csv", "chat", "atif", "gaia2", "gaia2-submission")
 EPISODE_FORMATS = ("gaia2", "atif", "chat")
 MEDIA_TYPES = {"json": "application/json", "jsonl": "application/jsonl", "csv": "text/csv", "zip": "application/zip"}
 MEDIA_TYPES |= {"md": "text/markdown", "tex": "text/x-tex", "gz": "application/gzip"}
+_ENDED = (StoredEpisode.State.FINISHED, StoredEpisode.State.ERRORED)
 
 Layout = Callable[[Iterable[Recorded], dict[str, Json]], Iterator[Member]]
 
@@ -38,6 +39,36 @@ class Export(NamedTuple):
     @property
     def media_type(self) -> str:
         return MEDIA_TYPES[self.name.rpartition(".")[2]]
+
+
+class Coverage(NamedTuple):
+    """How many of a run's episodes Gaia2's layouts have a trace for.
+
+    obstacles: each scenario that cannot be written, with the number of its ended episodes and the reason.
+    """
+
+    episodes: int
+    unplayed: int
+    obstacles: list[tuple[str, int, str]]
+
+    @property
+    def untraced(self) -> int:
+        return sum(episodes for _, episodes, _ in self.obstacles)
+
+    @property
+    def traced(self) -> int:
+        return self.episodes - self.unplayed - self.untraced
+
+
+def coverage_in_gaia2(run: Run, *, agent: str = "", status: str = "") -> Coverage:
+    """Of the episodes that `export_run` would choose."""
+    episodes = _chosen(run, agent, status).order_by()
+    ended = dict(episodes.filter(state__in=_ENDED).values_list("version").annotate(Count("pk")))
+    versions = run.suite_version.scenario_versions.order_by("world", "pk")
+    scenarios = ((load_scenario(version), ended[version.pk]) for version in versions if version.pk in ended)
+    obstacles = [(scenario.name, count, why) for scenario, count in scenarios if (why := obstacle_in(scenario))]
+    total = episodes.count()
+    return Coverage(total, total - sum(ended.values()), sorted(obstacles))
 
 
 def export_scenario(version: ScenarioVersion) -> Export:
@@ -64,7 +95,7 @@ def export_run(run: Run, kind: str, *, agent: str = "", status: str = "") -> Exp
     """The attempts that count. Only the table also has those that have not ended."""
     _check_format(kind, RUN_FORMATS, "a run")
     episodes, name = _chosen(run, agent, status), f"run-{run.pk}-{kind}"
-    ended = episodes.filter(state__in=(StoredEpisode.State.FINISHED, StoredEpisode.State.ERRORED))
+    ended = episodes.filter(state__in=_ENDED)
     match kind:
         case "csv":
             return Export(f"run-{run.pk}.csv", map(str.encode, csv_lines(episode_rows(episodes))))

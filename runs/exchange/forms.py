@@ -1,11 +1,12 @@
-"""The form that uploads traces."""
+"""The forms that upload traces and bundles."""
 
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 
 from runs.exchange.trace_import import TraceImport
 from runs.models import Agent
 from scenarios.forms.fields import NameField
-from scenarios.forms.scenarios import FilesField, FilesInput
+from scenarios.forms.scenarios import FilesField, FilesInput, limit_upload
 
 
 class TraceUploadForm(forms.Form):
@@ -20,7 +21,7 @@ class TraceUploadForm(forms.Form):
         help_text="The suite to rank them on. It is made if it is new, and gains the scenarios that it lacks.",
     )
     agent = forms.CharField(
-        max_length=180, required=False, help_text="As leaderboards show it. Left empty, each trace's model id."
+        max_length=180, required=False, help_text="As leaderboards show it. Left empty, as each trace names it."
     )
     judge = forms.ModelChoiceField(
         Agent.objects.judges(),
@@ -36,3 +37,19 @@ class TraceUploadForm(forms.Form):
 
     def order(self) -> TraceImport:
         return TraceImport(*(self.cleaned_data[name] for name in ("suite", "agent", "judge", "trust")))
+
+
+class BundleUploadForm(forms.Form):
+    """One bundle, and where it goes."""
+
+    bundle = forms.FileField(
+        widget=forms.FileInput({"accept": ".gz"}), help_text="As Export or publish on a leaderboard wrote it."
+    )
+    suite = NameField(
+        required=False, help_text="Left empty, it joins the suite with the same scenarios, or else makes a new one."
+    )
+
+    def clean_bundle(self) -> UploadedFile[bytes]:
+        upload: UploadedFile[bytes] = self.cleaned_data["bundle"]
+        limit_upload([upload])
+        return upload

@@ -1,5 +1,6 @@
-"""ARE's traces into one run, for the command, the upload page and the API alike."""
+"""Gaia2 traces into runs, for the command, the upload page and the API alike."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
@@ -18,8 +19,10 @@ from benchmark.grading.verdict import UNDECIDED
 from benchmark.scenario.text import decode, parse_json
 from benchmark.simulation import InputError, Json
 from benchmark.simulation.plain import digest
-from runs.agents.built_in import RESERVED_NAMES
+from runs.exchange.copies import Copies
 from runs.exchange.placement import Place, Placer
+from runs.exchange.provenance import MARK_LENGTH, Provenance, read_provenance
+from runs.exchange.shared_agents import LONGEST_NAME, imported_name
 from runs.lifecycle.recording import error_episode, finish_episode, new_episode, store_steps, store_verdict
 from runs.model_calls.judge_cache import judge_of
 from runs.models import Agent, Run, StoredEpisode
@@ -27,13 +30,12 @@ from scenarios.imports import printable
 from scenarios.models.fields import storable
 
 _BESIDE_TRACES = ("benchmark_stats.json", "computed_stats.json")
-_MARK_LENGTH = 16
 _TAKEN_OVER = "The verdict that the trace came with, because its free text needs a judge."
 
 
 @dataclass(frozen=True)
 class TraceImport:
-    """agent: the name to rank them under. With none, each trace's model id.
+    """agent: the name to rank them under. With none, the one that each trace gives.
     trust: where free text leaves our verdict open, take the trace's own.
     """
 
@@ -45,10 +47,17 @@ class TraceImport:
 
 @dataclass
 class TraceReport:
+    """`lite_only` counts the refused episodes that came with no full trace. There is a run for each set of settings."""
+
     episodes: list[dict[str, Json]] = field(default_factory=list)
     refusals: list[dict[str, str]] = field(default_factory=list)
     unchanged: int = 0
-    run: Run | None = None
+    lite_only: int = 0
+    runs: list[Run] = field(default_factory=list)
+
+    @property
+    def run(self) -> Run | None:
+        return self.runs[0] if self.runs else None
 
     def to_dict(self) -> dict[str, Json]:
         """`agree` and `differ` compare our own verdict with the trace's, where both are a pass or a fail."""
@@ -56,6 +65,9 @@ class TraceReport:
         agree = sum(ours == claimed for ours, claimed in pairs)
         return {
             "run": self.run.pk if self.run else None,
+            "runs": [run.pk for run in self.runs],
+            "policies": sorted({entry["policy"] for entry in self.episodes}),
+            "lite_only": self.lite_only,
             "imported": len(self.episodes),
             "unchanged": self.unchanged,
             "refused": len(self.refusals),
@@ -73,7 +85,7 @@ def import_traces(
     author: User | None = None,
     on_progress: Callable[[int], None] = lambda done: None,
 ) -> TraceReport:
-    """Each trace is stored as it is read, and they join one run at the end. A bad one is only refused."""
+    """Each trace is stored as it is read, and they join their run at the end. A bad one is only refused."""
     importer = _Importer(order, author)
     try:
         for done, found in enumerate((found for source in sources for found in documents_in(source)), 1):
@@ -95,59 +107,65 @@ class _Importer:
         self.order, self.author, self.report = order, author, TraceReport()
         self.placer, self._judge = Placer(order.suite, author), judge_of(order.judge)
         self._lite: list[str] = []
-        earlier = StoredEpisode.objects.filter(origin="imported", run__suite_version__suite__name=order.suite)
-        self._known = {(agent, label[-_MARK_LENGTH:]) for agent, label in earlier.values_list("agent__name", "label")}
-        # An import that was killed leaves its episodes in no run. Each is replaced when its trace comes again.
-        in_no_run = StoredEpisode.objects.filter(origin="imported", run=None).values_list("agent__name", "label", "pk")
-        self._left_behind = {(agent, label): pk for agent, label, pk in in_no_run}
+        self._files: Counter[str] = Counter()
+        self._copies = Copies(StoredEpisode.objects.filter(run__suite_version__suite__name=order.suite))
 
     def take(self, found: Found) -> None:
+        name = PurePosixPath(found.source).name
+        self._files[name] += 1
         if found.fault:
             raise InputError(found.fault)
-        if PurePosixPath(found.source).name in _BESIDE_TRACES:
+        if name in _BESIDE_TRACES:
             return
         document = parse_json(decode(found.content))
         if isinstance(document, dict) and "per_agent_interaction_histories" in document:
+            self._files[name] -= 1
             self._lite.append(found.source)
             return
         if not is_gaia2(document):
             raise InputError("it is not a trace in Gaia2's format")
-        trace = read_trace(document)
-        place = self.placer.place(trace, document)
-        name, mark = self._agent_name(trace), _mark(document)
-        if (name, mark) in self._known:
+        trace, provenance = read_trace(document), read_provenance(document)
+        place = self.placer.place(trace, document, provenance)
+        label = storable(f"{printable(name)[-250:]} {f'@{provenance.slot}' if provenance else _mark(document)}")
+        # Release 0.1 named the agent after its model alone.
+        names = (self._agent_name(trace.agent), self._agent_name(trace.model))
+        if any(self._copies.has(agent, label, "errored" if trace.crash else "finished") for agent in names):
             self.report.unchanged += 1
-            return
-        label = f"{printable(PurePosixPath(found.source).name)[-250:]} #{mark}"
-        self._store(trace, place, name, storable(label), found.source)
-        self._known.add((name, mark))
+        else:
+            self._store(trace, provenance, place, label, found.source)
 
     def refuse(self, source: str, reason: str) -> None:
         self.report.refusals.append({"source": printable(source), "reason": printable(reason)})
 
+    @transaction.atomic
     def finish(self) -> TraceReport:
-        if not self.report.episodes and not self.report.unchanged:
-            for source in self._lite:
-                self.refuse(source, "a lite trace has no events; import the one in the hf folder")
-        self.report.run = self.placer.make_run(self.order.judge)
+        for source in self._lite:
+            name = PurePosixPath(source).name
+            self._files[name] -= 1
+            if self._files[name] < 0:
+                self.report.lite_only += 1
+                self.refuse(source, "a lite trace has no events, and no full one of this name came in an hf folder")
+        self.report.runs = self.placer.make_runs(self.order.judge)
+        self._copies.retire_replaced()
         return self.report
 
-    def _agent_name(self, trace: Trace) -> str:
-        """Never that of an agent that was played here, so that the two are not pooled."""
-        if not (name := storable(self.order.agent or trace.model).strip()[:180]):
+    def _agent_name(self, in_trace: str) -> str:
+        if not (name := storable(self.order.agent or in_trace).strip()[:LONGEST_NAME]):
             raise InputError("it names no model; give the agent's name")
-        is_taken = name in RESERVED_NAMES or Agent.objects.filter(name=name).exclude(kind=Agent.Kind.IMPORTED).exists()
-        return f"{name} (imported)" if is_taken else name
+        return imported_name(name)
 
-    def _store(self, trace: Trace, place: Place, name: str, label: str, source: str) -> None:
-        transcript = Transcript(trace, place.scenario)
-        settings = Settings.from_json({**place.settings, "policy": "gaia2", "thinking": trace.thinking})
-        verdict = None if trace.crash else verdict_on(place.scenario, transcript.steps, settings, judge=self._judge)
+    def _agent(self, trace: Trace, provenance: Provenance | None) -> Agent:
+        if provenance and not self.order.agent:
+            return provenance.agent.stored(self.author)
+        return _imported_agent(self._agent_name(trace.agent), trace.model, self.author)
+
+    def _store(self, trace: Trace, provenance: Provenance | None, place: Place, label: str, source: str) -> None:
+        transcript, seed = Transcript(trace, place.scenario), provenance.seed if provenance else 0
+        settings = _settings(trace, provenance, place)
+        verdict = None if trace.crash else verdict_on(place.scenario, transcript.steps, settings, seed, self._judge)
         with transaction.atomic():
-            if left_behind := self._left_behind.get((name, label)):
-                StoredEpisode.objects.filter(pk=left_behind, run=None).delete()
-            agent = _imported_agent(name, trace.model, self.author)
-            fields = {"origin": "imported", "state": "running", "can_continue": False, "label": label}
+            agent = self._agent(trace, provenance)
+            fields = {"origin": "imported", "state": "running", "can_continue": False, "label": label, "seed": seed}
             fields |= {"author": self.author, "judge": self.order.judge, "note": _note(trace, transcript.unfollowed)}
             episode = new_episode(self.placer.version_of(place), agent, settings, **fields)
             episode.save()
@@ -158,11 +176,21 @@ class _Importer:
                 finish_episode(episode, transcript.steps, verdict)
                 if self.order.trust and (taken := _taken_over(verdict, trace)):
                     store_verdict(episode, taken, self.order.judge, author=self.author, override_reason=_TAKEN_OVER)
-        self.placer.keep(episode, place, trace.metadata.definition.run_number)
+            self._copies.add(episode)
+        self.placer.keep(episode, place, trace.metadata.definition.run_number, provenance)
         self.report.episodes.append(
-            {"source": printable(source), "episode": episode.pk, "scenario": trace.name, "agent": name}
-            | {"status": episode.status, "ours": verdict and verdict.outcome, "claimed": trace.claimed_outcome}
+            {"source": printable(source), "episode": episode.pk, "scenario": trace.name, "agent": agent.name}
+            | {"status": episode.status, "policy": episode.policy}
+            | {"ours": verdict and verdict.outcome, "claimed": trace.claimed_outcome}
         )
+
+
+def _settings(trace: Trace, provenance: Provenance | None, place: Place) -> Settings:
+    """The policy is kept only if the very scenario is here, because Gaia2's format leaves its checks out."""
+    if provenance is None:
+        return Settings.from_json({**place.settings, "policy": "gaia2", "thinking": trace.thinking})
+    is_same = provenance.scenario_digest == place.scenario.digest
+    return provenance.settings.model_copy(update={"policy": provenance.policy if is_same else "gaia2"})
 
 
 def _imported_agent(name: str, model: str, author: User | None) -> Agent:
@@ -192,4 +220,4 @@ def _note(trace: Trace, unfollowed: Sequence[int]) -> str:
 
 def _mark(document: dict[str, Json]) -> str:
     """The same for a trace that was saved again, with or without its apps."""
-    return digest([document["metadata"], document.get("completed_events")])[:_MARK_LENGTH]
+    return "#" + digest([document["metadata"], document.get("completed_events")])[:MARK_LENGTH]

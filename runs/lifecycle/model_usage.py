@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
-from django.db.models import Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
 from benchmark.agents.providers.adaptations import describe
 from benchmark.simulation import Json
 from runs.agents.roles import ModelRoles
-from runs.models import Agent, Run, RunModel
+from runs.models import Agent, Run, RunModel, StoredEpisode
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,17 @@ def usage_of(run: Run, called: list[RunModel]) -> list[ModelUsage]:
     }
     totals = run.episodes.filter(agent__in=agents).values_list("agent")
     sums = totals.annotate(Sum("input_tokens"), Sum("output_tokens")) if agents else []
-    return [ModelUsage(str(agents[pk]), "agent", read, written) for pk, read, written in sums if read]
+    return [
+        ModelUsage(str(agents[pk]), "agent", read, written, cost=episode_costs(run.episodes.filter(agent=pk)))
+        for pk, read, written in sums
+        if read
+    ]
+
+
+def episode_costs(episodes: QuerySet[StoredEpisode]) -> float | None:
+    """Dollars for the agents' own calls. Unknown if a finished episode has no cost."""
+    found = episodes.aggregate(dollars=Sum("cost"), unknown=Count("pk", Q(state="finished", cost=None)))
+    return None if found["unknown"] else found["dollars"]
 
 
 def notices_of(called: RunModel) -> Iterator[str]:

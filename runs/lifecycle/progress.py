@@ -15,7 +15,7 @@ from benchmark.simulation import Json
 from benchmark.site.disk import disk_fault
 from runs.agents.roles import role_ids
 from runs.lifecycle.claims import episodes_on_endpoints
-from runs.lifecycle.model_usage import ModelUsage, notices_of, usage_of
+from runs.lifecycle.model_usage import ModelUsage, episode_costs, notices_of, usage_of
 from runs.models import Agent, Endpoint, Run, RunModel, StoredEpisode, StoredTallies, Worker
 from runs.models.episodes import STATUS_OF_OUTCOME, STATUSES
 from runs.models.tallies import release
@@ -89,8 +89,14 @@ class Progress:
         return self.run.state == Run.State.RUNNING or bool(self.total.counts["running"])
 
     @property
+    def has_imported_agents(self) -> bool:
+        return any(agent.kind == Agent.Kind.IMPORTED for agent, _ in self.by_agent)
+
+    @cached_property
     def spent(self) -> float | None:
-        """Unknown if no call had a price, or if the agents paid for their own."""
+        """Unknown if no call had a price, or if the agents paid for their own. Imported agents bring their cost."""
+        if self.has_imported_agents:
+            return episode_costs(self.run.episodes.counted())
         are_metered = all(agent.kind in (Agent.Kind.MODEL, Agent.Kind.BASELINE) for agent, _ in self.by_agent)
         return self.run.known_spent if are_metered or self.run.spent else None
 

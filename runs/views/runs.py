@@ -56,6 +56,7 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
         "why_unplayable": controls.why_unplayable(run),
         "outdated_agents": controls.outdated_agents(run) if run.pause_link or progress.errors else [],
         "newer_version": newer_version(run),
+        "replaced": run.episodes.filter(counted=False, origin="imported").count(),
         "cap_form": CapForm(initial={"cost_cap": run.cost_cap}),
     }
     return render(request, "runs/run.html", context)

@@ -28,6 +28,7 @@ class Job(models.Model):
         GENERATE = "generate"
         PROVE = "prove"
         TRACES = "traces"
+        BUNDLE = "bundle"
         TRIALS = "trials"
         REGRADE = "regrade"
         REPRICE = "reprice"
@@ -76,7 +77,8 @@ class Job(models.Model):
         return f"{self.kind} {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("runs:trace-import" if self.kind == self.Kind.TRACES else "scenario-job", args=[self.pk])
+        pages: dict[str, str] = {self.Kind.TRACES: "runs:trace-import", self.Kind.BUNDLE: "runs:bundle-import"}
+        return reverse(pages.get(self.kind, "scenario-job"), args=[self.pk])
 
     @property
     def is_over(self) -> bool:

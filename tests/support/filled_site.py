@@ -106,7 +106,12 @@ def _exchange(owner):
     run = owner.go(f"/runs/new/?suite=gaia2-sample&agent={agent}")
     ungraded = owner.link("/episodes/?status=ungraded", r"/episodes/\d+/")
     traces = [("uploads", ("traces.zip", owner.http.get(f"{run}export/gaia2/").content))]
-    return [job, ungraded, owner.go("/runs/import/", {"suite": "gaia2-sample", "agent": "from ARE"}, files=traces)]
+    bundle = [("bundle", ("results.gz", owner.http.get("/leaderboard/bundle/?suite=gaia2-sample").content))]
+    return [
+        *(job, ungraded),
+        owner.go("/runs/import/", {"suite": "gaia2-sample", "agent": "from ARE"}, files=traces),
+        owner.go("/runs/import/bundle/", {"suite": "from-a-bundle"}, files=bundle),
+    ]
 
 
 def _share(owner):

@@ -3,9 +3,8 @@
 from collections import defaultdict
 
 from benchmark.formats.gaia2.losses import losses_of
-from benchmark.formats.gaia2.writing import write_events
+from benchmark.formats.gaia2.writing import obstacle_in
 from benchmark.scenario import Scenario
-from benchmark.simulation import InputError
 
 NOTES = "not-expressed.txt"
 
@@ -23,10 +22,8 @@ class Notes:
         if scenario.digest in self._seen:
             return
         self._seen.add(scenario.digest)
-        try:
-            write_events(scenario)
-        except InputError as error:
-            self.add(scenario.name, f"Not in Gaia2's format: {error.reason}.")
+        if obstacle := obstacle_in(scenario):
+            self.add(scenario.name, f"Not in Gaia2's format: {obstacle}.")
         else:
             self.add(scenario.name, *losses_of(scenario))
 

@@ -84,6 +84,12 @@ class Trace(Gaia2Part):
         return simulation.model_id or simulation.agent_id or ""
 
     @property
+    def agent(self) -> str:
+        """Its model, with the agent's id if that tells two agents of one model apart."""
+        named = (self.metadata.simulation or Simulation()).agent_id
+        return self.model if named in (None, "", "default", self.model) else f"{self.model} ({named})"
+
+    @property
     def claimed_outcome(self) -> str | None:
         """The verdict that it came with."""
         decision = (self.metadata.annotation or Annotation()).validation_decision

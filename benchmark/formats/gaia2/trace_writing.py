@@ -3,7 +3,7 @@
 from benchmark.apps.user_interface import SAY
 from benchmark.formats.chat import chat_of
 from benchmark.formats.gaia2.writing import write_action, write_scenario
-from benchmark.formats.recorded import Recorded
+from benchmark.formats.recorded import PROVENANCE, Recorded
 from benchmark.scenario import Scenario
 from benchmark.simulation import Json
 from benchmark.simulation.step import Step
@@ -30,6 +30,7 @@ def write_trace(recorded: Recorded) -> dict[str, Json]:
         "definition": definition,
         "simulation": {"agent_id": recorded.agent, "model_id": recorded.model or recorded.agent},
         "annotation": {"validation_decision": DECISIONS.get(recorded.outcome), "comment": recorded.rationale},
+        **({PROVENANCE: recorded.provenance} if recorded.provenance else {}),
     }
     # ARE looks every function up when it loads a trace, so a call that reached no app cannot be in one.
     completed = [_completed(scenario, step) for step in recorded.steps if step.tool in scenario.world.tools]

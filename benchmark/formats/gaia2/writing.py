@@ -52,6 +52,15 @@ def write_scenario(scenario: Scenario) -> Written:
     return Written(document, losses)
 
 
+def obstacle_in(scenario: Scenario) -> str:
+    """Why it cannot be written, or nothing if it can."""
+    try:
+        write_events(scenario)
+    except InputError as error:
+        return error.reason
+    return ""
+
+
 def write_events(scenario: Scenario) -> list[dict[str, Json]]:
     if obstacles := list(_obstacles(scenario)):
         raise InputError(*obstacles)

@@ -51,7 +51,10 @@ class Command(RehearsalCommand):
     def _export(self, what: str, name: str, kind: str, agent: str, status: str) -> exports.Export:
         if what == "run":
             expire_sessions()
-            return exports.export_run(find_run(name), kind, agent=agent, status=status)
+            export = exports.export_run(run := find_run(name), kind, agent=agent, status=status)
+            if kind.startswith("gaia2"):
+                self._say_what_is_left_out(exports.coverage_in_gaia2(run, agent=agent, status=status))
+            return export
         if agent or status:
             raise InputError("--agent and --status choose among a run's episodes")
         if what == "episode":
@@ -64,3 +67,11 @@ class Command(RehearsalCommand):
         for loss in losses_of(load_scenario(version)):
             self.stderr.write(f"Not expressed: {loss}")
         return export
+
+    def _say_what_is_left_out(self, coverage: exports.Coverage) -> None:
+        if coverage.traced < coverage.episodes:
+            self.stderr.write(
+                f"Of {coverage.episodes:,} episodes, {coverage.traced:,} have a trace. Gaia2's format cannot express "
+                f"the scenarios of {coverage.untraced:,}, and {coverage.unplayed:,} were cancelled or have not ended. "
+                "For an exact copy, use export_bundle."
+            )

@@ -40,6 +40,10 @@ class Command(RehearsalCommand):
             self.stdout.write(caption(board))
             self.stdout.write(as_table(*readable_table(board), names=2))
             self.stdout.write("\n".join(remarks(board)))
+        if report.unchanged:
+            self.stdout.write(f"Episodes that were here already: {report.unchanged:,}.")
+        if report.replaced:
+            self.stdout.write(f"Traces and earlier attempts that its episodes have replaced: {report.replaced:,}.")
         if report.withheld:
             self.stdout.write(f"Scenarios withheld from the bundle, and so from its table: {report.withheld:,}.")
         if report.differences:

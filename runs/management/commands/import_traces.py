@@ -11,7 +11,7 @@ from runs.exchange.trace_import import TraceImport, import_traces
 
 
 class Command(RehearsalCommand):
-    help = "Import ARE's traces as a run, graded again by the gaia2 policy. It fails only if none could be read."
+    help = "Import Gaia2 traces as a run, and grade them again. It fails only if none could be read."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("paths", nargs="+", metavar="PATH", help="a trace, a result folder, a zip or Parquet file")
@@ -19,7 +19,7 @@ class Command(RehearsalCommand):
             "--suite", required=True, metavar="NAME", help="made if it is new; it gains the scenarios that it lacks"
         )
         parser.add_argument(
-            "--agent", default="", metavar="NAME", help="the name to rank them under, in place of their model id"
+            "--agent", default="", metavar="NAME", help="the name to rank them under, in place of their own"
         )
         parser.add_argument("--judge", metavar="NAME", help="exact, or a saved model; by default none")
         parser.add_argument("--trust", action="store_true", help="take a trace's own verdict where ours stays open")
@@ -38,7 +38,11 @@ class Command(RehearsalCommand):
 
 def _summary(report: dict[str, Any]) -> str:
     counts = "{imported:,} imported, {unchanged:,} unchanged, {refused:,} refused."
-    verdicts = (
-        "\nRun {run}: {agree:,} verdicts agree with the traces' own, {differ:,} differ, {ungraded:,} are ungraded."
-    )
-    return (counts + verdicts if report["run"] else counts).format_map(report)
+    verdicts = "{agree:,} verdicts agree with the traces' own, {differ:,} differ, {ungraded:,} are ungraded."
+    lite = "Left out, because they have only a lite trace: {lite_only:,}. A bundle is an exact copy: see export_bundle."
+    lines = [counts]
+    if runs := report["runs"]:
+        lines.append(f"Run{'s' * (len(runs) > 1)} {', '.join(map(str, runs))}: {verdicts}")
+    if report["lite_only"]:
+        lines.append(lite)
+    return "\n".join(lines).format_map(report)

@@ -1,24 +1,29 @@
 """Stores a bundle's runs as imported ones, with the verdicts that this installation gives them."""
 
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
+from typing import IO
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from benchmark.agents import BASELINES
 from benchmark.scenario import Scenario
 from benchmark.simulation import InputError, Json
-from runs.agents.built_in import RESERVED_NAMES, add_built_in_agents, baseline, exact_judge
+from runs.agents.built_in import add_built_in_agents
 from runs.agents.roles import ModelRoles
 from runs.episodes.reviews import override
+from runs.exchange.copies import FROM_A_BUNDLE, Copies
+from runs.exchange.provenance import slot_mark
 from runs.lifecycle.recording import error_episode, finish_episode, new_episode, note_change, store_steps
 from runs.models import Agent, Run, StoredEpisode
-from runs.models.agents import BEHAVIOUR
 from runs.results.bundles.reader import BundleReader, ReadEpisode
-from runs.results.bundles.schema import BundledAgent, Header
+from runs.results.bundles.schema import BundledRun, Header
 from scenarios.bundled import load_bundled_suite
 from scenarios.loader import load_scenario
 from scenarios.models import ScenarioVersion, SplitContents, Suite, SuiteVersion
@@ -27,14 +32,22 @@ from scenarios.suite_edits import check_suite_name
 DIFFERENCES_LISTED = 100
 _EPISODES_PER_TRANSACTION = 100
 State = StoredEpisode.State
+OnProgress = Callable[[int, int | None], None]
 
 
 @dataclass
 class BundleReport:
-    """`differ` counts the episodes whose verdict here is not the bundle's. With none, the table is the same."""
+    """`differ` counts the episodes whose verdict here is not the bundle's. With none, the table is the same.
+
+    Of its `episodes`, some are `imported`, and the rest were here and are `unchanged`. `replaced` counts the traces and
+    earlier attempts that the imported ones have taken the place of.
+    """
 
     withheld: int
     episodes: int = 0
+    imported: int = 0
+    unchanged: int = 0
+    replaced: int = 0
     differ: int = 0
     differences: list[Json] = field(default_factory=list)
     suite: str = ""
@@ -42,12 +55,17 @@ class BundleReport:
     runs: list[int] = field(default_factory=list)
 
 
-def check_bundle(path: Path) -> BundleReport:
+def _unheard(done: int, total: int | None) -> None:
+    pass
+
+
+def check_bundle(source: Path | IO[bytes], on_progress: OnProgress = _unheard) -> BundleReport:
     """Regrade it and store nothing. Raises InputError."""
-    reader = BundleReader(path)
+    reader = BundleReader(source)
     report = BundleReport(reader.header.withheld)
     for found in reader.episodes():
         report.episodes += 1
+        on_progress(report.episodes, None)
         line, verdict = found.line, found.verdict
         if verdict and verdict.outcome != line.outcome:
             report.differ += 1
@@ -58,28 +76,30 @@ def check_bundle(path: Path) -> BundleReport:
     return report
 
 
-def import_bundle(path: Path, suite_name: str = "", author: User | None = None) -> BundleReport:
-    """Nothing is stored until all of it has been checked. Raises InputError."""
-    report, reader = check_bundle(path), BundleReader(path)
+def import_bundle(
+    source: Path | IO[bytes], suite_name: str = "", author: User | None = None, on_progress: OnProgress = _unheard
+) -> BundleReport:
+    """Nothing is stored until all of it has been checked. Raises InputError, also if all of it is here already."""
+    report, reader = check_bundle(source, on_progress), BundleReader(source)
     header = reader.header
     digests = {key: scenario.digest for key, scenario in reader.scenarios()}
     suite = _same_suite(header, digests, suite_name) or _new_suite(reader, suite_name, author)
-    if twin := suite.runs.filter(created_at__in=[run.created_at for run in header.runs.values()]).first():
-        raise InputError(f"its runs are on {suite} already, as run {twin.pk}; name another suite to have them twice")
     importer = _Importer(header, suite, author)
     try:
-        episodes = reader.episodes()
+        episodes, done = reader.episodes(), report.episodes
         # Short transactions let workers go on. The episodes count only once they are all there.
         while some := list(islice(episodes, _EPISODES_PER_TRANSACTION)):
             with transaction.atomic():
-                for episode in some:
-                    importer.store(episode)
-        importer.finish()
+                report.imported += sum(map(importer.take, some))
+            on_progress(done := done + len(some), 2 * report.episodes)
+        report.runs = importer.finish()
     except BaseException:
-        Run.objects.filter(pk__in=[run.pk for run in importer.runs.values()]).delete()
+        importer.abandon()
         raise
+    if not report.imported:
+        raise InputError(f"its episodes are on {suite} already; name another suite to have them twice")
     report.suite, report.suite_version = suite.suite.name, suite.number
-    report.runs = [run.pk for run in importer.runs.values()]
+    report.unchanged, report.replaced = report.episodes - report.imported, len(importer.copies.replaced)
     return report
 
 
@@ -118,26 +138,30 @@ class _Importer:
     @transaction.atomic
     def __init__(self, header: Header, suite: SuiteVersion, author: User | None) -> None:
         add_built_in_agents()
-        self._author = author
-        self._agents: dict[int | None, Agent] = {pk: _agent(agent, author) for pk, agent in header.agents.items()}
+        self._header, self._suite, self._author = header, suite, author
+        self._agents: dict[int | None, Agent] = {pk: agent.stored(author) for pk, agent in header.agents.items()}
         if len(set(self._agents.values())) < len(self._agents):
             raise InputError((("agents",), "two are the same"))
         self._splits = {split.name: split for split in suite.splits.all()}
         self._versions = {load_scenario(version).digest: version for version in suite.scenario_versions}
-        self.runs = {
-            pk: Run.objects.create(
-                **run.model_dump(include={"name", "created_at", "repeats", "seed", "product_version"}),
-                suite_version=suite,
-                settings=run.settings.model_dump(mode="json"),
-                **ModelRoles.chosen(run.models, lambda _, pk: self._agents[pk]).fields,
-                state=Run.State.FINISHED,
-                finished_at=timezone.now(),
-                author=author,
-            )
-            for pk, run in sorted(header.runs.items())
-        }
+        self._unmarked = {pk: _unmarked_agents(header, run, suite) for pk, run in header.runs.items()}
+        self._stored: dict[int, list[int]] = defaultdict(list)
+        self.copies = Copies(StoredEpisode.objects.filter(run__suite_version=suite))
 
-    def store(self, found: ReadEpisode) -> None:
+    def take(self, found: ReadEpisode) -> bool:
+        """Store it in no run yet, unless it is here already."""
+        line = found.line
+        launched_at = self._header.runs[line.run].created_at
+        label = FROM_A_BUNDLE + slot_mark(launched_at, line.agent, found.scenario.name, line.split, line.repeat)
+        state = State.FINISHED if found.verdict else State.ERRORED if line.error_owner else State.CANCELLED
+        if line.agent in self._unmarked[line.run] or self.copies.has(self._agents[line.agent].name, label, state):
+            return False
+        episode = self._store(found, label)
+        self._stored[line.run].append(episode.pk)
+        self.copies.add(episode)
+        return True
+
+    def _store(self, found: ReadEpisode, label: str) -> StoredEpisode:
         line, has_ended = found.line, found.verdict or found.line.error_owner
         episode = new_episode(
             self._versions[found.scenario.digest],
@@ -145,7 +169,7 @@ class _Importer:
             line.settings.model_copy(update={"policy": line.settings.policy or line.policy}),
             **line.model_dump(include={"repeat", "seed", "can_continue"}),
             origin=StoredEpisode.Origin.IMPORTED,
-            run=self.runs[line.run],
+            label=label,
             split=self._splits[line.split],
             judge=self._agents.get(line.judge),
             state=State.RUNNING if has_ended else State.CANCELLED,
@@ -162,26 +186,47 @@ class _Importer:
                 override(episode, line.override.outcome, line.override.reason, None)
         elif line.error_owner:
             error_episode(episode, line.steps, line.error_owner, "It errored where it was run. A bundle holds no more.")
+        return episode
 
     @transaction.atomic
-    def finish(self) -> None:
-        for run in self.runs.values():
-            run.episodes.update(counted=True)
+    def finish(self) -> list[int]:
+        """The ids of the runs that gained episodes. A run that an earlier bundle brought is added to."""
+        self.copies.retire_replaced()
+        runs = {pk: self._run(self._header.runs[pk]) for pk in sorted(self._stored)}
+        for pk, run in runs.items():
+            ids = self._stored[pk]
+            if sum(some.update(run=run, counted=True) for some in _in_batches(ids)) < len(ids):
+                raise InputError("another import of the same episodes is under way; try again when it has ended")
             run.agents.set(run.episodes.values_list("agent", flat=True).distinct())
             note_change(run.pk)
+        return [run.pk for run in runs.values()]
+
+    def abandon(self) -> None:
+        for some in _in_batches([pk for ids in self._stored.values() for pk in ids]):
+            some.delete()
+
+    def _run(self, run: BundledRun) -> Run:
+        return self._suite.runs.filter(created_at=run.created_at).first() or Run.objects.create(
+            **run.model_dump(include={"name", "created_at", "repeats", "seed", "product_version"}),
+            suite_version=self._suite,
+            settings=run.settings.model_dump(mode="json"),
+            **ModelRoles.chosen(run.models, lambda _, pk: self._agents[pk]).fields,
+            state=Run.State.FINISHED,
+            finished_at=timezone.now(),
+            author=self._author,
+        )
 
 
-def _agent(bundled: BundledAgent, author: User | None) -> Agent:
-    """A model that is saved here is never taken for the bundle's, whatever it is called."""
-    if bundled.kind == Agent.Kind.BASELINE and bundled.model in BASELINES:
-        return baseline(bundled.model)
-    if bundled.kind == Agent.Kind.EXACT_JUDGE:
-        return exact_judge()
-    wanted = {"kind": Agent.Kind.IMPORTED, **bundled.model_dump(include={*BEHAVIOUR} - {"kind"})}
-    for name in (bundled.name if n == 1 else f"{bundled.name} {n}" for n in count(1)):
-        found = Agent.objects.current().filter(name=name).first()
-        is_free = found is None and name not in RESERVED_NAMES
-        if is_free or (found and all(getattr(found, field) == value for field, value in wanted.items())):
-            break
-    fields = bundled.model_dump(exclude={"name", "kind"})
-    return found or Agent.objects.create(name=name, kind=Agent.Kind.IMPORTED, author=author, **fields)
+def _unmarked_agents(header: Header, run: BundledRun, suite: SuiteVersion) -> set[int]:
+    """The keys of those whose episodes of this run are here with no mark: played here, or imported by release 0.1."""
+    here = StoredEpisode.objects.filter(run__suite_version=suite, run__created_at=run.created_at)
+    if here.exclude(origin=StoredEpisode.Origin.IMPORTED).exists():
+        return set(header.agents)
+    names = set(here.filter(label="").values_list("agent__name", flat=True).distinct())
+    names |= {re.sub(r" \d+$", "", name) for name in names}
+    return {pk for pk, agent in header.agents.items() if agent.name in names}
+
+
+def _in_batches(ids: list[int]) -> Iterator[QuerySet[StoredEpisode]]:
+    for start in range(0, len(ids), _EPISODES_PER_TRANSACTION):
+        yield StoredEpisode.objects.filter(pk__in=ids[start : start + _EPISODES_PER_TRANSACTION])

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import get_args
+from typing import IO, get_args
 
 from pydantic import ValidationError
 
@@ -41,12 +41,13 @@ class ReadEpisode:
 class BundleReader:
     """Every method raises InputError, naming the file and the line."""
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._number = path, 0
+    def __init__(self, source: Path | IO[bytes]) -> None:
+        self._source, self._number = source, 0
+        self._name = str(source) if isinstance(source, Path) else source.name
         try:
             self.header = _header(next(self._lines(), None))
         except InputError as error:
-            raise InputError(*error.problems, source=str(path)) from None
+            raise InputError(*error.problems, source=self._name) from None
 
     def scenarios(self) -> Iterator[tuple[str, Scenario]]:
         """Each with its key."""
@@ -62,7 +63,7 @@ class BundleReader:
         try:
             yield
         except InputError as error:
-            raise InputError(*error.problems, source=f"{self._path}, line {self._number}") from None
+            raise InputError(*error.problems, source=f"{self._name}, line {self._number}") from None
 
     def _contents(self) -> Iterator[tuple[str, Scenario, EpisodeLine | None]]:
         entries = {(split.name, key) for split in self.header.splits for key in split.scenarios}
@@ -122,8 +123,10 @@ class BundleReader:
 
     def _lines(self) -> Iterator[Json]:
         self._number, longest = 0, schema.LONGEST_LINE
+        if not isinstance(self._source, Path):
+            self._source.seek(0)
         try:
-            with gzip.open(self._path) as file:
+            with gzip.open(self._source) as file:
                 while text := file.readline(longest + 1):
                     self._number += 1
                     if len(text) > longest:

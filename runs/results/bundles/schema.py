@@ -5,9 +5,8 @@ In that order, neither the writer nor the reader has to hold more than one world
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, AwareDatetime, Field
+from pydantic import AwareDatetime, Field
 
-from benchmark.agents.system_prompt import LONGEST_PROMPT
 from benchmark.episode import Settings
 from benchmark.grading import Answer
 from benchmark.grading.verdict import Outcome, Owner
@@ -17,8 +16,8 @@ from benchmark.scenario.world_document import Format
 from benchmark.simulation import Json
 from benchmark.simulation.step import Step
 from runs.agents.roles import ROLES
+from runs.exchange.shared_agents import SharedAgent, Text, Word
 from runs.lifecycle.launch import LARGEST_SEED, MOST_REPEATS
-from scenarios.models.fields import storable
 
 FORMAT = 1
 EXTENSION = "rehearsal.jsonl.gz"
@@ -27,26 +26,7 @@ MOST_EPISODES = 1_000_000
 MOST_ENTRIES = 100_000
 MOST_RUNS = 10_000
 
-Text = Annotated[str, Field(max_length=200), AfterValidator(storable)]
-Name = Annotated[str, Field(min_length=1, max_length=180), AfterValidator(storable)]
 SuiteName = Annotated[str, Field(pattern=r"^\w([\w .+-]*[\w.+-])?$", max_length=100)]
-PromptText = Annotated[str, Field(max_length=LONGEST_PROMPT), AfterValidator(storable)]
-Word = Annotated[str, Field(max_length=50), AfterValidator(storable)]
-
-
-class BundledAgent(Part):
-    """It has no address and no key."""
-
-    name: Name
-    kind: Word
-    model: Text = ""
-    scaffold: Literal["tools", "react"] = "tools"
-    options: dict[Word, bool | int | float | Text] = Field({}, max_length=100)
-    system_prompt: PromptText = ""
-    instructions: PromptText = ""
-    provider: Annotated[str, Field(max_length=100), AfterValidator(storable)] = ""
-    weights: Literal["", "open", "proprietary"] = ""
-    tags: list[Text] = Field([], max_length=100)
 
 
 class BundledRun(Part):
@@ -78,7 +58,7 @@ class Header(Part):
     suite: SuiteName
     splits: list[BundledSplit] = Field(min_length=1, max_length=1000)
     withheld: int = Field(0, ge=0)
-    agents: dict[int, BundledAgent] = Field(max_length=MOST_RUNS)
+    agents: dict[int, SharedAgent] = Field(max_length=MOST_RUNS)
     runs: dict[int, BundledRun] = Field(min_length=1, max_length=MOST_RUNS)
 
 

@@ -11,10 +11,10 @@ from django.db.models import Q
 from benchmark.scenario import WorldDocument
 from benchmark.simulation import InputError, Json
 from runs.agents.roles import role_ids
+from runs.exchange.shared_agents import shared
 from runs.models import Agent, Run, StoredEpisode, StoredVerdict
 from runs.results.bundles.schema import FORMAT, MOST_EPISODES, MOST_RUNS
 from runs.results.leaderboard.board import Choice, leaderboard
-from runs.results.leaderboard.entrants import shareable_options
 from runs.results.leaderboard.layout import Layout, layout_of
 from scenarios.loader import load_world
 from scenarios.models import ScenarioVersion, SuiteVersion
@@ -62,15 +62,7 @@ def _header(
             {"name": name, "settings": layout.splits[name], "scenarios": keys} for name, keys in listed.items() if keys
         ],
         "withheld": withheld,
-        "agents": {
-            str(agent.pk): {
-                "name": str(agent)[:180],
-                "options": shareable_options(agent),
-                **{name: text for name, text in asdict(agent.prompt).items() if text},
-                **{name: getattr(agent, name) for name in ("kind", "model", "scaffold", "provider", "weights", "tags")},
-            }
-            for agent in Agent.objects.filter(Q(pk__in=named) | Q(pk__in=judges))
-        },
+        "agents": {str(one.pk): shared(one) for one in Agent.objects.filter(Q(pk__in=named) | Q(pk__in=judges))},
         "runs": {
             str(run.pk): {
                 **role_ids(run),

@@ -8,7 +8,8 @@ from statistics import fmean
 from benchmark.simulation import InputError, Json
 from benchmark.statistics import Place, rank_ranges
 from runs.agents.roles import APP_AGENT
-from runs.results.leaderboard.entrants import Entrant, Setup, by_setup, described, entrants_on, shareable_options
+from runs.exchange.shared_agents import shareable_options
+from runs.results.leaderboard.entrants import Entrant, Setup, by_setup, described, entrants_on
 from runs.results.leaderboard.layout import Layout, layout_of
 from runs.results.leaderboard.pool import Pool
 from scenarios.models import SuiteVersion

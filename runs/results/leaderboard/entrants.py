@@ -23,7 +23,6 @@ MOST_RUNS_NAMED = 20
 """An address names a row of more runs by its first."""
 _DEFAULTS = Settings().model_dump(mode="json")
 _OF_THE_SETUP = ("policy", "thinking", "thinking_seconds")
-_SHAREABLE_OPTIONS = ("reasoning_effort", "verbosity")
 
 
 class Setup(NamedTuple):
@@ -138,15 +137,6 @@ def described(settings: Mapping[str, Json]) -> str:
         return f"({described(value)})" if isinstance(value, dict) else "none" if value is None else str(value)
 
     return ", ".join(f"{name.replace('_', ' ')} {written(value)}" for name, value in sorted(settings.items()))
-
-
-def shareable_options(agent: Agent) -> dict[str, Json]:
-    """An option is free text that may hold a secret, so only numbers and known words leave the installation."""
-    return {
-        name: value
-        for name, value in agent.options.items()
-        if isinstance(value, int | float) or (name in _SHAREABLE_OPTIONS and isinstance(value, str))
-    }
 
 
 def _setup(tally: Tally, agents: Mapping[int, Agent]) -> Setup:

@@ -53,13 +53,12 @@ def test_a_run_comes_back_from_either_layout_and_ranks_apart_as_imported(layout)
     assert [report.to_dict()[name] for name in ("imported", "agree", "refusals")] == [24, 24, []]
 
     def slots(of):
-        listed = of.episodes.counted().values_list("agent__name", "split", "version", "repeat", "outcome")
-        return {(name.removesuffix(" (imported)"), *rest) for name, *rest in listed}
+        return set(of.episodes.counted().values_list("agent", "split", "version", "repeat", "seed", "outcome"))
 
     assert slots(report.run) == slots(run)
     assert Run.objects.get(pk=report.run.pk).state == "finished"
-    rows = leaderboard(suite)["rows"]
-    assert [(row["marks"], row["rank"] is not None) for row in rows] == [(["imported"], True)] * 2
+    rows = [row for row in leaderboard(suite)["rows"] if row["runs"] == [report.run.pk]]
+    assert [(row["marks"], row["rank"] is not None) for row in rows] == [(["baseline", "imported"], True)] * 2
 
 
 def test_a_trace_brings_its_scenario_and_a_second_import_adds_nothing():
@@ -143,3 +142,12 @@ def test_the_page_the_api_and_the_command_import_alike(researcher_client, tmp_pa
 
 def test_a_trace_cannot_take_the_name_of_a_built_in_agent_that_is_not_there_yet():
     assert imported(trace(), agent="idle")["episodes"][0]["agent"] == "idle (imported)"
+
+
+def test_other_programs_agents_and_clocks_are_kept_apart():
+    documents = [trace(), trace(), trace()]
+    documents[1]["metadata"]["simulation"]["agent_id"] = "planner"
+    documents[2]["metadata"]["runner_config"] = {"simulated_generation_time_mode": "fixed"}
+    report = imported(*documents)
+    assert [found["agent"] for found in report["episodes"]] == ["their-model", "their-model (planner)", "their-model"]
+    assert [Run.objects.get(pk=pk).settings["thinking"] for pk in report["runs"]] == ["measured", "fixed"]
