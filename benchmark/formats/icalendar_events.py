@@ -1,28 +1,32 @@
-"""Events from iCalendar, as Google Calendar and Outlook export them.
-
-They are read as records of the calendar API, which can say all that the file does.
-"""
+"""Events from iCalendar, as records of the calendar API."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from itertools import islice, pairwise
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from icalendar import vDuration
-from icalendar.parser import Contentline
-from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from benchmark.apps.calendar_api import CalendarApi
 from benchmark.apps.calendar_api.event_copies import occurrence_id
 from benchmark.apps.calendar_api.records import Event
-from benchmark.apps.calendar_api.times import read_zone
-from benchmark.formats.rows import MAX_ROWS, Encoding, Row, record_of, text_of
+from benchmark.apps.calendar_api.recurrence import series_of
+from benchmark.apps.calendar_api.times import EARLIEST, LATEST, instant
+from benchmark.formats.icalendar_components import ENTRIES, Component, Property, read_calendars
+from benchmark.formats.icalendar_series import Stretch, compact
+from benchmark.formats.icalendar_zones import Zones
+from benchmark.formats.rows import Encoding, Row, record_of, text_of
+from benchmark.formats.single_events import MAX_OCCURRENCES
 from benchmark.simulation import InputError, Json, ToolError
 from benchmark.simulation.plain import digest
+
+MAX_RANGES = 500
+"""Changes to all following occurrences, each of which has its series walked."""
 
 _RESPONSES = {"ACCEPTED": "accepted", "DECLINED": "declined", "TENTATIVE": "tentative"}
 _CHOICES = {
@@ -30,175 +34,287 @@ _CHOICES = {
     "visibility": ("CLASS", ("private", "confidential")),
     "transparency": ("TRANSP", ("transparent",)),
 }
+_DETAILS = ("SUMMARY", "DESCRIPTION", "LOCATION", "ATTENDEE", "STATUS", "CLASS", "TRANSP")
+_TIMES = ("DTSTART", "DTEND", "DURATION", "RECURRENCE-ID", "RRULE", "EXRULE", "RDATE", "EXDATE")
+_READ = {*_DETAILS, *_TIMES, "UID", "SEQUENCE", "DTSTAMP", "CREATED", "LAST-MODIFIED"}
 
 
-class _Property(NamedTuple):
-    parameters: dict[str, Json]
-    value: str
+class _Entry(NamedTuple):
+    """An event of the file, and what reads its times."""
 
+    component: Component
+    zones: Zones
 
-@dataclass
-class _Component:
-    line: int
-    properties: defaultdict[str, list[_Property]] = field(default_factory=lambda: defaultdict(list))
-    fault: str = "it has no END line; the file may be cut off"
+    @property
+    def is_range(self) -> bool:
+        replaced = self.component.first("RECURRENCE-ID")
+        return replaced is not None and str(replaced.parameters.get("RANGE")).upper() == "THISANDFUTURE"
 
-    def text(self, name: str) -> str:
-        return self.properties[name][0].value.strip() if self.properties[name] else ""
-
-
-class _Zones:
-    """Finds the IANA zone for a TZID, which may be Windows's name or one that only the file defines."""
-
-    def __init__(self, chosen: str, definitions: list[_Component]) -> None:
-        self.chosen = ZoneInfo(chosen)
-        self._offsets = {
-            zone.text("TZID"): {offset.value.strip() for offset in zone.properties["TZOFFSETTO"]}
-            for zone in definitions
-        }
-
-    def find(self, name: str, year: int) -> ZoneInfo:
-        with suppress(ToolError):
-            return ZoneInfo(read_zone("TZID", WINDOWS_TO_OLSON.get(name, name)))
-        offsets = self._offsets.get(name, set())
-        if offsets == {f"{datetime(year, month, 1, tzinfo=self.chosen):%z}" for month in (1, 7)}:
-            return self.chosen
-        advice = f"; choose a time zone that is at {' and '.join(sorted(offsets))}" if offsets else ""
-        raise InputError(f"the time zone {name!r} is not known{advice}")
-
-    def moment(self, given: _Property, text: str | None = None) -> date:
-        text = (given.value if text is None else text).strip().upper()
-        try:
-            if re.fullmatch(r"\d{8}", text):
-                return date.fromisoformat(text)
-            if not re.fullmatch(r"\d{8}T\d{6}Z?", text):
-                raise ValueError
-            moment = datetime.fromisoformat(text)
-        except ValueError:
-            raise InputError(f"{text[:40]!r} is no date like 20270301 or time like 20270301T150000") from None
-        if moment.tzinfo:
-            return moment.replace(tzinfo=ZoneInfo("UTC"))
-        named = given.parameters.get("TZID")
-        return moment.replace(tzinfo=self.find(str(named), moment.year) if named else self.chosen)
+    @property
+    def revision(self) -> tuple[int, str]:
+        sequence = re.match(r"[0-9]{0,18}", self.component.text("SEQUENCE"))
+        changed = self.component.text("LAST-MODIFIED") or self.component.text("DTSTAMP")
+        return int((sequence and sequence[0]) or 0), changed
 
 
 def read_events(content: bytes, calendar_id: str, time_zone: str, encoding: Encoding = "utf-8-sig") -> list[Row[Event]]:
-    """`time_zone` is for times that name none."""
-    components = _components(text_of(content, encoding))
-    zones = _Zones(time_zone, components["VTIMEZONE"])
+    """An event or a fault for each entry, in the file's order. `time_zone` is for times that the file puts in none."""
+    by_uid: dict[str | int, list[_Entry]] = defaultdict(list)
     rows: list[Row[Event]] = []
+    for calendar in read_calendars(text_of(content, encoding)):
+        zones = Zones(calendar, time_zone)
+        for component in calendar.children:
+            if component.kind == "VEVENT":
+                by_uid[component.text("UID") or component.line].append(_Entry(component, zones))
+            elif component.kind in ENTRIES:
+                rows.append(_fault(component, "it is a task or a journal entry, and only events are read"))
+    if sum(entry.is_range for entries in by_uid.values() for entry in entries) > MAX_RANGES:
+        raise InputError(f"the file may have at most {MAX_RANGES:,} changes to all following occurrences")
     lines_by_id: dict[str, int] = {}
-    for component in components["VEVENT"]:
+    for entries in by_uid.values():
+        for row in _Family(entries, calendar_id).rows:
+            if row.record and (first := lines_by_id.setdefault(row.record.id, row.line)) != row.line:
+                row = Row(row.line, fault=f"{row.record.summary[:80]}: the event at line {first} is the same")
+            rows.append(row)
+    return sorted(rows, key=lambda row: row.line)
+
+
+class _Family:
+    """The entries with one UID: an event or a series, its earlier versions, and changes to its occurrences."""
+
+    def __init__(self, entries: list[_Entry], calendar_id: str) -> None:
+        self.rows: list[Row[Event]] = []
+        self._calendar_id = calendar_id
+        self._series: tuple[_Entry, Event] | None = None
+        newest_first = sorted(entries, key=lambda entry: entry.revision, reverse=True)
+        whole = [entry for entry in newest_first if not entry.component.first("RECURRENCE-ID")]
+        for entry in whole:
+            with self._noting_faults(entry):
+                _require_newest(entry, whole[0])
+                self._series = entry, self._event(entry)
+        changes: dict[tuple[date, bool], _Entry] = {}
+        for entry in newest_first:
+            if replaced := entry.component.first("RECURRENCE-ID"):
+                with self._noting_faults(entry):
+                    original = self._original_start(entry, replaced)
+                    _require_newest(entry, changes.setdefault((original, entry.is_range), entry))
+        stretches = self._add_series({at: entry for (at, is_range), entry in changes.items() if is_range})
+        singles = {at: entry for (at, is_range), entry in changes.items() if not is_range or not self._series}
+        for original, entry in (self._periods() | singles).items():
+            with self._noting_faults(entry):
+                self._add_occurrence(entry, original, stretches)
+
+    @contextmanager
+    def _noting_faults(self, entry: _Entry) -> Iterator[None]:
         try:
-            event = _event(component, calendar_id, zones)
-            if (first := lines_by_id.setdefault(event.id, component.line)) != component.line:
-                raise InputError(f"the event at line {first} has the same UID")
-            rows.append(Row(component.line, event))
+            yield
         except InputError as error:
-            rows.append(Row(component.line, fault=f"{component.text('SUMMARY')[:80] or 'An event'}: {error.reason}"))
-    return rows
+            self.rows.append(_fault(entry.component, error.reason))
+        except (OverflowError, ValueError):
+            self.rows.append(_fault(entry.component, "one of its times or its DURATION is malformed or out of range"))
 
+    def _add(self, entry: _Entry, event: Event) -> None:
+        component = entry.component
+        ignored = [name for name in component.properties if name not in _READ and not name.startswith("X-")]
+        ignored += ["ATTENDEE with no e-mail address" for guest in component.all("ATTENDEE") if not _address(guest)]
+        ignored += [child.kind for child in component.children]
+        ignored += [f"unreadable line {number}" for number, _ in component.unreadable]
+        self.rows.append(Row(component.line, event, ignored=tuple(dict.fromkeys(ignored))))
 
-def _components(text: str) -> dict[str, list[_Component]]:
-    if not re.search(r"^BEGIN:V(CALENDAR|EVENT)", text.replace("\r", "\n"), re.IGNORECASE | re.MULTILINE):
-        raise InputError("it has no BEGIN:VCALENDAR line; choose an .ics file, and unpack it if it came in a zip file")
-    found: dict[str, list[_Component]] = {"VEVENT": [], "VTIMEZONE": []}
-    component, in_alarm, fault = None, False, ""
-    for number, line in _unfolded(text):
-        edge, _, kind = line.strip().upper().partition(":")
-        if edge == "BEGIN" and kind in found:
-            component, in_alarm, fault = _Component(number), False, ""
-            found[kind].append(component)
-            if len(found[kind]) > MAX_ROWS:
-                raise InputError(f"the file may have at most {MAX_ROWS:,} events")
-        elif edge in ("BEGIN", "END") and kind == "VALARM":
-            in_alarm = edge == "BEGIN"
-        elif component and edge == "END" and kind in found:
-            component.fault, component = fault, None
-        elif component and not in_alarm:
-            try:
-                name, parameters, value = Contentline(line).parts()  # type: ignore[no-untyped-call]
-                component.properties[name.upper()].append(_Property(dict(parameters), value))
-            except ValueError:
-                fault = fault or f"line {number} is not of the form NAME:value"
-    return found
+    def _add_series(self, ranges: dict[date, _Entry]) -> list[tuple[_Entry, Stretch]]:
+        """One series for the start, and one more from each change to all following occurrences."""
+        if self._series is None:
+            return []
+        entry, series = self._series
+        firsts, base = {instant(series.start): (entry, series)}, self._series
+        for original, change in sorted(ranges.items(), key=lambda pair: instant(pair[0].isoformat())):
+            with self._noting_faults(change):
+                change = _inheriting(change, base[0])
+                first = self._event(change, original, _length(base[1]))
+                base = change, replace(first, id=f"{series.id}_R{compact(original)}")
+                firsts[instant(original.isoformat())] = base
+        if base is self._series:
+            self._add(entry, series)
+            return []
+        stretches = []
+        for low, high in pairwise([*sorted(firsts), LATEST]):
+            source, first = firsts[low]
+            with self._noting_faults(source):
+                stretch = Stretch(series, first, low, high)
+                if event := stretch.event():
+                    self._add(source, event)
+                    stretches.append((source, stretch))
+                elif source is not entry:
+                    raise InputError("its series has no occurrences from then on")
+        return stretches
 
+    def _add_occurrence(self, entry: _Entry, original: date, stretches: list[tuple[_Entry, Stretch]]) -> None:
+        base, at = self._series, instant(original.isoformat())
+        if (
+            base
+            and base[1].recurrence
+            and not base[1].series("UTC").includes(at)
+            and entry.revision[0] < base[0].revision[0]
+        ):
+            raise InputError(f"it changes an occurrence that the newer series at line {base[0].component.line} lacks")
+        for source, stretch in stretches:
+            if stretch.low <= at < stretch.high:
+                base, original = (source, stretch.first), stretch.moved(at)
+        if base is None:
+            event = self._event(entry, original)
+        else:
+            event = self._event(_inheriting(entry, base[0]), original, _length(base[1]))
+        series_id, start = base[1].id if base else event.id, original.isoformat()
+        if self._series and not self._series[1].recurrence and at == instant(self._series[1].start):
+            # An event that does not repeat has one occurrence, and this takes its place.
+            self.rows = [row for row in self.rows if row.record is not self._series[1]]
+            self._add(entry, event)
+        else:
+            self._add(
+                entry,
+                replace(event, id=occurrence_id(series_id, start), recurring_event_id=series_id, original_start=start),
+            )
 
-def _unfolded(text: str) -> Iterator[tuple[int, str]]:
-    """A line that starts with a space or a tab continues the one before."""
-    lines: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        if lines and line.startswith((" ", "\t")):
-            lines[-1][1].append(line[1:])
-        elif line:
-            lines.append((number, [line]))
-    return ((number, "".join(parts)) for number, parts in lines)
+    def _periods(self) -> dict[date, _Entry]:
+        """An added occurrence that has a length of its own is a changed one."""
+        if self._series is None:
+            return {}
+        (component, zones), series = self._series
+        periods = {}
+        for listed in _listed(component, "RDATE"):
+            begins, _, ends = listed.value.partition("/")
+            if ends:
+                start, end = listed._replace(value=begins), "DURATION" if "P" in ends.upper() else "DTEND"
+                properties = {"DTSTART": [start], end: [listed._replace(value=ends)]}
+                entry = _Entry(Component("VEVENT", component.line, properties, is_closed=True), zones)
+                with self._noting_faults(entry):
+                    if _length(self._event(entry)) != _length(series):
+                        periods[self._original_start(entry, start)] = entry
+        return periods
 
+    def _original_start(self, entry: _Entry, replaced: Property) -> date:
+        """In the form of the series' own start. Outlook names an occurrence of an all-day series by its midnight."""
+        source = self._series[0] if self._series else entry
+        start = source.zones.moment(source.component.first("DTSTART") or replaced)
+        return _like(start, entry.zones.moment(replaced, start))
 
-def _event(component: _Component, calendar_id: str, zones: _Zones) -> Event:
-    if component.fault:
-        raise InputError(component.fault)
-    uid = component.text("UID")
-    try:
-        fields = _times(component, zones)
-        series_id = digest([calendar_id, uid or [component.text("SUMMARY"), fields["start"]]])[:32]
-        fields |= {"id": series_id, "calendar_id": calendar_id, "ical_uid": uid, "attendees": _attendees(component)}
+    def _event(self, entry: _Entry, start: date | None = None, length: timedelta | None = None) -> Event:
+        """`start` and `length` are those of the occurrence that it changes, if it changes one."""
+        component, uid = entry.component, entry.component.text("UID")
+        if not component.is_closed:
+            raise InputError("it has no END line; the file may be cut off")
+        for number, line in component.unreadable:
+            if line.upper().startswith(_TIMES):
+                raise InputError(f"line {number} is not of the form NAME:value")
+        fields = _times(entry, start, length)
+        event_id = digest([self._calendar_id, uid or [component.text("SUMMARY"), fields["start"]]])[:32]
+        fields |= {
+            "id": event_id,
+            "calendar_id": self._calendar_id,
+            "ical_uid": uid,
+            "attendees": _attendees(component),
+        }
         fields |= {name: component.text(name.upper()) for name in ("summary", "description", "location")}
         for name, (source, choices) in _CHOICES.items():
             if (choice := component.text(source).lower()) in choices:
                 fields[name] = choice
-        for replaced in component.properties["RECURRENCE-ID"][:1]:
-            original = _original_start(zones.moment(replaced), fields)
-            fields |= {"id": occurrence_id(series_id, original), "recurring_event_id": series_id}
-            fields |= {"original_start": original, "recurrence": []}
         return record_of(CalendarApi.events, fields)
-    except InputError:
-        raise
-    except (OverflowError, ValueError):
-        raise InputError("one of its times or its DURATION is malformed or out of range") from None
 
 
-def _times(component: _Component, zones: _Zones) -> dict[str, Json]:
-    properties = component.properties
-    if not properties["DTSTART"]:
+def _fault(component: Component, reason: str) -> Row[Event]:
+    return Row(component.line, fault=f"{component.text('SUMMARY')[:80] or 'An event'}: {reason}")
+
+
+def _require_newest(entry: _Entry, newest: _Entry) -> None:
+    if entry is not newest:
+        relation = "has the same UID" if entry.revision == newest.revision else "is a newer version of it"
+        raise InputError(f"the event at line {newest.component.line} {relation}")
+
+
+def _inheriting(change: _Entry, series: _Entry) -> _Entry:
+    """Outlook writes only what differs in an occurrence."""
+    details = {name: given for name, given in series.component.properties.items() if name in (*_DETAILS, "UID")}
+    return change._replace(component=replace(change.component, properties=details | change.component.properties))
+
+
+def _length(event: Event) -> timedelta:
+    return timedelta(seconds=instant(event.end) - instant(event.start))
+
+
+def _like(start: date, moment: date) -> date:
+    """A date if `start` is one, and otherwise a time."""
+    if not isinstance(start, datetime):
+        return moment.date() if isinstance(moment, datetime) else moment
+    return moment if isinstance(moment, datetime) else datetime.combine(moment, start.timetz())
+
+
+def _times(entry: _Entry, original: date | None, length: timedelta | None) -> dict[str, Json]:
+    component, zones = entry
+    if (start := zones.moment(given, original) if (given := component.first("DTSTART")) else original) is None:
         raise InputError("it has no DTSTART")
-    start = zones.moment(properties["DTSTART"][0])
-    if properties["DTEND"]:
-        end = zones.moment(properties["DTEND"][0])
-    elif properties["DURATION"]:
-        end = start + vDuration.from_ical(component.text("DURATION").upper())  # type: ignore[no-untyped-call]
+    if given := component.first("DTEND"):
+        end = zones.moment(given, start)
     else:
-        end = start
-    if not isinstance(start, datetime) and end == start:
+        if duration := component.text("DURATION"):
+            length = vDuration.from_ical(duration.replace(" ", "").upper())  # type: ignore[no-untyped-call]
+        if length and length.seconds and not isinstance(start, datetime):
+            start = zones.moment(Property({}, f"{start:%Y%m%d}T000000"))
+        end = start + (length or timedelta())
+    # Beside a time, a date stands for its midnight. An end on the start's own day is the midnight that closes it.
+    if isinstance(start, datetime) and not isinstance(end, datetime):
+        end = datetime.combine(end + timedelta(days=end == start.date()), time(), start.tzinfo)
+    elif isinstance(end, datetime) and not isinstance(start, datetime):
+        start = datetime.combine(start, time(), end.tzinfo)
+    elif not isinstance(start, datetime) and end == start:
         end += timedelta(days=1)
-    recurrence = [f"{name}:{rule.value.strip()}" for name in ("RRULE", "EXRULE") for rule in properties[name]]
-    recurrence += [
-        f"{name}:{_compact(zones.moment(listed, text), start)}"
-        for name in ("RDATE", "EXDATE")
-        for listed in properties[name]
-        for text in listed.value.split(",")
-    ]
-    zone = str(start.tzinfo) if isinstance(start, datetime) else None
+    recurrence = [] if original else _recurrence(entry, start)
+    zone = None
+    if isinstance(start, datetime):
+        zone = start.tzinfo.key if isinstance(start.tzinfo, ZoneInfo) else "UTC"
+        if not isinstance(start.tzinfo, ZoneInfo) and component.first("RRULE") and not original:
+            raise InputError("it repeats in a time zone whose clocks change as those of no known zone do")
     return {"start": start.isoformat(), "end": end.isoformat(), "time_zone": zone, "recurrence": recurrence}
 
 
-def _compact(moment: date, start: date) -> str:
-    is_timed = isinstance(moment, datetime) and isinstance(start, datetime)
-    return f"{moment.astimezone(UTC):%Y%m%dT%H%M%SZ}" if is_timed else f"{moment:%Y%m%d}"  # type: ignore[attr-defined]
+def _recurrence(entry: _Entry, start: date) -> list[str]:
+    component, zones = entry
+    lines = [f"{name}:{_rule(rule.value, start)}" for name in ("RRULE", "EXRULE") for rule in component.all(name)]
+    for name in ("RDATE", "EXDATE"):
+        for listed in _listed(component, name):
+            moment = zones.moment(listed._replace(value=listed.value.partition("/")[0]), start)
+            lines.append(f"{name}:{compact(_like(start, moment))}")
+    return lines
 
 
-def _original_start(replaced: date, fields: dict[str, Json]) -> str:
-    """Outlook names an occurrence of an all-day series by its midnight."""
-    is_midnight = isinstance(replaced, datetime) and not (replaced.hour or replaced.minute)
-    return f"{replaced:%Y-%m-%d}" if is_midnight and fields["time_zone"] is None else replaced.isoformat()
+def _listed(component: Component, name: str) -> list[Property]:
+    """One property for each value of a list."""
+    return [
+        given._replace(value=text) for given in component.all(name) for text in given.value.split(",") if text.strip()
+    ]
 
 
-def _attendees(component: _Component) -> list[dict[str, Json]]:
+def _rule(text: str, start: date) -> str:
+    """Without what exporters add and other readers pass over: spaces, empty and private parts, and a second end."""
+    written = "".join(text.upper().split()).split(";")
+    parts = [part for part in written if not re.fullmatch(r"(\w+=)?|X-.*|COUNT=(0|-1)|RSCALE=GREGORIAN", part)]
+    counts = [part for part in parts if re.fullmatch(r"COUNT=[0-9]{1,9}", part)]
+    if counts and any(part.startswith("UNTIL=") for part in parts):
+        until_only = ";".join(part for part in parts if part not in counts)
+        count, first = int(counts[0].removeprefix("COUNT=")), start.isoformat()
+        zone = str(start.tzinfo) if isinstance(start, datetime) and isinstance(start.tzinfo, ZoneInfo) else "UTC"
+        with suppress(ToolError):
+            starts = series_of((f"RRULE:{until_only}",), first, first, zone).starts(EARLIEST, LATEST)
+            if len(list(islice(starts, min(count, MAX_OCCURRENCES)))) < count:
+                return until_only
+        parts = [part for part in parts if not part.startswith("UNTIL=")]
+    return ";".join(parts)
+
+
+def _attendees(component: Component) -> list[dict[str, Json]]:
     by_address = {}
-    for parameters, value in component.properties["ATTENDEE"]:
-        address = value.strip().lower().removeprefix("mailto:")
-        name = str(parameters.get("CN", ""))
-        if "@" in address:
+    for guest in component.all("ATTENDEE"):
+        parameters, name = guest.parameters, str(guest.parameters.get("CN", ""))
+        if address := _address(guest):
             by_address[address] = {
                 "email": address,
                 "name": "" if name.lower() == address else name,
@@ -206,3 +322,9 @@ def _attendees(component: _Component) -> list[dict[str, Json]]:
                 "optional": str(parameters.get("ROLE")).upper() == "OPT-PARTICIPANT",
             }
     return list(by_address.values())
+
+
+def _address(guest: Property) -> str:
+    """Apple's calendars put an account's id in the value, and the address beside it."""
+    given = (text.lower().removeprefix("mailto:").strip() for text in (guest.value, str(guest.parameters.get("EMAIL"))))
+    return next((address for address in given if "@" in address), "")

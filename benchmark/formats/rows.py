@@ -1,5 +1,6 @@
 """What the readers of contact and calendar files share: a record or a fault for each row."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
@@ -20,9 +21,12 @@ MAX_LINES = 1_000_000
 
 @dataclass(frozen=True)
 class Row(Generic[Record]):
+    """`ignored` names the columns or properties that hold something which the record does not."""
+
     line: int
     record: Record | None = None
     fault: str = ""
+    ignored: tuple[str, ...] = ()
 
 
 def record_of(table: Collection[Record], fields: dict[str, Json]) -> Record:
@@ -36,6 +40,9 @@ def text_of(content: bytes, encoding: Encoding) -> str:
     if len(content) > MAX_BYTES:
         raise InputError(f"the file may have at most {MAX_BYTES // 2**20} MB")
     advice = "choose the encoding that it was saved in, or save it as UTF-8"
+    if encoding == "utf-8-sig":
+        # iCalendar and vCard fold lines by bytes, and some programs do so in the middle of a character.
+        content = re.sub(rb"(\r?\n[ \t])([\x80-\xbf]+)", rb"\2\1", content)
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:

@@ -25,17 +25,18 @@ def single_events(rows: list[Row[Event]], time_zone: str, first: date, last: dat
         elif row.record.status == "cancelled":
             continue
         elif not row.record.recurrence:
-            singles.append(Row(row.line, _single(row.record, time_zone)))
+            singles.append(Row(row.line, _single(row.record, time_zone), ignored=row.ignored))
         else:
-            singles += _occurrences(row.line, row.record, changed, time_zone, low, high)
+            singles += _occurrences(row, row.record, changed, time_zone, low, high)
         if len(singles) > MAX_ROWS:
             raise InputError(f"it gives more than {MAX_ROWS:,} events; repeat them over a shorter period")
     return singles
 
 
 def _occurrences(
-    line: int, series: Event, changed: set[str], time_zone: str, low: int, high: int
+    row: Row[Event], series: Event, changed: set[str], time_zone: str, low: int, high: int
 ) -> Iterator[Row[CalendarEvent]]:
+    line = row.line
     starts = list(islice(series.series(time_zone).starts(low, high), MAX_OCCURRENCES + 1))
     if not starts:
         yield Row(line, fault=f"{series.summary[:80]}: it never occurs in the period chosen for repeating events")
@@ -43,7 +44,9 @@ def _occurrences(
         yield Row(line, fault=f"{series.summary[:80]}: it repeats more than {MAX_OCCURRENCES:,} times in the period")
     else:
         events = (occurrence(series, start, time_zone) for start in starts)
-        yield from (Row(line, _single(event, time_zone)) for event in events if event.id not in changed)
+        yield from (
+            Row(line, _single(event, time_zone), ignored=row.ignored) for event in events if event.id not in changed
+        )
 
 
 def _single(event: Event, time_zone: str) -> CalendarEvent:

@@ -1,5 +1,6 @@
 """Forms that read a file of contacts or events into records for one table of a world."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from statistics import median_low
 from typing import Any, ClassVar
@@ -11,8 +12,10 @@ from benchmark.apps.calendar_api.records import Event
 from benchmark.apps.contacts import Contact
 from benchmark.formats.contacts_csv import read_contacts
 from benchmark.formats.icalendar_events import read_events
+from benchmark.formats.record_updates import superseded_events, updated_contacts
 from benchmark.formats.rows import ENCODINGS, MAX_BYTES, Row
 from benchmark.formats.single_events import single_events
+from benchmark.formats.vcard import is_vcard, read_cards
 from benchmark.simulation import InputError, World
 from scenarios.schema_forms.pickers import zone_names
 from scenarios.worlds.tables import WorldTable
@@ -21,6 +24,8 @@ _DATE = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
 
 class RecordFileForm(forms.Form):
+    """Once it is valid, `rows` are the file's, and `superseded` are the keys of records that the file gives anew."""
+
     heading: ClassVar[str]
     advice: ClassVar[str]
 
@@ -30,7 +35,8 @@ class RecordFileForm(forms.Form):
     def __init__(self, data: Any, files: Any, world: World, table: WorldTable) -> None:
         super().__init__(data, files)
         self.world, self.table = world, table
-        self.rows: list[Row[Any]] = []
+        self.rows: Sequence[Row[Any]] = []
+        self.superseded: set[str] = set()
 
     def clean(self) -> None:
         if not self.errors:
@@ -39,16 +45,20 @@ class RecordFileForm(forms.Form):
             except InputError as error:
                 self.add_error("file", f"It cannot be read: {error}.")
 
-    def read(self, content: bytes) -> list[Row[Any]]:
+    def read(self, content: bytes) -> Sequence[Row[Any]]:
         raise NotImplementedError
 
 
 class ContactsForm(RecordFileForm):
-    heading = "Import contacts from CSV"
-    advice = "Export them from Google Contacts or Outlook, or save a sheet that has a Name column."
+    heading = "Import contacts from CSV or vCard"
+    advice = (
+        "Export them from Google Contacts, Outlook, Thunderbird or a phone, or save a sheet that has a Name column."
+    )
 
-    def read(self, content: bytes) -> list[Row[Any]]:
-        return read_contacts(content, self.cleaned_data["encoding"])
+    def read(self, content: bytes) -> Sequence[Row[Any]]:
+        encoding = self.cleaned_data["encoding"]
+        read = read_cards if is_vcard(content, encoding) else read_contacts
+        return updated_contacts(read(content, encoding), self.table.records)
 
 
 class _EventsForm(RecordFileForm):
@@ -58,11 +68,13 @@ class _EventsForm(RecordFileForm):
     time_zone = forms.ChoiceField(
         choices=lambda: [(name, name) for name in zone_names()],
         initial="UTC",
-        help_text="For all-day events, and times that name no known zone.",
+        help_text="For all-day events, and times that the file puts in no zone.",
     )
 
     def events(self, content: bytes, calendar_id: str) -> list[Row[Event]]:
-        return read_events(content, calendar_id, self.cleaned_data["time_zone"], self.cleaned_data["encoding"])
+        rows = read_events(content, calendar_id, self.cleaned_data["time_zone"], self.cleaned_data["encoding"])
+        self.superseded = superseded_events(rows, self.table.records)
+        return rows
 
 
 class ApiEventsForm(_EventsForm):
@@ -72,7 +84,7 @@ class ApiEventsForm(_EventsForm):
         super().__init__(data, files, world, table)
         self.fields["calendar"].choices = list(world.open(table.app).choices("calendars"))  # type: ignore[attr-defined]
 
-    def read(self, content: bytes) -> list[Row[Any]]:
+    def read(self, content: bytes) -> Sequence[Row[Any]]:
         return self.events(content, self.cleaned_data["calendar"])
 
 
@@ -86,7 +98,7 @@ class SingleEventsForm(_EventsForm):
         middle = (datetime.fromtimestamp(median_low(starts), UTC) if starts else datetime.now(UTC)).date()
         self.initial = {"first": middle - timedelta(days=90), "last": middle + timedelta(days=180)}
 
-    def read(self, content: bytes) -> list[Row[Any]]:
+    def read(self, content: bytes) -> Sequence[Row[Any]]:
         given = self.cleaned_data
         if given["last"] < given["first"]:
             raise InputError("the period for repeating events ends before it starts")

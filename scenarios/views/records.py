@@ -1,6 +1,10 @@
 """A world's records: one in full or in a form, and many from a file. `?app=` and `?table=` name their table."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
+from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -74,15 +78,33 @@ def load_records(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         records = {table.declared.key_of(row.record): row.record for row in form.rows if row.record}
         faults = [row for row in form.rows if row.fault]
-        if records and not is_preview:
-            put_records(named, table.app, {table.name: plain(list(records.values()))})
-            messages.success(request, f"Imported {len(records):,}." + f" Left out {len(faults):,}." * bool(faults))
+        removed = form.superseded - records.keys()
+        if (records or removed) and not is_preview:
+            put_records(named, table.app, {table.name: plain(list(records.values()))}, removed)
+            counts = {"Imported": len(records), "Removed": len(removed), "Left out": len(faults)}
+            messages.success(request, " ".join(f"{what} {count:,}." for what, count in counts.items() if count))
             return _back_to(named, table)
         columns, rows = replace(table, records=records).rows(list(records)[:ROWS_PREVIEWED])
         context |= {"columns": columns, "rows": rows, "count": len(records), "faults": faults[:FAULTS_LISTED]}
         context |= {"fault_count": len(faults), "replaced": len(records.keys() & table.records.keys())}
+        ignored = Counter(name for row in form.rows for name in row.ignored)
+        context |= {"removed": len(removed), "ignored": ignored.most_common(FAULTS_LISTED)}
+        context["changes"] = list(islice(_changes(table, records), FAULTS_LISTED))
     page = "scenarios/partials/load_preview.html" if is_preview else "scenarios/load_records.html"
     return render(request, page, context)
+
+
+def _changes(table: WorldTable, records: dict[str, Any]) -> Iterator[tuple[str, list[tuple[str, str, str]]]]:
+    """The label of each record that would change, with the heading, old text and new text of its fields that would."""
+    imported = replace(table, records=records)
+    for key, new_record in records.items():
+        if table.records.get(key, new_record) != new_record:
+            old, new = dict(table.fields(key)), dict(imported.fields(key))
+            fields = [(name, old.get(name, ""), new.get(name, "")) for name in old | new]
+            yield (
+                table.declared.label_of(table.records[key]) or key,
+                [field for field in fields if field[1] != field[2]],
+            )
 
 
 def _table(request: HttpRequest, named: NamedWorld) -> WorldTable:

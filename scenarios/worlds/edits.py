@@ -1,6 +1,6 @@
 """Changing a named world. Its old content stays stored for the scenario versions that use it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 from django.db import transaction
@@ -13,9 +13,15 @@ from scenarios.worlds import references
 from scenarios.worlds.tables import WorldTable, table_of
 
 
-def put_records(named: NamedWorld, app: str, tables: Mapping[str, Json]) -> None:
-    """Add records, or put them in place of those with the same keys."""
-    _edit(named, lambda world: _with_app(world, app, world.apps[app].with_records(tables)))
+def put_records(named: NamedWorld, app: str, tables: Mapping[str, Json], removed: Collection[str] = ()) -> None:
+    """Add records, or put them in place of those with the same keys. The keys in `removed` leave these tables."""
+
+    def change(world: World) -> World:
+        data = world.apps[app]
+        gone = {name: [key for key in removed if key in data.tables[name]] for name in tables}
+        return _with_app(world, app, (data.without_records(gone) if removed else data).with_records(tables))
+
+    _edit(named, change)
 
 
 def save_record(named: NamedWorld, table: WorldTable, old_key: str | None, fields: Json) -> None:

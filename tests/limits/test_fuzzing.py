@@ -29,6 +29,7 @@ from benchmark.formats.icalendar_events import read_events
 from benchmark.formats.recorded import Recorded
 from benchmark.formats.single_events import single_events
 from benchmark.formats.sources import read_all, read_document
+from benchmark.formats.vcard import read_cards
 from benchmark.grading import Question
 from benchmark.scenario import WorldDocument
 from benchmark.scenario.text import write_yaml
@@ -173,6 +174,13 @@ def test_icalendar(chance):
     with suppress(InputError):
         rows = read_events(text.encode(), ALICE, "Europe/Lisbon")
         assert all(row.record or row.fault for row in single_events(rows, "UTC", date(2026, 1, 1), date(2028, 1, 1)))
+
+
+@fuzzed
+def test_vcards(chance):
+    text = mutated_text(chance, (EXPORTS / "phone-contacts.vcf").read_text("utf-8"))
+    with suppress(InputError):
+        assert all(row.record or row.fault for row in read_cards(text.encode()))
 
 
 @fuzzed

@@ -26,6 +26,8 @@ CONSTANTS = {
     "A Gaia2 world's files": f"{FORMATS}.gaia2.file_tree:MAX_FILE_BYTES MAX_TOTAL_BYTES",
     "A trace": f"{FORMATS}.gaia2.trace_reading:MAX_COMPLETED_EVENTS {FORMATS}.gaia2.transcript:MAX_STEPS",
     "A contacts or": f"{FORMATS}.rows:MAX_BYTES MAX_LINES MAX_ROWS {FORMATS}.contacts_csv:MAX_COLUMNS",
+    "Properties of a vCard": f"{FORMATS}.vcard:MAX_PROPERTIES",
+    "Changes to all following": f"{FORMATS}.icalendar_events:MAX_RANGES",
     "Occurrences of a series": f"{FORMATS}.single_events:MAX_OCCURRENCES",
     "A bundle": "runs.results.bundles.schema:LONGEST_LINE MOST_EPISODES MOST_RUNS MOST_ENTRIES",
     "An upload": "scenarios.forms.scenarios:MAX_UPLOAD_BYTES benchmark.site.settings:MAX_REQUEST_BYTES",

@@ -66,6 +66,34 @@ def test_contacts_are_previewed_and_then_loaded_once(researcher_client, url):
     assert [contact.first_name for contact in records("Contacts", "contacts").values()] == ["Mia", "Ana", "Bo"]
 
 
+def test_an_updated_vcard_changes_the_person_and_says_how(researcher_client, url):
+    def send(phone, **headers):
+        card = f"BEGIN:VCARD\nFN:Bo Berg\nEMAIL:bo@example.com\nTEL:{phone}\nBDAY:1990-03-04\nEND:VCARD\n"
+        form = {"file": as_file(card.encode(), "a.vcf"), "encoding": "utf-8-sig"}
+        return researcher_client.post(f"{url}load/{CONTACTS}", form, headers=headers)
+
+    send("111")
+    preview = send("222", HX_Request="true").text
+    assert all(text in preview for text in ("<del>111</del>", "<ins>222</ins>", "BDAY (1)"))
+    send("222")
+    assert [c.phone for c in records("Contacts", "contacts").values() if c.first_name == "Bo"] == ["222"]
+
+
+def test_an_updated_series_takes_the_place_of_all_its_occurrences(researcher_client, url):
+    def starts_after(*lines):
+        content = "\n".join(["BEGIN:VEVENT", "UID:a", *lines, "END:VEVENT"]).encode()
+        form = {"file": as_file(content, "a.ics"), "encoding": "utf-8-sig", "time_zone": "UTC"}
+        researcher_client.post(
+            f"{url}load/?app=Calendar&table=events", form | {"first": "2027-03-01", "last": "2027-03-31"}
+        )
+        return sorted(event.start_datetime % 86_400 / 3600 for event in records("Calendar", "events").values())
+
+    assert starts_after("DTSTART:20270301T090000Z", "RRULE:FREQ=DAILY;COUNT=3") == [9, 9, 9]
+    assert starts_after("DTSTART:20270301T080000Z", "RRULE:FREQ=DAILY;COUNT=2") == [8, 8]
+    assert starts_after("DTSTART:20270302T110000Z", "RECURRENCE-ID:20270302T080000Z") == [8, 11]
+    assert starts_after("DTSTART:20270301T080000Z", "STATUS:CANCELLED") == []
+
+
 def test_events_load_into_gaia2s_calendar(researcher_client, url):
     form = {"file": as_file((EXPORTS / "google-calendar.ics").read_bytes(), "a.ics"), "encoding": "utf-8-sig"}
     form |= {"time_zone": "UTC", "first": "2027-03-02", "last": "2027-03-15"}

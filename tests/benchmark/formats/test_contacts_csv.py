@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 
 from benchmark.formats.contacts_csv import read_contacts
+from benchmark.formats.record_updates import updated_contacts
+from benchmark.formats.vcard import is_vcard, read_cards
 from benchmark.simulation import InputError
 
 EXPORTS = Path(__file__).with_name("exports")
@@ -72,3 +74,71 @@ def test_each_bad_row_says_why_and_the_rest_are_read():
 def test_a_file_that_cannot_be_read_names_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         contacts(text)
+
+
+def test_thunderbirds_columns_are_read_and_the_ignored_ones_named():
+    header = "First Name,Last Name,Display Name,Primary Email,Work Phone,Mobile Number,"
+    header += "Work Address,Work City,Web Page 1,Custom 1"
+    [row] = read_contacts(f"{header}\nAna,Silva,Ana Silva,ana@example.com,111,222,3 Quay,Porto,example.com,".encode())
+    ana = row.record
+    assert (ana.email, ana.phone, ana.address, ana.city_living) == ("ana@example.com", "222", "3 Quay", "Porto")
+    assert row.ignored == ("Work Phone", "Web Page 1")
+
+
+def test_an_address_comes_from_one_place():
+    header = "Name,Business Street,Business City,Business Country/Region,Home Street,Home City,Home Country/Region"
+    people = contacts(f"{header}\nAna,3 Quay,Porto,Portugal,,Braga,\nBo,3 Quay,Porto,Portugal,9 Lane,York,")
+    assert [(p.address, p.city_living, p.country) for p in people] == [
+        ("3 Quay", "Porto", "Portugal"),
+        ("9 Lane", "York", None),
+    ]
+
+
+def test_an_exchange_address_gives_way_to_a_real_one():
+    rows = [
+        "Name,E-mail Address,E-mail Display Name,E-mail 2 Address",
+        "Ana,/o=Org/cn=ana,Ana (ana@example.com),a@example.org",
+    ]
+    rows += ["Bo,/O=Org/cn=bo,Bo,bo@example.org", "Cy,/o=Org/cn=cy,Cy,"]
+    assert [person.email for person in contacts("\n".join(rows))] == ["ana@example.com", "bo@example.org", None]
+
+
+@pytest.mark.parametrize("row", ["Total,,", "TOTAL:,2,", "Grand total,,2 contacts", ",Total: 2,"])
+def test_a_row_of_totals_is_no_contact(row):
+    company, total = contacts(f"Name,Email,Phone\nTotal,fuel@example.com,\n{row}")
+    assert (company.first_name, total) == ("Total", "it is a row of totals")
+
+
+def test_vcards_of_each_version():
+    content = (EXPORTS / "phone-contacts.vcf").read_bytes()
+    rows = read_cards(content)
+    ines, zoe, bakery = (row.record for row in rows[:3])
+    assert (is_vcard(content), is_vcard(OUTLOOK.encode())) == (True, False)
+    assert (ines.full_name, ines.email, ines.phone) == ("Inês Araújo", "ines@example.com", "+1 202 555 0101")
+    assert (ines.address, ines.city_living, ines.description) == ("9 Lane", "York", "Met in May, twice.\nCalls only.")
+    assert {"BDAY", "EMAIL", "ADR"} <= set(rows[0].ignored)
+    assert (zoe.full_name, zoe.phone, zoe.description) == ("Zoë Müller", "0102", "Tea, no milk")
+    assert (bakery.full_name, bakery.phone) == ("Corner Bakery", "+1-202-555-0103")
+    assert (rows[3].line, "cut off" in rows[3].fault) == (27, True)
+    assert read_cards(content.replace(b"\n", b"\r\n")) == rows
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        (["Ana Silva,ana@example.com,999"], ["ana"]),
+        (["Ana Silva,new@example.com,1-1-1"], ["ana"]),
+        (["Ana Costa,ANA@example.com,111"], ["ana"]),
+        (["Ana Silva,,"], ["ana"]),
+        (["Ana Silva,other@example.com,999"], [None]),
+        (["Ana Silva,new@example.com,999", "Bo Berg,bo@example.com,"], ["ana", "bo"]),
+        (["Ana Silva,other@example.com,999", "Ana Silva,ana@example.com,111"], [None, "ana"]),
+    ],
+)
+def test_a_changed_person_is_recognised_and_a_namesake_is_not(rows, kept):
+    ana, bo = contacts("Name,Email,Phone,Job\nAna Silva,ana@example.com,111,Pilot\nBo Berg,bo@example.com,,Cook")
+    read = read_contacts("\n".join(["Name,Email,Phone", *rows]).encode())
+    people = [row.record for row in updated_contacts(read, {ana.contact_id: ana, bo.contact_id: bo})]
+    assert [{ana.contact_id: "ana", bo.contact_id: "bo"}.get(person.contact_id) for person in people] == kept
+    assert [person.phone for person in people] == [row.record.phone for row in read]
+    assert [bool(person.job) for person in people] == list(map(bool, kept))
