@@ -1,6 +1,7 @@
 """Joins the readers of files to the bundled library."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import partial
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from benchmark import library
 from benchmark.formats import sources
+from benchmark.formats.containers import beside_in_folders
 from benchmark.library.dealing import all_families, family_called
 from benchmark.library.ladder import LEVELS, POSTS, deal_shift
 from benchmark.library.suites import LADDER
@@ -23,15 +25,23 @@ def load(
 ) -> Scenario:
     """A scenario from a file in any known format, from a bundled one's name, or from a document. Raises InputError.
 
-    files: the folder with the contents of a Gaia2 scenario's files.
+    files: the folder with a Gaia2 scenario's files, or a gym's seed. Files that it lacks are empty, with a warning.
     start: the start time, for a format that has none.
     """
+    folder, worlds = None if files is None else Path(files), library.bundled_world
+    lacks: list[str] = []
     if isinstance(source, Mapping):
-        return Scenario.from_json(dict(source), library.bundled_world)
-    folder = None if files is None else Path(files)
-    return sources.load(
-        source, files=folder, start=start, worlds=library.bundled_world, bundled=library.bundled_scenario
-    )
+        beside = partial(beside_in_folders, [folder] if folder else [])
+        scenario = sources.read_document(
+            dict(source), files=folder, start=start, worlds=worlds, beside=beside, warn=lacks.append
+        )
+    else:
+        scenario = sources.load(
+            source, files=folder, start=start, worlds=worlds, bundled=library.bundled_scenario, warn=lacks.append
+        )
+    for lack in lacks:
+        warnings.warn(lack, stacklevel=2)
+    return scenario
 
 
 def family(name: str, *, level: int | None = None) -> Callable[[int], Scenario]:

@@ -1,12 +1,14 @@
 """Files into the library and a suite, for the command, the upload page and the API alike."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 from django.core.files.uploadedfile import UploadedFile
+from django.template.defaultfilters import pluralize
 
 from accounts.models import User
 from benchmark.formats.sources import Read, Refusal, Source, read_all
@@ -35,6 +37,8 @@ class Destination:
 class ImportReport:
     scenarios: list[dict[str, Json]] = field(default_factory=list)
     refusals: list[dict[str, str]] = field(default_factory=list)
+    warnings: Counter[str] = field(default_factory=Counter)
+    """How many scenarios each is about."""
     suite: Suite | None = None
 
     def to_dict(self) -> dict[str, Json]:
@@ -49,6 +53,7 @@ class ImportReport:
             "splits": {split.name: len(split.version_ids) for split in version.contents()} if version else {},
             "scenarios": self.scenarios,
             "refusals": self.refusals,
+            "warnings": [f"In {n:,} scenario{pluralize(n)}: {printable(text)}" for text, n in self.warnings.items()],
         }
 
 
@@ -118,6 +123,7 @@ def _store(
         return None
     has_new_evidence = bool(known and scenario.evidence_digest and known.record_evidence(scenario))
     version = stored.get(pk=(known or ScenarioVersion.objects.store(scenario, author)[0]).pk)
+    report.warnings.update(reading.warnings)
     seen.setdefault(scenario.name, (source, version))
     is_restored = StoredScenario.objects.filter(pk=version.scenario_id, archived=True).update(archived=False)
     notes = ["It was archived, and is back in the library."] * is_restored

@@ -4,13 +4,16 @@ import os
 import posixpath
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from io import BytesIO
+from itertools import product
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, NamedTuple
+
+import orjson
 
 from benchmark.scenario.text import MAX_JSON_BYTES
 from benchmark.simulation import InputError
@@ -26,7 +29,10 @@ MAX_ROW_GROUP_BYTES = 4 * 2**30
 MAX_RATIO = 300
 """Of unpacked to packed size. It holds for a file that unpacks to more than one document may have."""
 
-_COLUMNS = ("data", "scenario")
+DOCUMENT_COLUMNS = ("data", "scenario")
+"""Where a row of Gaia2's dataset, or of gaia2-cli's, has its scenario's text."""
+_TASK_COLUMN = "user_prompt"
+"""A row of EnterpriseOps-Gym's dataset has this, and is a document itself."""
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
@@ -37,16 +43,17 @@ class Found(NamedTuple):
     content: bytes = b""
     fault: str = ""
     beside: Callable[[str], bytes] | None = None
-    """Reads a file that the document names, from its folder or its zip file, until the next document is asked for."""
+    """Reads a file that the document names, from a folder or its zip file, until the next document is asked for."""
 
 
-def in_path(path: Path, source: str) -> Iterator[Found]:
+def in_path(path: Path, source: str, folders: Sequence[Path] = ()) -> Iterator[Found]:
+    """A file that a document names is looked for in its folder, in those above it up to `path`, and in `folders`."""
     try:
         if path.is_dir():
-            yield from _in_folder(path, source)
+            yield from _in_folder(path, source, folders)
         else:
             with path.open("rb") as file:
-                yield from in_file(file, source, partial(_beside_in_folder, path.parent))
+                yield from in_file(file, source, partial(beside_in_folders, [path.parent, *folders]))
     except OSError as error:
         yield Found(source, fault=f"it cannot be read: {error.strerror}")
 
@@ -58,7 +65,7 @@ def in_file(file: IO[bytes], source: str, beside: Callable[[str], bytes] | None 
             case ".zip":
                 yield from _in_zip(file, source)
             case ".parquet":
-                yield from _in_parquet(file, source)
+                yield from _in_parquet(file, source, beside)
             case _:
                 yield Found(source, read_limited(file), beside=beside)
     except InputError as error:
@@ -74,22 +81,21 @@ def read_limited(file: IO[bytes], limit: int = MAX_JSON_BYTES) -> bytes:
     return b"".join(chunks)
 
 
-def _beside_in_folder(folder: Path, name: str) -> bytes:
-    """Neither `..` nor a link leads out of the folder."""
-    for candidate in _spellings(name):
+def beside_in_folders(folders: Sequence[Path], name: str) -> bytes:
+    """The content of a file that a document names. Neither `..` nor a link leads out of the folders."""
+    for candidate, folder in product(_spellings(name), folders):
         with suppress(OSError, RuntimeError):
             path = (folder / candidate).resolve()
-            if path.is_relative_to(folder.resolve()) and path.is_file():
+            if any(path.is_relative_to(allowed.resolve()) for allowed in folders) and path.is_file():
                 with path.open("rb") as file:
                     return read_limited(file)
-    raise InputError("it is not in the scenario's folder; put it there")
+    raise InputError("it is not in the scenario's folder; import a folder that holds both, or give --files")
 
 
 def _beside_in_zip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
-    for folder in (posixpath.dirname(member.filename), ""):
-        for candidate in _spellings(name):
-            with suppress(KeyError):
-                return _unpacked(archive, archive.getinfo(posixpath.normpath(posixpath.join(folder, candidate))))
+    for candidate, folder in product(_spellings(name), PurePosixPath(member.filename).parents):
+        with suppress(KeyError):
+            return _unpacked(archive, archive.getinfo(posixpath.normpath(folder / candidate)))
     raise InputError("it is not in the scenario's zip file; put it there")
 
 
@@ -107,13 +113,17 @@ def _is_wanted(path: PurePosixPath) -> bool:
     return path.suffix.lower() in SUFFIXES and not any(map(_is_junk, path.parts))
 
 
-def _in_folder(folder: Path, source: str) -> Iterator[Found]:
+def _in_folder(folder: Path, source: str, others: Sequence[Path]) -> Iterator[Found]:
     unreadable: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unreadable.append):
         folders[:] = sorted(name for name in folders if not _is_junk(name))
         for path in (Path(parent, name) for name in sorted(names) if _is_wanted(PurePosixPath(name))):
             named = f"{source.rstrip('/')}/{path.relative_to(folder).as_posix()}"
-            yield from in_path(path, named) if path.is_file() else [Found(named, fault="it is not an ordinary file")]
+            if path.is_file():
+                above = [folder / part for part in path.parent.relative_to(folder).parents]
+                yield from in_path(path, named, [*above, *others])
+            else:
+                yield Found(named, fault="it is not an ordinary file")
     yield from (Found(str(error.filename), fault=f"it cannot be read: {error.strerror}") for error in unreadable)
 
 
@@ -150,7 +160,7 @@ def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         raise InputError(f"it cannot be unpacked: {error}") from None
 
 
-def _in_parquet(file: IO[bytes], source: str) -> Iterator[Found]:
+def _in_parquet(file: IO[bytes], source: str, beside: Callable[[str], bytes] | None) -> Iterator[Found]:
     try:
         arrow, parquet = import_module("pyarrow"), import_module("pyarrow.parquet")
     except ImportError:
@@ -159,24 +169,26 @@ def _in_parquet(file: IO[bytes], source: str) -> Iterator[Found]:
         packed, unpacked = file.seek(0, os.SEEK_END), 0
         table = parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
         names, metadata = table.schema_arrow.names, table.metadata
-        if (column := next((name for name in _COLUMNS if name in names), None)) is None:
-            raise InputError(f"it has no column called data or scenario (it has: {', '.join(names)})")
-        if table.schema_arrow.types[names.index(column)].num_fields:
+        column = next((name for name in DOCUMENT_COLUMNS if name in names), None)
+        if column is None and _TASK_COLUMN not in names:
+            raise InputError(f"it has no column called data, scenario or {_TASK_COLUMN} (it has: {', '.join(names)})")
+        if column and table.schema_arrow.types[names.index(column)].num_fields:
             raise InputError(f"its column {column} holds lists or objects, and not the text of scenarios")
         _check_count(metadata.num_rows)
         sizes = [metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)]
         check_unpacked(sum(sizes), packed)
         if max(sizes, default=0) > MAX_ROW_GROUP_BYTES:
             raise InputError(f"a row group may unpack to {MAX_ROW_GROUP_BYTES // 2**30} GB at most; split the file")
-        for number, batch in enumerate(table.iter_batches(1, columns=[column], use_threads=False), 1):
-            cell, named = batch[0][0].as_py(), f"{source}, row {number}"
+        for number, batch in enumerate(table.iter_batches(1, columns=column and [column], use_threads=False), 1):
+            [row], named = batch.to_pylist(), f"{source}, row {number}"
+            cell = row[column] if column else orjson.dumps(row, default=str)
             if isinstance(cell, str | bytes):
                 # A value that is stored once for many rows counts only once in the sizes above.
                 check_unpacked(unpacked := unpacked + len(cell), packed)
-                yield Found(named, cell.encode() if isinstance(cell, str) else cell)
+                yield Found(named, cell.encode() if isinstance(cell, str) else cell, beside=beside)
             else:
                 yield Found(named, fault=f"its {column} is not the text of a scenario")
-    except (arrow.ArrowException, OSError, UnicodeDecodeError) as error:
+    except (arrow.ArrowException, OSError, UnicodeDecodeError, orjson.JSONEncodeError) as error:
         raise InputError(f"it is not a readable Parquet file: {error}") from None
 
 

@@ -91,7 +91,14 @@ def parse_json(text: str, depth: int = MAX_DEPTH) -> Json:
     try:
         return require_plain(orjson.loads(text), depth)
     except orjson.JSONDecodeError as error:
+        if is_too_deep(error):
+            raise InputError(_too_deep(depth)) from None
         raise InputError(f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}") from None
+
+
+def is_too_deep(error: orjson.JSONDecodeError) -> bool:
+    """Whether the parser gave up at its own limit on nesting, which says nothing against the syntax."""
+    return any(word in error.msg for word in ("depth", "recursion"))
 
 
 def parse_yaml(text: str) -> Json:
@@ -106,6 +113,14 @@ def parse_yaml(text: str) -> Json:
         raise
     except (yaml.YAMLError, TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
         raise InputError(f"this YAML cannot be read as plain data: {error}") from None
+
+
+def parse_file(content: bytes, suffix: str) -> tuple[Json, str | None]:
+    """A JSON or YAML file's document, and its text if it is YAML. The suffix says which, or else the text does."""
+    text, suffix = decode(content), suffix.lower()
+    if suffix == ".json" or (suffix not in (".yaml", ".yml") and text.lstrip().startswith(("{", "["))):
+        return parse_json(text), None
+    return parse_yaml(text), text
 
 
 def write_yaml(document: Json) -> str:

@@ -1,9 +1,11 @@
 """The entry point behind `manage.py` and the `rehearsal` command."""
 
+import io
 import os
 import secrets
 import signal
 import sys
+import warnings
 from importlib.metadata import version
 
 import django
@@ -20,6 +22,10 @@ MIGRATE_BY_HAND = {"migrate", "showmigrations", "sqlmigrate"}
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # As on standard error, what the locale cannot write is escaped.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    warnings.formatwarning = lambda message, *_, **__: f"Warning. {message}\n"
     try:
         _run(sys.argv[1:])
         sys.stdout.flush()

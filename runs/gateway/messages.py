@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 import orjson
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
+from benchmark.episode.toolbox import MAX_ARGUMENT_DEPTH
 from benchmark.scenario.document import MAX_SECONDS
 from benchmark.scenario.part import Part
+from benchmark.scenario.text import is_too_deep
 from benchmark.simulation import InputError, Json
 from runs.gateway.refusals import NotJson
 
@@ -51,6 +53,8 @@ def parse(text: bytes) -> Json:
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:
+        if is_too_deep(error):
+            raise NotJson(f"The message is nested too deep. Arguments may be {MAX_ARGUMENT_DEPTH} deep.") from None
         raise NotJson(f"The message is not JSON: {error}.") from None
 
 

@@ -114,6 +114,7 @@ class ImportReportSerializer(serializers.Serializer[None]):
     splits = serializers.DictField(child=serializers.IntegerField())
     scenarios = ImportedScenarioSerializer(many=True)
     refusals = RefusedFileSerializer(many=True)
+    warnings = serializers.ListField(child=serializers.CharField(), required=False, help_text="What scenarios lack.")
 
 
 class ScenarioApiFilter(ScenarioFilter):

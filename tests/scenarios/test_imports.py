@@ -147,3 +147,12 @@ def test_concurrent_imports_on_postgresql_store_everything_once(team_installatio
         """
     )
     assert printed.splitlines() == ["15 1 1", "[4, 3, 2, 1]", "True", "{200}"]
+
+
+def test_an_import_warns_once_that_gaia2s_files_are_empty(db):
+    documents = [gaia2.sample(name, scale=0.01) for name in ("search", "time_wait300")]
+    for app in (app for given in documents for app in given["apps"] if app["name"] == "Files"):
+        app["app_state"] = {"files": {"children": [{"name": "a.txt", "type": "file"}]}}
+    files = [as_file(json.dumps(given).encode(), "a.json") for given in documents]
+    [warning] = import_scenarios(files, Destination("mine")).to_dict()["warnings"]
+    assert warning.startswith("In 2 scenarios: Every file is empty")

@@ -1,12 +1,13 @@
 """What is read from a gym's scenario file. Everything else, keys and model settings included, is dropped."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_origin
 
 from pydantic import Field, model_validator
 
 from benchmark.scenario.document import MAX_NODES
 from benchmark.scenario.part import ANY_CASE, Input
-from benchmark.simulation import Json
+from benchmark.scenario.text import parse_json
+from benchmark.simulation import InputError, Json
 
 
 def is_calendar_gym(document: Json) -> bool:
@@ -16,8 +17,23 @@ def is_calendar_gym(document: Json) -> bool:
 class _Section(Input):
     @model_validator(mode="before")
     @classmethod
-    def _null_is_omitted(cls, given: Json) -> Json:
-        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
+    def _from_cells(cls, given: Json) -> Json:
+        """A dataset's row has null or empty text for what is absent, and JSON text for lists and objects."""
+        if not isinstance(given, dict):
+            return given
+        fields = {name: given[name] for name in cls.model_fields if given.get(name) is not None}
+        for name, value in list(fields.items()):
+            kind = cls.model_fields[name].annotation
+            if not isinstance(value, str) or kind in (str, Json):
+                continue
+            if value.strip() in ("", "null"):
+                del fields[name]
+            elif get_origin(kind) in (list, dict) or kind in _Section.__subclasses__():
+                try:
+                    fields[name] = parse_json(value)
+                except InputError as error:
+                    raise ValueError(f"{name} is text, and {error.reason}") from None
+        return fields
 
 
 class DatabaseState(_Section):
@@ -78,6 +94,7 @@ class Server(_Section):
 
 
 class Config(Server):
+    task_id: str | int = ""
     system_prompt: str = ""
     user_prompt: str = Field(min_length=1)
     gym_servers_config: list[Server] = []

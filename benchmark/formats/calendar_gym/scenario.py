@@ -19,7 +19,7 @@ _TOOLS = [name for name, tool in CalendarApi.tools.items() if tool.for_agent]
 def read_scenario(
     document: Json, *, name: str, start: datetime | None = None, beside: Callable[[str], bytes] | None = None
 ) -> Scenario:
-    """`beside` reads a file that lies with the scenario's, or raises InputError.
+    """`name` is for a file with no `task_id`. `beside` reads a file that it names, or raises InputError.
 
     A `start` with no offset is in the acting user's time zone.
     """
@@ -28,18 +28,18 @@ def read_scenario(
     began = start or DEFAULT_START
     seed = _seed(server.seed_database_file.strip(), began, beside)
     user = _acting_user(server, seed)
-    restricted = set(config.restricted_tools)
-    if restricted.issuperset(_TOOLS):
+    offered = [t for t in _TOOLS if t in (config.selected_tools or _TOOLS) and t not in config.restricted_tools]
+    if not offered:
         raise InputError((("restricted_tools",), "it leaves the agent no tool"))
     assumed = "" if start else f" The file has no date and none was given, so it starts on {began:%Y-%m-%d}."
     fields = {
-        "name": name,
+        "name": str(config.task_id) or name,
         "description": f"Imported from a Calendar Gym file.{assumed}",
         "tags": ["calendar", "calendar-gym"],
         "start": began,
         "time_zone": server.header("defaulttimezone", "timezone") or user.time_zone,
         "as": user.email,
-        "offer": [tool for tool in _TOOLS if tool not in restricted] if restricted.intersection(_TOOLS) else [],
+        "offer": [] if offered == _TOOLS else offered,
         "instructions": config.system_prompt,
         "task": config.user_prompt,
         "graded_by": "state",

@@ -74,7 +74,7 @@ class Metadata(Gaia2Part):
 
 
 class Gaia2Document(Gaia2Part):
-    version: Literal["are_simulation_v1"]
+    version: Literal["are_simulation_v1"] | None = None  # gaia2-cli's rows may have none.
     metadata: Metadata
     apps: list[AppState] | None = Field(None, max_length=MAX_APPS)
     events: list[ScriptedEvent] | None = Field(None, max_length=MAX_NODES)

@@ -1,18 +1,24 @@
 """A Gaia2 document names its files, and their contents come from a folder."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmark.apps.files import File
+from benchmark.formats import hugging_face
 from benchmark.formats.gaia2.states import State, listed, mapping
 from benchmark.simulation import InputError
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_TOTAL_BYTES = 2**30
 
+DATASET = "meta-agents-research-environments/gaia2_filesystem"
 _DATASET_FOLDER = "demo_filesystem"
+
+Contents = Path | Callable[[], Path] | None
+"""The folder with the files' contents, or what fetches it once it is needed and may raise InputError."""
+Warn = Callable[[str], object]
 
 
 class Entry(NamedTuple):
@@ -25,15 +31,28 @@ class Entry(NamedTuple):
     changed: int = 0
 
 
-def entries_of(state: State, contents: Path | None) -> list[Entry]:
+def entries_of(state: State, contents: Contents, warn: Warn) -> list[Entry]:
+    """`warn` is told if any file is left empty for want of its content."""
     entries = list(dict.fromkeys(_walk(mapping(state, "files"), ())))
-    if contents is None:
+    if all(entry.is_folder for entry in entries):
         return entries
-    if not contents.is_dir():
-        raise InputError(f"{contents} is not a folder of file contents")
-    root = contents.resolve()
+    advice = f"Download the Hugging Face dataset {DATASET}, and give its folder as --files (files= in Python)."
+    try:
+        folder = contents() if callable(contents) else contents
+    except InputError as error:
+        warn(f"Every file is empty, because the contents could not be fetched ({error.reason}). {advice}")
+        return entries
+    if folder is None:
+        warn(f"Every file is empty, because a Gaia2 scenario names its files and does not hold them. {advice}")
+        return entries
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder of file contents")
+    root = folder.resolve()
     base = root / _DATASET_FOLDER if (root / _DATASET_FOLDER).is_dir() else root
-    entries = [entry if entry.is_folder else _located(entry, base, root) for entry in entries]
+    roots = [root, *hugging_face.blob_folders(root)]
+    entries = [entry if entry.is_folder else _located(entry, base, roots) for entry in entries]
+    if missing := [entry.path[1:] for entry in entries if not entry.is_folder and not entry.origin]:
+        warn(f"Files that are not in {base} are empty. There are {len(missing):,}, such as {missing[0]}.")
     if sum(entry.size for entry in entries) > MAX_TOTAL_BYTES:
         raise InputError(f"its files may hold at most {MAX_TOTAL_BYTES // 2**20} MB in all")
     return entries
@@ -65,10 +84,10 @@ def _walk(folder: State, names: tuple[str, ...]) -> Iterator[Entry]:
             yield Entry("/" + "/".join((*names, name)), is_folder)
 
 
-def _located(entry: Entry, base: Path, root: Path) -> Entry:
+def _located(entry: Entry, base: Path, roots: list[Path]) -> Entry:
     origin = Path(os.path.realpath(base / entry.path[1:]))
-    if not origin.is_relative_to(root):
-        raise InputError(f"{entry.path[1:]} is a link that leads out of {root}; put a copy of the file there instead")
+    if not any(map(origin.is_relative_to, roots)):
+        raise InputError(f"{entry.path[1:]} is a link that leads out of {roots[0]}; put a copy of the file there")
     if not os.path.isfile(origin):  # noqa: PTH113 - Path.is_file raises on a name that is too long
         return entry
     status = origin.stat()

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from pathlib import Path
 
 from benchmark.apps.user_interface import SAY
 from benchmark.formats.gaia2.arguments import decode
 from benchmark.formats.gaia2.document import Gaia2Document
+from benchmark.formats.gaia2.file_tree import Contents, Warn
 from benchmark.formats.gaia2.script import COMPARATORS, Scripted, read_script
 from benchmark.formats.gaia2.trace import restore_placeholders
 from benchmark.formats.gaia2.world import read_world
@@ -33,10 +33,10 @@ def is_gaia2(document: Json) -> bool:
     return has_definition or str(document.get("version")).startswith("are_simulation")
 
 
-def read_scenario(document: dict[str, Json], *, files: Path | None = None) -> Scenario:
-    """`files` is the folder that holds the contents of the world's files; without it they are empty."""
+def read_scenario(document: dict[str, Json], *, files: Contents = None, warn: Warn = lambda _: None) -> Scenario:
+    """`files` has the contents of the world's files. Those that it lacks are empty, and `warn` is told."""
     parsed = Gaia2Document.from_json(document)
-    definition, world = parsed.metadata.definition, read_world(parsed, files)
+    definition, world = parsed.metadata.definition, read_world(parsed, files, warn)
     tags = definition.tags or []
     restore_placeholders(parsed)
     script = read_script(parsed.events or [], definition.start_time or 0.0)

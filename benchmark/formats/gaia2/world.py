@@ -1,12 +1,12 @@
 """A Gaia2 document's apps as a world. Scenarios of one universe share their converted apps."""
 
-from pathlib import Path
 from weakref import WeakValueDictionary
 
 from benchmark.apps.files import Files
 from benchmark.apps.messages import Chats, Messages
 from benchmark.formats.gaia2 import file_tree
 from benchmark.formats.gaia2.document import AppState, Augmentation, Gaia2Document
+from benchmark.formats.gaia2.file_tree import Contents, Warn
 from benchmark.formats.gaia2.states import TABLES_OF
 from benchmark.simulation import App, AppData, InputError, World
 from benchmark.simulation.plain import digest
@@ -32,7 +32,7 @@ _converted: WeakValueDictionary[str, AppData] = WeakValueDictionary()
 """By the digest of what each was converted from, for as long as anything else holds it."""
 
 
-def read_world(document: Gaia2Document, files: Path | None) -> World:
+def read_world(document: Gaia2Document, files: Contents, warn: Warn) -> World:
     apps = [app for app in document.apps or () if app.name != _LEFT_OUT_BY_GAIA2]
     if not apps:
         fault = "there are none, as in a trace that leaves its world in the dataset; import the dataset's scenario"
@@ -44,8 +44,8 @@ def read_world(document: Gaia2Document, files: Path | None) -> World:
         raise InputError((("apps",), f"these are not among Gaia2's apps: {', '.join(names)}"))
     noise = document.augmentation or Augmentation()
     return World(
-        _read_apps(apps, files, "apps"),
-        _read_apps(noise.apps or [], None, "augmentation", "apps"),
+        _read_apps(apps, files, warn, "apps"),
+        _read_apps(noise.apps or [], None, lambda _: None, "augmentation", "apps"),
         noise.tool_names_mapping or {},
         noise.tool_descriptions_mapping or {},
     )
@@ -60,22 +60,22 @@ def _kind_of(app: AppState) -> type[App] | None:
     return Chats if app.name == "Chats" or (app.app_state or {}).get("mode") == "NAME" else kind
 
 
-def _read_apps(apps: list[AppState], files: Path | None, *location: str) -> dict[str, AppData]:
+def _read_apps(apps: list[AppState], files: Contents, warn: Warn, *location: str) -> dict[str, AppData]:
     read = {}
     for app in apps:
         try:
             if app.name in read:
                 raise InputError("two apps have this name")
             if kind := _kind_of(app):
-                read[app.name] = _read_app(kind, app, files)
+                read[app.name] = _read_app(kind, app, files, warn)
         except InputError as error:
             raise error.within(*location, app.name) from None
     return read
 
 
-def _read_app(kind: type[App], app: AppState, files: Path | None) -> AppData:
+def _read_app(kind: type[App], app: AppState, files: Contents, warn: Warn) -> AppData:
     state = app.app_state or {}
-    entries = file_tree.entries_of(state, files) if kind is Files else None
+    entries = file_tree.entries_of(state, files, warn) if kind is Files else None
     key = digest([kind.__name__, state if entries is None else ascii(entries)])
     if (data := _converted.get(key)) is None:
         tables = TABLES_OF[kind](state) if entries is None else file_tree.tables_of(entries)

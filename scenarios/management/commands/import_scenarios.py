@@ -25,7 +25,9 @@ class Command(RehearsalCommand):
             action="store_true",
             help="add noise and Agent2Agent splits over Gaia2's mini config, or over all if no path names it",
         )
-        parser.add_argument("--files", type=_folder, metavar="DIR", help="the contents of Gaia2's files")
+        parser.add_argument(
+            "--files", type=_folder, metavar="DIR", help="the folder with Gaia2's files or a gym's seeds"
+        )
         parser.add_argument("--start", metavar="DATE", help="the start of scenarios that have none, such as 2027-03-01")
         add_json_option(parser)
 
@@ -44,6 +46,8 @@ class Command(RehearsalCommand):
             self.stderr.write("Refused {source}: {reason}".format_map(refusal))
         for entry in (entry for entry in report["scenarios"] if entry["note"]):
             self.stderr.write("{name}: {note}".format_map(entry))
+        for warning in report["warnings"]:
+            self.stderr.write(f"Warning. {warning}")
         self.stdout.write(json.dumps(report) if options["json"] else _summary(report))
         if not report["scenarios"]:
             raise CommandError("no scenario could be read")

@@ -219,3 +219,35 @@ def test_a_seed_elsewhere_is_not_read(name, tmp_path):
     path.write_text(json.dumps(config(seed_database_file=name.format(folder=tmp_path))))
     with pytest.raises(InputError, match="not in the scenario's folder"):
         benchmark.load(path)
+
+
+def enterprise_row(**more):
+    server = {"seed_database_file": "dbs/calendar/seed.sql", "context": "", "user_info": '{"user_id": "u2"}'}
+    return {
+        "user_prompt": "Delete the audit.",
+        "gym_servers_config": json.dumps([server]),
+        "verifiers": json.dumps([sql("SELECT ''", "")]),
+        "selected_tools": ["delete_event", "list_events", "move_event", "other_gyms_tool"],
+        "restricted_tools": '["move_event"]',
+        **more,
+    }
+
+
+def test_an_enterprise_task_finds_its_seed_from_the_folder_given_and_offers_its_selected_tools(tmp_path):
+    files = {"gym/dbs/calendar/seed.sql": SEED, "gym/data/calendar/task.json": json.dumps(enterprise_row())}
+    with zipfile.ZipFile(tmp_path / "gym.zip", "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+        archive.extractall(tmp_path)
+    folder, packed = (read.scenario for read in read_all([tmp_path / "gym", tmp_path / "gym.zip"]))
+    alone = benchmark.load(tmp_path / "gym/data/calendar/task.json", files=tmp_path / "gym")
+    assert folder.digest == packed.digest == alone.digest
+    assert (folder.caller.identity, set(folder.document.offer)) == ("ben@example.com", {"delete_event", "list_events"})
+    assert outcome(folder) == "pass"
+
+
+def test_the_rows_of_the_enterprise_dataset_are_named_by_their_task_ids(tmp_path):
+    arrow = pytest.importorskip("pyarrow", reason="needs the datasets extra")
+    rows = [enterprise_row(task_id=name, gym_servers_config="") for name in ("one", "two")]
+    pytest.importorskip("pyarrow.parquet").write_table(arrow.Table.from_pylist(rows), tmp_path / "calendar.parquet")
+    assert [read.scenario.name for read in read_all([tmp_path])] == ["one", "two"]

@@ -5,9 +5,12 @@ from io import BytesIO
 
 import pytest
 
+import benchmark
 from benchmark.formats import containers, hugging_face
-from benchmark.formats.gaia2 import world
+from benchmark.formats.agent_file import AgentFile
+from benchmark.formats.gaia2 import file_tree, world
 from benchmark.formats.sources import Read, Refusal, load, read_all
+from benchmark.scenario.text import parse_json
 from benchmark.simulation import InputError
 from tests.support import gaia2
 
@@ -143,3 +146,55 @@ def test_each_world_is_converted_once_though_its_scenarios_are_dropped(monkeypat
     archive = write_zip({f"{number:02}.json": text_of("search", seed=100 + number % 3) for number in range(12)})
     assert len({read.scenario.base.digest for read in read_all([archive])}) == 3
     assert len(converted) == 3 * 2  # Each world has Messages as an app and as a pool.
+
+
+def with_files(*names):
+    document = gaia2.sample("search", scale=0.01)
+    [app] = [app for app in document["apps"] if app["name"] == "Files"]
+    app["app_state"] = {"files": {"children": [{"name": name, "type": "file"} for name in names]}}
+    return document
+
+
+def cached(cache, dataset, path, content):
+    """As the Hub's client stores a file: a link to a blob."""
+    repository, commit = cache / f"datasets--{dataset.replace('/', '--')}", "a" * 40
+    link = repository / "snapshots" / commit / path
+    for file, text in ((repository / "blobs/1", content), (repository / "refs/main", commit)):
+        file.parent.mkdir(parents=True)
+        file.write_text(text)
+    link.parent.mkdir(parents=True)
+    link.symlink_to(repository / "blobs/1")
+
+
+def test_a_datasets_files_are_fetched_with_it_or_their_lack_is_told(tmp_path, monkeypatch):
+    constants = pytest.importorskip("huggingface_hub.constants", reason="needs the datasets extra")
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    cached(tmp_path, "lab/tasks", "a.json", json.dumps(with_files("a.txt", "b.txt")))
+    [read] = read_all(["hf:lab/tasks"])
+    assert "could not be fetched" in read.warnings[0]
+
+    cached(tmp_path, file_tree.DATASET, "demo_filesystem/a.txt", "Hello")
+    [read] = read_all(["hf:lab/tasks"])
+    assert [file.text for file in read.scenario.base.tables["Files", "files"].values()] == ["Hello", ""]
+    assert "such as b.txt" in read.warnings[0]
+
+
+def test_load_takes_a_gaia2_document_or_a_row_with_no_version():
+    document = with_files("a.txt")
+    with pytest.warns(UserWarning, match="Every file is empty"):
+        digest = benchmark.load(document).digest
+    del document["version"]
+    assert benchmark.load({"scenario_id": "a", "scenario": json.dumps(document)}).digest == digest
+
+
+@pytest.mark.parametrize("depth", [65, 300, 5000])
+def test_deep_json_is_told_the_limit(depth):
+    with pytest.raises(InputError, match=r"^it is nested more than 64 deep$"):
+        parse_json("[" * depth + "]" * depth)
+
+
+def test_an_agent_file_in_json_may_escape_any_character(tmp_path):
+    (tmp_path / "terse.json").write_text(json.dumps({"name": "", "model": "openai:any", "instructions": "Say 👍"}))
+    agent = AgentFile.named(tmp_path / "terse.json")
+    assert (agent.name, agent.instructions) == ("terse", "Say 👍")

@@ -63,3 +63,9 @@ def test_evaluate_keeps_to_a_relative_data_folder_of_any_name_and_its_worker_is_
     done = installation.manage("evaluate", "--suite", "starter", "--agent", "idle")
     assert [path.name for path in installation.folder.iterdir()] == [name]
     assert [line for line in done.stderr.splitlines() if not re.match(r"Run 1: |\d+ of 10: ", line)] == []
+
+
+def test_what_the_locale_cannot_write_is_escaped(new_installation, tmp_path):
+    (tmp_path / "calls.json").write_text('[{"tool": "caf\\u00e9", "args": {}}]')
+    with new_installation(LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0") as installation:
+        assert "caf\\xe9" in installation.manage("play", "calendar-sandbox", str(tmp_path / "calls.json")).stdout

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 import orjson
 
 from benchmark.agents.prompt import as_text
+from benchmark.episode.toolbox import MAX_ARGUMENT_DEPTH
+from benchmark.scenario.text import is_too_deep
 from benchmark.simulation import Json
 from benchmark.simulation.step import Exchange, Request
 
@@ -22,6 +24,8 @@ CACHED = {"cache_control": {"type": "ephemeral"}}
 _THOUGHT = re.compile(r"\s*<think>(.*?)(?:</think>|\Z)|((?:(?!<think>).)*?)</think>", re.S)
 _TICKS_A_DOLLAR = 1e10
 
+_TOO_DEEP = f"The arguments are nested too deep. The limit is {MAX_ARGUMENT_DEPTH}."
+
 
 def read_request(tool: Json, arguments: Json, call_id: Json = None) -> Request:
     """`arguments` is JSON text or an object. Servers give none at all for a tool that takes none."""
@@ -31,9 +35,9 @@ def read_request(tool: Json, arguments: Json, call_id: Json = None) -> Request:
         args = orjson.loads(raw.strip() or "{}")
         orjson.dumps([[[[[args]]]]])  # It has to be storable inside a step.
     except orjson.JSONDecodeError as error:
-        fault = f"The arguments are not valid JSON: {error.msg}, at {error.pos}."
+        fault = _TOO_DEEP if is_too_deep(error) else f"The arguments are not valid JSON: {error.msg}, at {error.pos}."
     except TypeError:
-        fault = "The arguments are nested too deep."
+        fault = _TOO_DEEP
     else:
         if isinstance(args, dict):
             return Request(tool, args, id=call_id)
