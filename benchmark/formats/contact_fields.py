@@ -118,9 +118,9 @@ class _Unread:
 
     def __init__(self, cells: Sequence[Cell]) -> None:
         self._cells = [
-            cell._replace(value=value.strip())
+            Cell(f"further values in {cell.label}" if position else cell.label, cell.column, value.strip())
             for cell in cells
-            for value in cell.value.split(_SEVERAL)
+            for position, value in enumerate(cell.value.split(_SEVERAL) if cell.column else [cell.value])
             if value.strip() and (value.lower() not in _PLACEHOLDERS or (cell.column and cell.column.is_name))
         ]
 

@@ -82,7 +82,7 @@ _OPTIONS = {"Shopping": {"cart": [{"item_id": "a", "price": 1, "options": {"a": 
 
 REFUSED = {
     "deep.json": (lambda: with_text(ours(records=_OPTIONS), nested(300)), "nested more than 64 deep"),
-    "deeper.json": (lambda: nested(1_000_000), "not valid JSON: depth limit"),
+    "deeper.json": (lambda: nested(1_000_000), "nested more than 64 deep"),
     "deep.yaml": (lambda: "a: " + nested(1_000_000), "(64 deep|maximum nesting depth)"),
     "deep-aliases.yaml": (lambda: _aliases("[[[[*]]]]", 30), "nested more than 64 deep"),
     "aliases.yaml": (lambda: _aliases("[*, *, *, *, *, *, *, *, *]", 12), "aliases expand to more than 4 MB"),

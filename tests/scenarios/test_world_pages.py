@@ -74,7 +74,7 @@ def test_an_updated_vcard_changes_the_person_and_says_how(researcher_client, url
 
     send("111")
     preview = send("222", HX_Request="true").text
-    assert all(text in preview for text in ("<del>111</del>", "<ins>222</ins>", "BDAY (1)"))
+    assert all(text in preview for text in ("<del>111</del>", "<ins>222</ins>", "BDAY (1 row)"))
     send("222")
     assert [c.phone for c in records("Contacts", "contacts").values() if c.first_name == "Bo"] == ["222"]
 

@@ -36,7 +36,9 @@ def entries_of(state: State, contents: Contents, warn: Warn) -> list[Entry]:
     entries = list(dict.fromkeys(_walk(mapping(state, "files"), ())))
     if all(entry.is_folder for entry in entries):
         return entries
-    advice = f"Download the Hugging Face dataset {DATASET}, and give its folder as --files (files= in Python)."
+    advice = (
+        f"Download the Hugging Face dataset {DATASET}, and name it in `import_scenarios --files` or `load(files=)`."
+    )
     try:
         folder = contents() if callable(contents) else contents
     except InputError as error:
