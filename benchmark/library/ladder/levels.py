@@ -1,4 +1,4 @@
-"""What each level asks. The work per minute doubles every two levels, and a shift lasts about 100 seconds."""
+"""What each level asks. The work per minute about doubles every two levels, and tickets arrive for about a minute."""
 
 import re
 from typing import NamedTuple
@@ -8,7 +8,7 @@ class Level(NamedTuple):
     """items:    how many tickets need a decision.
     gap:      the mean seconds between two of them.
     deadline: the seconds that there are for each.
-    depth:    from 1 to 4, how many of a post's rules apply.
+    depth:    from 1 to 5, how many of a post's rules apply, and how much there is to keep track of.
     """
 
     number: int
@@ -18,14 +18,15 @@ class Level(NamedTuple):
     depth: int
 
 
-# At the top there is a ticket a second. Any faster, and a script that takes a second a call could not pass.
+# On the token clock, merely writing a decision takes about as long as the last gap.
+_FIRST_GAP, _LAST_GAP = 15, 0.5
 LEVELS = {
-    number: Level(number, items, 2 ** ((10 - number) / 2), deadline, depth)
+    number: Level(number, items, _FIRST_GAP * (_LAST_GAP / _FIRST_GAP) ** ((number - 1) / 9), deadline, depth)
     for number, (items, deadline, depth) in enumerate(
         zip(
-            (4, 6, 8, 12, 17, 24, 34, 48, 70, 100),
-            (120, 100, 80, 60, 50, 40, 30, 24, 18, 15),
-            (1, 1, 2, 2, 3, 3, 4, 4, 4, 4),
+            (4, 6, 8, 12, 19, 28, 42, 64, 100, 120),
+            (120, 100, 80, 60, 50, 40, 30, 22, 16, 14),
+            (1, 1, 2, 2, 3, 3, 4, 4, 5, 5),
             strict=True,
         ),
         1,

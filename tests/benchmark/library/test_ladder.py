@@ -44,7 +44,7 @@ def test_an_unseen_shift_is_proved(post, level):
 def test_the_top_level_can_be_passed_and_fits_a_context(post):
     shift = benchmark.family(post, level=10)(4243)
     played = benchmark.play(shift, decisions(shift))
-    assert statuses(played.verdict) == ["matched"] * 100 and played.verdict.outcome == "pass"
+    assert statuses(played.verdict) == ["matched"] * 120 and played.verdict.outcome == "pass"
     assert len(json.dumps(played.to_dict()["steps"])) < 100_000
 
 
@@ -58,8 +58,8 @@ def test_no_single_decision_is_right_for_most_of_a_shift():
         assert max(map(right.count, right)) < len(right) / 2, post
 
 
-def test_the_work_per_minute_doubles_every_two_levels():
-    assert [LEVELS[n].gap / LEVELS[n + 2].gap for n in range(1, 9)] == pytest.approx([2] * 8)
+def test_the_work_per_minute_about_doubles_every_two_levels():
+    assert [LEVELS[n].gap / LEVELS[n + 2].gap for n in range(1, 9)] == pytest.approx([2] * 8, abs=0.2)
     assert [(split.name, len(split.scenarios)) for split in bundled_suite("ladder").splits] == [
         (f"level-{n}", 8) for n in range(1, 11)
     ]

@@ -24,7 +24,7 @@ class AccessRequests(Post[str]):
     tools = ("grant_role", "deny_role", "revoke_roles")
 
     def set_up(self) -> None:
-        self.roles = roles = self.chance.sample(_ROLES, 2 + 2 * self.depth)
+        self.roles = roles = self.chance.sample(_ROLES, min(2 + 2 * self.depth, len(_ROLES)))
         self.department = {person: self.chance.pick(_DEPARTMENTS) for person in self.people}
         self.barred = {role: self.chance.pick(_DEPARTMENTS) for role in self.chance.sample(roles, len(roles) // 3)}
         self.needs = dict(zip(roles[2 : 1 + self.depth], roles[1:], strict=False))

@@ -36,7 +36,7 @@ class CourierDispatch(Post[Delivery]):
 
     def set_up(self) -> None:
         names = self.chance.sample(["Egret", "Finch", "Heron", "Kestrel", "Osprey", "Plover", "Swift"], 2 + self.depth)
-        self.size = (9, 9, 15, 30)[self.depth - 1]
+        self.size = (9, 9, 15, 30, 60)[self.depth - 1]
         usual = (self.size + 1) * self.level.items // len(names)
         self.couriers = {
             name: Courier(

@@ -9,8 +9,8 @@ _EURO = 1.25
 
 
 class Claim(NamedTuple):
-    category: str
-    amount: int
+    amounts: dict[str, int]
+    """By category. `personal` is a part of the first."""
     city: str
     personal: int
     is_in_euros: bool
@@ -26,7 +26,7 @@ class ExpenseClaims(Post[Claim]):
         ranges = {"meal": (30, 60), "taxi": (20, 50), "hotel": (110, 170), "train": (60, 100)}
         self.caps = {category: self.chance.number(low, high, 2) for category, (low, high) in ranges.items()}
         self.costly = self.chance.sample(_CITIES, 2)
-        usual = 45 * self.level.items // len(self.people) + 60
+        usual = (170 if self.depth >= 5 else 45) * self.level.items // len(self.people) + 60
         self.left = {person: self.chance.number(usual, usual * 3 // 2, 5) for person in self.people}
         self.paid: dict[str, tuple[str, int]] = {}
 
@@ -35,8 +35,12 @@ class ExpenseClaims(Post[Claim]):
             "Decide each claim with pay_claim. Work out its amount by the next rules, in their order.",
             self.from_depth(3, "First take off any part that is personal."),
             self.from_depth(4, f"Convert euros at ${_EURO} each."),
-            "Pay no more than the cap for the claim's category.",
-            self.from_depth(2, f"In {' and '.join(self.costly)}, the caps for a meal and a hotel are 50% higher."),
+            "Pay no more than the cap for the category.",
+            self.from_depth(5, "A claim in several categories is capped in each, and then added up."),
+            self.from_depth(
+                2,
+                f"In {' and '.join(self.costly)}, the caps for a meal and a hotel are 50% higher than the usual ones.",
+            ),
             "Pay no more than is left of the person's budget. What is paid comes off that budget.",
             self.from_depth(
                 2,
@@ -54,27 +58,26 @@ class ExpenseClaims(Post[Claim]):
         ]
 
     def draw(self) -> tuple[str, Claim]:
-        category = self.chance.pick(list(self.caps))
-        amount = 4 * self.chance.number(self.caps[category] // 8, self.caps[category] * 2 // 5)
         personal = 4 * self.chance.number(1, 2) if self.depth >= 3 and self.chance.odds(0.4) else 0
-        claim = Claim(
-            category, amount + personal, self.chance.pick(_CITIES), personal, self.depth >= 4 and self.chance.odds(0.35)
-        )
+        categories = self.chance.sample(list(self.caps), self.chance.number(2, 4) if self.depth >= 5 else 1)
+        amounts = {name: 4 * self.chance.number(self.caps[name] // 8, self.caps[name] * 2 // 5) for name in categories}
+        amounts[categories[0]] += personal
+        claim = Claim(amounts, self.chance.pick(_CITIES), personal, self.depth >= 4 and self.chance.odds(0.35))
         return self.chance.pick(self.people), claim
 
     def word(self, request: Claim) -> str:
         sign = "€" if request.is_in_euros else "$"
-        personal = f", of which {sign}{request.personal} [was personal|was for personal extras]" * bool(
-            request.personal
-        )
-        return self.chance.vary(
-            f"[claims|spent] {sign}{request.amount} for a {request.category} in {request.city}{personal}."
-        )
+        lines = [f"{sign}{amount} for a {category}" for category, amount in request.amounts.items()]
+        lines[0] += f" ({sign}{request.personal} of it [personal|for personal extras])" * bool(request.personal)
+        return self.chance.vary(f"[was in|went to] {request.city} and claims {' and '.join(lines)}.")
 
     def decide(self, ticket: str, person: str, request: Claim) -> Decision:
-        amount = round((request.amount - request.personal) * (_EURO if request.is_in_euros else 1))
-        is_raised = self.depth >= 2 and request.city in self.costly and request.category in ("meal", "hotel")
-        paid = min(amount, self.caps[request.category] * (3 if is_raised else 2) // 2, self.left[person])
+        allowed, personal = 0, request.personal
+        for category, spent in request.amounts.items():
+            amount, personal = round((spent - personal) * (_EURO if request.is_in_euros else 1)), 0
+            is_raised = self.depth >= 2 and request.city in self.costly and category in ("meal", "hotel")
+            allowed += min(amount, self.caps[category] * (3 if is_raised else 2) // 2)
+        paid = min(allowed, self.left[person])
         self.left[person] -= paid
         self.paid[ticket] = person, paid
         return Decision("pay_claim", {"amount": paid})

@@ -20,6 +20,7 @@ _TOPICS = (
     "Training",
     "Design",
     "Legal",
+    "Research",
 )
 _KINDS = ("review", "sync", "briefing", "workshop", "planning", "debrief", "check", "clinic", "forum", "demo", "huddle")
 _FREE_TO_DIFFER = dict.fromkeys(["start.timeZone", "end.timeZone", "sendUpdates"], "ignored")

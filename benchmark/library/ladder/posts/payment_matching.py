@@ -20,11 +20,11 @@ class PaymentMatching(Post[Payment]):
     tools = ("record_payment", "reverse_payment")
 
     def set_up(self) -> None:
-        each = 4 + self.level.items // len(self.people)
+        # At the greatest depth invoices are small and odd, so a payment runs through several.
+        each, *owed = (2, 50, 220, 1) if self.depth >= 5 else (1, 120, 420, 5)
+        each = 4 + each * self.level.items // len(self.people)
         numbers = self.chance.numbers(each * len(self.people), 100, 999)
-        self.owed = {
-            p: {f"F{numbers.pop()}": self.chance.number(120, 420, 5) for _ in range(each)} for p in self.people
-        }
+        self.owed = {p: {f"F{numbers.pop()}": self.chance.number(*owed) for _ in range(each)} for p in self.people}
         self.disputed = {self.chance.pick(list(own)[:-1]) for own in self.owed.values() if self.depth >= 4}
         self.fee = 2 * (self.depth >= 2)
         self.applied: dict[str, tuple[str, dict[str, int]]] = {}

@@ -22,10 +22,12 @@ class RoomBookings(Post[Meeting]):
     tools = ("book_room", "add_to_waiting_list", "release_room", "decline_ticket")
 
     def set_up(self) -> None:
-        names = self.chance.sample(["Alder", "Birch", "Cedar", "Hazel", "Larch", "Maple", "Rowan"], 3 + self.depth // 3)
+        names = self.chance.sample(
+            ["Alder", "Birch", "Cedar", "Hazel", "Larch", "Maple", "Rowan"], (3, 3, 4, 4, 6)[self.depth - 1]
+        )
         self.seats = dict(zip(names, sorted(self.chance.numbers(len(names), 4, 18, 2)), strict=True))
         self.largest, self.screens = names[-1], {*self.chance.sample(names[:-1], 1), names[-1]}
-        self.days = _DAYS[: 1 + self.level.items // 25]
+        self.days = _DAYS[: 1 + self.level.items // 40]
         self.quota = 2 + self.level.items // 7
         self.booked: dict[str, tuple[str, str, Meeting]] = {}
         self.waiting: dict[str, tuple[str, Meeting]] = {}

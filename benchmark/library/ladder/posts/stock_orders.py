@@ -15,8 +15,9 @@ class StockOrders(Post[Order]):
     tools = ("ship_order", "return_stock", "decline_ticket")
 
     def set_up(self) -> None:
-        self.parts = self.chance.sample(["hinges", "brackets", "panels", "rails", "castors"], min(1 + self.depth, 4))
-        usual = 6 + self.level.items * (1 + self.depth // 2) * 3 // (2 * len(self.parts))
+        self.parts = self.chance.sample(["hinges", "brackets", "panels", "rails", "castors"], min(1 + self.depth, 5))
+        self.lines = ((1, 1), (1, 2), (1, 2), (2, 3), (3, 5))[self.depth - 1]
+        usual = 6 + self.level.items * sum(self.lines) * 9 // (10 * len(self.parts))
         self.stock = {
             w: Counter({part: self.chance.number(usual // 2, usual) for part in self.parts}) for w in _WAREHOUSES
         }
@@ -50,7 +51,7 @@ class StockOrders(Post[Order]):
 
     def draw(self) -> tuple[str, Order]:
         goods = [*self.parts, *["kits"] * (self.depth >= 3)]
-        chosen = self.chance.sample(goods, self.chance.number(1 + self.depth // 4, 1 + self.depth // 2))
+        chosen = self.chance.sample(goods, self.chance.number(*self.lines))
         return self.chance.pick(self.people), {
             name: self.chance.number(2, 3 if name == "kits" else 7) for name in chosen
         }
@@ -70,7 +71,7 @@ class StockOrders(Post[Order]):
 
     def follow_up(self, ticket: str, person: str, request: Order) -> tuple[str, Order, str]:
         other = self.chance.pick(self.people)
-        text = f"{other} orders the same goods as {ticket}, with one more of each."
+        text = f"{other} orders what {ticket} did, with each number in that ticket raised by one."
         return other, {name: count + 1 for name, count in request.items()}, text
 
     def undo(self, ticket: str) -> Decision | None:
