@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 from benchmark.episode import Settings, play
 from benchmark.evaluation import evaluate
 from benchmark.loading import families, family, load
+from benchmark.proof.walkthrough import demonstration
 from benchmark.simulation import InputError
 
 if TYPE_CHECKING:
     from benchmark.episode.env import Env
 
-__all__ = ["Env", "InputError", "Settings", "evaluate", "families", "family", "load", "play"]
+__all__ = ["Env", "InputError", "Settings", "demonstration", "evaluate", "families", "family", "load", "play"]
 
 
 def __getattr__(name: str) -> object:

@@ -147,8 +147,8 @@ document.addEventListener("click", (event) => {
   const { step, look, move, play } = control.dataset;
   if (play !== undefined) return player.play();
   player.play(false);
-  if (look !== undefined) return player.go(player.number, look);
-  player.go(move ? player.number + Number(move) : step ?? new URLSearchParams(control.getAttribute("href")).get("step"));
+  if (look !== undefined && step === undefined) return player.go(player.number, look);
+  player.go(move ? player.number + Number(move) : step ?? new URLSearchParams(control.getAttribute("href")).get("step"), look || undefined);
   if (!player.element.contains(control)) player.element.scrollIntoView({ block: "start" });
 });
 

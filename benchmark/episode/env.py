@@ -15,11 +15,12 @@ from benchmark.episode.play import JudgeChoice, chosen_judge, require_playable
 from benchmark.episode.settings import Settings, default_settings
 from benchmark.episode.spaces import Action, Observations, ToolCalls
 from benchmark.episode.verdicts import verdict_of
+from benchmark.grading.evidence import record_pieces
 from benchmark.grading.explanation import marks_of
+from benchmark.grading.marks import Mark, Shown, event_marks
 from benchmark.scenario import Scenario
 from benchmark.simulation import InputError, Json, plain
 from benchmark.simulation.plain import strings
-from benchmark.simulation.step import Step
 
 Observation = dict[str, Json]
 
@@ -52,6 +53,7 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
         self._episode: Episode | None = None
         self._paid = 0.0
         self._marks: frozenset[str] = frozenset()
+        self._evidence: frozenset[Mark] = frozenset()
         self.action_space, self.observation_space = ToolCalls(self._scenario), Observations()
 
     @property
@@ -70,10 +72,11 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
         self._episode, self._paid = self._new_episode(scenario, seed), 0.0
         self._episode.turns.recognises_writes |= self._partial_credit
         self._marks = frozenset()
+        self._evidence = frozenset(mark for piece in record_pieces(scenario).values() for mark in piece.marks)
         document = scenario.document
         info = {"scenario": scenario.name, "seed": seed, "start": scenario.start, "time_zone": document.time_zone}
         observation = outside.begin(self._episode)
-        self._forget_reads(self._episode.steps, 0)
+        self._forget_reads(self._episode, 0)
         return observation, info | {"instructions": document.instructions}
 
     def step(self, action: Mapping[str, Json]) -> tuple[Observation, float, bool, bool, dict[str, Json]]:
@@ -84,7 +87,7 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
         thinking = settings.thinking_time(settings.thinking_seconds if call.thinking is None else call.thinking)
         earlier = len(episode.steps)
         observation = plain(outside.act(episode, call.tool, call.args, thinking))
-        self._forget_reads(episode.steps, earlier)
+        self._forget_reads(episode, earlier)
         info: dict[str, Json] = {}
         if episode.is_over:
             verdict = verdict_of(episode)
@@ -112,15 +115,18 @@ class Env(gymnasium.Env[Observation, Mapping[str, Json]]):
     def _scenario(self) -> Scenario:
         return self._episode.scenario if self._episode else self._deal(0)
 
-    def _forget_reads(self, steps: list[Step], first: int) -> None:
-        """Their results would be nearly all of an environment's memory. Only the marks that events left are kept."""
-        for step in steps[first:]:
+    def _forget_reads(self, episode: Episode, first: int) -> None:
+        """Their results would be nearly all of an environment's memory. Only what grading looks for in them is kept."""
+        for step in episode.steps[first:]:
             if step.actor == "world" and not step.is_noise:
                 self._marks |= marks_of(step)
+                self._evidence = self._evidence.union(event_marks(episode.scenario, step))
             elif step.is_call and not step.writes:
-                encoded = orjson.dumps(step.result)
-                likely = {mark for mark in self._marks if orjson.dumps(mark) in encoded}
-                steps[step.number] = replace(step, result=list(likely and likely.intersection(strings(step.result))))
+                shown = Shown.by(step)
+                likely = {mark for mark in self._marks if orjson.dumps(mark).decode() in shown.result}
+                kept = {text for mark in self._evidence if shown.holds(mark) for text in mark if shown.returned(text)}
+                kept |= likely and likely.intersection(strings(step.result))
+                episode.steps[step.number] = replace(step, result=list(kept))
 
     @staticmethod
     def _share_made(episode: Episode) -> float:

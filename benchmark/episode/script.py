@@ -68,7 +68,7 @@ class Script:
     def step_of(
         self, number: int, now: float, tool: str, args: dict[str, Json], outcome: Outcome, event: Event | None
     ) -> Step:
-        notice = self._notice(tool, args, event.notify if event else None) if tool else None
+        notice = self.notice(tool, args, event.notify if event else None) if tool else None
         told = [*([] if notice is None else [notice]), *outcome.notifications]
         return Step(
             number,
@@ -85,7 +85,8 @@ class Script:
             caller=event.caller if event else None,
         )
 
-    def _notice(self, tool: str, args: dict[str, Json], notify: bool | None) -> str | None:
+    def notice(self, tool: str, args: dict[str, Json], notify: bool | None) -> str | None:
+        """What the agent is told of an event, if anything."""
         app, _, declared = self.scenario.world.tools[tool]
         notice = declared.notice
         if notify is None:

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from benchmark.apps.user_interface import REPLY
+from benchmark.grading.evidence import with_evidence
 from benchmark.grading.explanation import Explanation
 from benchmark.grading.gaia2 import Gaia2Rules
 from benchmark.grading.items import match_items
@@ -162,7 +163,7 @@ class Grader:
         findings.sort(key=lambda finding: (not finding.required, finding.kind in UNDECIDED))
         outcome = outcome_of(findings)
         if outcome == "fail":
-            findings += _truncation(steps, number)
+            findings = with_evidence(self.scenario, steps, findings, number) + _truncation(steps, number)
         counted_parts = [w.status == "matched" for w in writes if w.status != "skipped"] or [
             bool(check.passed) for check in checks if check.required
         ]

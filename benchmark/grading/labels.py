@@ -21,7 +21,9 @@ class Labels:
         declared = self._worlds[0].apps[self._app].app_type.tables[table]
         if not isinstance(declared, Table):
             return f"the {table.replace('_', ' ')} of {self._app}"
-        label = _ID.sub(lambda found: self._label(found[0]) or found[0], self._label(key, table) or key)
+        label = _ID.sub(
+            lambda found: (found[0] != key and self._label(found[0])) or found[0], self._label(key, table) or key
+        )
         return f"the {declared.noun} {shown(label, 2 * _LONGEST_LABEL)}"
 
     def noun(self, table: str) -> str:

@@ -75,11 +75,23 @@ class ScenarioChecks:
             findings = self._findings(check)
         except InputError as error:
             findings = [Finding("cannot_grade", f"The check “{name_of(check)}” cannot be run: {error}.", "scenario")]
-        findings = [replace(finding, required=finding.required and check.required) for finding in findings]
+        findings = [
+            replace(finding, required=finding.required and check.required, write=self._write_for(check))
+            for finding in findings
+        ]
         kinds = {finding.kind for finding in findings if finding.required or not check.required}
         passed = False if kinds - UNDECIDED else None if kinds else True
         detail = " ".join(finding.message for finding in findings)
         return CheckResult(name_of(check), check.required, passed, detail), findings
+
+    def _write_for(self, check: ScenarioCheck) -> str | None:
+        """The reference write that meets a check, where the checks are all that an episode is graded by."""
+        graph = self.scenario.graph
+        if self.scenario.document.graded_by != "state":
+            return None
+        if isinstance(check, AnswerCheck):
+            return reply.id if (reply := graph.replies.get(graph.turns - 1)) else None
+        return next((node.id for node, _ in self._fulfilling(check)), None) if isinstance(check, RecordsCheck) else None
 
     def _findings(self, check: ScenarioCheck) -> list[Finding]:
         match check:

@@ -54,6 +54,26 @@ UNDECIDED: frozenset[Kind] = frozenset({"needs_judge", "judge_failed", "needs_re
 
 
 @dataclass(frozen=True)
+class Sighting:
+    """Whether the agent had seen one piece of a write's evidence, by the time of its own write or else by the end.
+
+    entry:   as the reference write names it.
+    label:   what people call it, such as: the e-mail “Your visit has moved”.
+    step:    the step by which the agent had seen all of it. None if it had not.
+    in_part: it had seen only some of it, such as the newest messages of a conversation.
+    record:  the record as `App.table/key`. For an event, the one that it changed.
+    arrived: for an event, its step.
+    """
+
+    entry: str
+    label: str
+    step: int | None = None
+    in_part: bool = False
+    record: str | None = None
+    arrived: int | None = None
+
+
+@dataclass(frozen=True)
 class Finding:
     """One reason, in one plain sentence.
 
@@ -62,6 +82,7 @@ class Finding:
     required: an informational finding never changes the outcome.
     deadline: when that write was due at the latest, in seconds from the start.
     passes_without_thinking: for a late action, whether the same actions with no thinking time pass.
+    evidence: for a wrong or missing write, what that write rests on, and whether the agent had seen it.
     """
 
     kind: Kind
@@ -77,6 +98,12 @@ class Finding:
     source: Literal["rule", "judge"] = "rule"
     deadline: float | None = None
     passes_without_thinking: bool | None = None
+    evidence: tuple[Sighting, ...] = ()
+
+    @property
+    def saw_evidence(self) -> bool | None:
+        """Whether the agent had seen all of the evidence. None if there is none."""
+        return all(sighting.step is not None for sighting in self.evidence) if self.evidence else None
 
 
 @dataclass(frozen=True)

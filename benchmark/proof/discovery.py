@@ -1,114 +1,282 @@
-"""Looks for the ids that the reference needs, using only what an agent is told and can read."""
+"""Finds the reads that show a record or an id, using only the ids and words that an agent has been given."""
 
-from collections.abc import Iterator, Sequence, Set
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from itertools import chain, islice, product
-from math import ceil
+from itertools import product
 from typing import NamedTuple
 
+import orjson
+
 from benchmark.apps.system import WAIT
-from benchmark.scenario import Scenario
-from benchmark.simulation import Json, World
+from benchmark.episode import Episode
+from benchmark.grading.marks import Mark, Shown, record_in
+from benchmark.scenario import ForbiddenCheck
+from benchmark.scenario.evidence import RecordName
+from benchmark.simulation import Json, plain
 from benchmark.simulation.plain import strings
-from benchmark.simulation.simulator import Simulator
 from benchmark.simulation.step import Step
 from benchmark.simulation.world import AppTool
 
-_ROUNDS = 3
-_LATER_WORLDS = 6
-_CALLS_A_TOOL = 60
+_DEPTH = 4
+"""How many reads may lead up to one, each revealing an id that the next needs."""
+_QUERIES = 4
 _PAGES = 300
-_FAR = timedelta(days=3650)
-_DATE_FORMS = {"datetime": "%Y-%m-%d %H:%M:%S", "rfc3339": "%Y-%m-%dT%H:%M:%SZ", "date": "%Y-%m-%d"}
+_CHARACTERS_A_CALL = 6000
+"""A result of this length weighs as much as one more call."""
+_WORD = re.compile(r"\w{2,}")
+_COMMON_WORD = 5
+"""A word in lower case with at most so many letters is searched for only when nothing else helps."""
+_WORDS_IN_A_PHRASE = 4
+_SPANS = ((0, 28), (-56, 0), (-3650, 3650))
+"""The days round today that are looked through for a record whose day the agent has not been told."""
+_DATE_FORMS: dict[str, Callable[[datetime], str]] = {
+    "datetime": "{:%Y-%m-%d %H:%M:%S}".format,
+    "date": "{:%Y-%m-%d}".format,
+    "rfc3339": datetime.isoformat,
+}
 
 
-class HiddenId(NamedTuple):
-    write: str
-    argument: str
-    value: str
+class Read(NamedTuple):
+    """A call of a read tool, and what it shows."""
+
+    tool: str
+    args: dict[str, Json]
+    shown: Shown
 
 
-def hidden_ids(scenario: Scenario, steps: Sequence[Step]) -> list[HiddenId]:
-    """The search is bounded, so an id that it misses may still be reachable by a cleverer route."""
-    told = "\n".join([scenario.document.instructions, *(step.notification or "" for step in steps)])
-    needed: dict[str, HiddenId] = {}
-    labels: list[str] = []
-    for node in scenario.graph.writes():
-        app, _, tool = scenario.world.tools[node.tool]
-        for name, arg in tool.arguments.items():
-            untold = [value for value in strings(node.args.get(name)) if value not in told] if arg.refers else []
-            known = scenario.choices(app, str(arg.refers)) if untold else {}
-            for value in filter(known.__contains__, untold):
-                needed.setdefault(value, HiddenId(node.id, name, value))
-                labels.append(known[value])
-    reader = _Reader(scenario, told, labels)
-    for world in _worlds(scenario, steps):
-        if reader.finds(needed.keys(), world):
-            return []
-    return [hidden for value, hidden in needed.items() if value not in reader.seen]
+class _Id(str):
+    """A value that may be used only once it has been read."""
 
 
-def _worlds(scenario: Scenario, steps: Sequence[Step]) -> Iterator[World]:
-    """At the start and after some of the events, the last among them: an event may reveal an id, or take it away."""
-    events = [step.changes for step in steps if step.event and step.actor == "world" and step.changes]
-    for count in dict.fromkeys(ceil(len(events) * part / _LATER_WORLDS) for part in range(_LATER_WORLDS + 1)):
-        yield scenario.world.after(chain.from_iterable(events[:count]))
+class _Sought(NamedTuple):
+    """`record` is what the reads are aimed at, as plain JSON. With `any_word`, a search may be for a common word."""
+
+    mark: Mark
+    name: RecordName
+    record: Json
+    any_word: bool = False
 
 
-class _Reader:
-    """Calls read tools with ids that it has seen, the widest dates, and words from the names of what is sought."""
+class Reader:
+    """Plans reads on copies of an episode's world. Its search is bounded, so a cleverer route may exist."""
 
-    def __init__(self, scenario: Scenario, told: str, labels: list[str]) -> None:
-        self.scenario, self.told = scenario, told
-        self.queries = list(dict.fromkeys([*labels, *(word for label in labels for word in label.split()[:2])]))
-        self.seen: set[str] = set()
-
-    def finds(self, ids: Set[str], world: World) -> bool:
-        """What it saw in earlier worlds still counts."""
-        simulator = Simulator(world, self.scenario.start, 0, self.scenario.document.time_zone)
-        tried: set[str] = set()
-        for _, (name, found) in product(range(_ROUNDS), self.scenario.tools.items()):
-            if not ids <= self.seen and found.tool.listed and not found.tool.writes and name != WAIT:
-                untried = (args for args in self._calls(found) if f"{name}{args}" not in tried)
-                for args in islice(untried, _CALLS_A_TOOL):
-                    tried.add(f"{name}{args}")
-                    self._page_through(simulator, name, args, by_offset="offset" in found.tool.schema["properties"])
-        return ids <= self.seen
-
-    def _calls(self, found: AppTool) -> Iterator[dict[str, Json]]:
-        schema = found.tool.schema
-        options = {
-            argument: values
-            for argument, described in schema["properties"].items()
-            if (values := self._values(found, argument, described, argument in schema.get("required", [])))
+    def __init__(self, episode: Episode) -> None:
+        self.episode, self.scenario = episode, episode.scenario
+        forbidden = {check.tool for check in self.scenario.document.checks if isinstance(check, ForbiddenCheck)}
+        self._tools = {
+            name: found
+            for name, found in self.scenario.tools.items()
+            if found.tool.listed and not found.tool.writes and name not in {WAIT, *forbidden}
         }
-        return (dict(zip(options, values, strict=True)) for values in product(*options.values()))
+        self._given: list[str] = []
+        self._subjects = ""
+        self._words: set[str] = set()
+        self._telling_words: set[str] = set()
+        self._shown: list[tuple[int, Shown]] = []
+        self._tried: dict[str, Shown | None] = {}
+        self._made: set[str] = set()
+        self.hear(self.scenario.document.instructions)
 
-    def _values(self, found: AppTool, argument: str, schema: dict[str, Json], is_required: bool) -> list[Json]:
-        default, tables = schema.get("default"), found.app_type.tables
-        if isinstance(default, str) and default.lower() in tables:
-            return [table.upper() for table in tables]
-        if "x-refers" in schema and (is_required or default is not None):
-            keys = self.scenario.choices(found.app, schema["x-refers"])
-            return [key for key in keys if key in self.seen or key in self.told] + ([default] if default else [])
-        if not is_required:
-            return []
-        if form := _DATE_FORMS.get(schema.get("x-widget", "")):
-            start = datetime.fromtimestamp(self.scenario.start, UTC)
-            return [(start + _FAR if argument.startswith(("end", "timeMax")) else start - _FAR).strftime(form)]
-        return list(self.queries) if schema.get("type") == "string" else [schema.get("x-example")]
+    def hear(self, text: str) -> None:
+        """Take note of what the agent is told, or of evidence that it has read. Searches use only such words."""
+        self._given.append(text)
+        self._subjects += f"\n{text.casefold()}"
+        for word in _WORD.findall(text):
+            self._words.add(word.casefold())
+            if len(word) > _COMMON_WORD or not word.islower():
+                self._telling_words.add(word.casefold())
 
-    def _page_through(self, simulator: Simulator, name: str, args: dict[str, Json], *, by_offset: bool) -> None:
-        for _ in range(_PAGES):
-            result = simulator.call(name, args, caller=self.scenario.caller).result
-            self.seen.update(_texts(result))
-            listed = _longest_list(result)
+    def has_heard_of(self, text: str) -> bool:
+        """Whether the agent has a reason to look for this."""
+        return text.casefold() in self._subjects
+
+    def see(self, step: Step) -> None:
+        """Take note of each step of the episode."""
+        if step.changes and step.writes:
+            self._tried, self._made = {}, set()
+        if step.notification:
+            self.hear(step.notification)
+        if step.is_call and step.ok:
+            self._shown.append((step.number, shown := Shown.by(step)))
+            self._given.append(shown.result)
+            self._made.add(f"{step.tool}{step.args}")
+
+    def knows(self, value: str) -> bool:
+        """Whether the agent has been told this id or has read it."""
+        spellings = {value, orjson.dumps(value).decode()[1:-1]}
+        return any(spelling in text for text in self._given for spelling in spellings)
+
+    def has_seen(self, mark: Mark, since: int = 0) -> bool:
+        """Whether a call from that step on has shown it."""
+        return any(shown.holds(mark) for number, shown in self._shown if number >= since)
+
+    def reads_for(self, mark: Mark, name: RecordName, also: Sequence[Mark] = ()) -> list[Read] | None:
+        """The reads that show this mark of a record, with as little reading for each mark of `also` as can be."""
+        return self._route(_Sought(mark, name, self._record(name)), also, ())
+
+    def reads_for_id(self, app: str, value: str, near: Sequence[RecordName] = ()) -> list[Read] | None:
+        """The reads that reveal an id of that app. It may be worked out from one of the records `near`."""
+        return self._route_to_id(app, value, near, ())
+
+    def _route_to_id(
+        self, app: str, value: str, near: Sequence[RecordName], pending: tuple[str, ...]
+    ) -> list[Read] | None:
+        if value in pending or len(pending) == _DEPTH:
+            return None
+        tables = {
+            table: records for (owner, table), records in self.episode.simulator.store.tables.items() if owner == app
+        }
+        names = [RecordName(app, table, value) for table, records in tables.items() if value in records]
+        names += [name for name in near if name.app == app]
+        holders = (
+            RecordName(app, table, key)
+            for table, records in tables.items()
+            for key, record in records.items()
+            if value.encode() in orjson.dumps(record)
+        )
+        for name in names or [*filter(None, [next(holders, None)])]:
+            mark = (orjson.dumps(value).decode()[1:-1],)
+            if route := self._route(_Sought(mark, name, self._record(name)), (), (*pending, value)):
+                return route
+        return None
+
+    def _route(self, sought: _Sought, also: Sequence[Mark], pending: tuple[str, ...]) -> list[Read] | None:
+        best: list[Read] | None = None
+        lowest = float("inf")
+        calls = [
+            (name, args)
+            for name, found in self._tools.items()
+            if found.app == sought.name.app
+            for args in self._calls(found, sought)
+        ]
+        # Paging is tried last, when it is known how many pages could still be worth it.
+        for is_paged, (tool, planned) in product((False, True), calls):
+            args = plain(planned)
+            unknown = [str(text) for text in strings(planned) if isinstance(text, _Id) and not self.knows(text)]
+            if not set(unknown).isdisjoint(pending):
+                continue
+            most = int(min(lowest * (len(also) or 1), _PAGES)) if is_paged else 1
+            pages = self._pages(tool, args, sought.mark, most)
+            if not pages or (is_paged and len(pages) == 1):
+                continue
+            gain = sum(any(page.shown.holds(mark) for page in pages) for mark in also) or 1
+            if (self._cost(pages) + len(unknown)) / gain >= lowest:
+                continue
+            leads = [self._route_to_id(sought.name.app, value, [sought.name], pending) for value in unknown]
+            route = [*(read for lead in leads for read in lead or ()), *pages]
+            route = list({f"{read.tool}{read.args}": read for read in route}.values())
+            if all(leads) and (cost := self._cost(route) / gain) < lowest:
+                best, lowest = route, cost
+        if best is None and not sought.any_word:
+            return self._route(sought._replace(any_word=True), also, pending)
+        return best and [read for read in best if f"{read.tool}{read.args}" not in self._made]
+
+    def _cost(self, reads: list[Read]) -> float:
+        new = (read for read in reads if f"{read.tool}{read.args}" not in self._made)
+        return sum(1 + len(read.shown.result) / _CHARACTERS_A_CALL for read in new)
+
+    def _pages(self, tool: str, args: dict[str, Json], mark: Mark, most: int) -> list[Read]:
+        """Up to the one that shows the mark. There are none if no page does."""
+        pages: list[Read] = []
+        while len(pages) < most and (shown := self._try(tool, args)):
+            pages.append(Read(tool, args, shown))
+            if shown.holds(mark):
+                return pages
+            if len(pages) == most:
+                break
+            result = orjson.loads(shown.result)
             if isinstance(result, dict) and result.get("nextPageToken"):
                 args = {**args, "pageToken": result["nextPageToken"]}
-            elif by_offset and listed:
+            elif "offset" in self._tools[tool].tool.arguments and (listed := _longest_list(result)):
                 args = {**args, "offset": args.get("offset", 0) + listed}
             else:
-                return
+                break
+        return []
+
+    def _try(self, tool: str, args: dict[str, Json]) -> Shown | None:
+        if (call := f"{tool}{args}") not in self._tried:
+            outcome = self.episode.simulator.clone().call(tool, args, self.episode.now, self.scenario.caller)
+            self._tried[call] = None if outcome.error else Shown(outcome.result, args)
+        return self._tried[call]
+
+    def _record(self, name: RecordName) -> Json:
+        now = self.episode.simulator.store.tables[name.app, name.table].get(name.key)
+        return plain(now) or record_in(self.scenario.world, name) or {}
+
+    def _calls(self, found: AppTool, sought: _Sought) -> Iterator[dict[str, Json]]:
+        """Each way to fill the arguments that are needed, alone and with one filter that the record meets."""
+        properties, required = found.tool.schema["properties"], found.tool.schema.get("required", [])
+        options = {
+            name: self._values(found, name, schema, sought) + ([] if name in required else [None])
+            for name, schema in properties.items()
+            if name in required or schema.get("default") is not None
+        }
+        filters = [
+            {name: value}
+            for name in properties.keys() - options.keys()
+            if isinstance(value := sought.record.get(name), str) and value and self.has_heard_of(value)
+        ]
+        for values, narrowing in product(product(*options.values()), [{}, *sorted(filters, key=str)]):
+            yield {name: value for name, value in zip(options, values, strict=True) if value is not None} | narrowing
+
+    def _values(self, found: AppTool, argument: str, schema: dict[str, Json], sought: _Sought) -> list[Json]:
+        default, tables, widget = schema.get("default"), found.app_type.tables, schema.get("x-widget")
+        if isinstance(default, str) and default.lower() in tables:
+            return [sought.name.table.upper()] * (default.lower() != sought.name.table)
+        if len(fields := schema.get("items", {}).get("properties", {})) == 1:
+            ((field, described),) = fields.items()
+            return [[{field: value}] for value in self._values(found, field, described, sought)]
+        if schema.get("type") != "string":
+            return []
+        if widget == "path":
+            parts = sought.name.key.split("/")
+            return [_Id("/".join(parts[:length])) for length in range(len(parts), 0, -1)]
+        if widget in _DATE_FORMS:
+            first, last = self._days_of(sought.record)
+            return [_DATE_FORMS[widget](last if argument.startswith(("end", "timeMax")) else first)]
+        if refers := schema.get("x-refers"):
+            store = self.episode.simulator.store.tables
+            known = store.get((found.app, refers), store[sought.name.app, sought.name.table])
+            held = dict.fromkeys(text for text in (sought.name.key, *strings(sought.record)) if text in known)
+            # An alias, such as `primary` for the user's own calendar, is no record's key.
+            example = schema.get("x-example")
+            return [*[example] * (repr(example) in schema.get("description", "")), *map(_Id, list(held)[:_QUERIES])]
+        if default:
+            return []
+        names = [name for part in sought.record.values() if isinstance(part, dict) for name in part]
+        return [*self._queries(sought), *(_Id(name) for name in names if name in sought.mark)]
+
+    def _queries(self, sought: _Sought) -> list[str]:
+        """What the record says that the agent has a reason to look for: first its name, and then its rarest words."""
+        table = self.scenario.world.app_types[sought.name.app].tables[sought.name.table]
+        record = self.episode.simulator.store.tables[sought.name.app, sought.name.table].get(sought.name.key)
+        label = table.label_of(record) if record else ""
+        texts = [label, *sought.mark, *(text for text in sought.record.values() if isinstance(text, str))]
+        subjects = self._words if sought.any_word else self._telling_words
+        words = {word: None for text in texts for word in _WORD.findall(text) if word.casefold() in subjects}
+        phrases = [text for text in texts if 1 < len(text.split()) <= _WORDS_IN_A_PHRASE and self.has_heard_of(text)]
+        ranked = sorted(words, key=lambda word: (word not in label, word.islower(), -len(word)))
+        return list(dict.fromkeys([*phrases, *ranked]))[:_QUERIES]
+
+    def _days_of(self, record: Json) -> tuple[datetime, datetime]:
+        """The day on which the record starts, if the agent has been told of it, or else a span that holds it."""
+        today = _midnight(datetime.fromtimestamp(self.scenario.start, UTC))
+        spans = [(today + timedelta(days=first), today + timedelta(days=last)) for first, last in _SPANS]
+        start = next((value for field, value in record.items() if field.startswith("start")), None)
+        with suppress(TypeError, ValueError, OverflowError):
+            day = _midnight(
+                datetime.fromisoformat(start) if isinstance(start, str) else datetime.fromtimestamp(start, UTC)
+            )
+            if any(map(self.has_heard_of, (f" {day.day} {day:%B}", f"{day:%B} {day.day} ", f"{day:%Y-%m-%d}"))):
+                return day, day + timedelta(days=1)
+            return next((span for span in spans if span[0] <= day < span[1]), spans[-1])
+        return spans[-1]
+
+
+def _midnight(moment: datetime) -> datetime:
+    return moment.replace(hour=0, minute=0, second=0, microsecond=0, tzinfo=moment.tzinfo or UTC)
 
 
 def _longest_list(result: Json) -> int:
@@ -120,12 +288,3 @@ def _longest_list(result: Json) -> int:
 def _is_listing(key: str, part: Json) -> bool:
     """Beside its records, a page may hold its range and other figures about itself."""
     return isinstance(part, list | dict) and key != "metadata" and "range" not in key
-
-
-def _texts(value: Json) -> Iterator[str]:
-    """Keys as well as leaves: some listings are maps from ids. Paths also count without their root."""
-    if isinstance(value, str):
-        yield from (value, value.lstrip("/"))
-    elif isinstance(value, dict | list):
-        for part in (*value, *value.values()) if isinstance(value, dict) else value:
-            yield from _texts(part)

@@ -8,8 +8,8 @@ from benchmark.episode import Episode, Settings, verdict_of
 from benchmark.grading import Judge, Verdict
 from benchmark.grading.turn import write_of
 from benchmark.grading.verdict import Outcome
-from benchmark.proof.discovery import hidden_ids
 from benchmark.proof.variations import Kind, Variation, is_sampled, variations
+from benchmark.proof.walkthrough import HiddenId, Walkthrough
 from benchmark.scenario import AnswerCheck, Check, FreeTextCheck, Policy, Scenario, ScenarioCheck
 from benchmark.scenario.graph import Node
 from benchmark.simulation import Json
@@ -23,6 +23,7 @@ _MAX_STEPS = 10_000
 class Trial:
     """holds:   whether it came out as expected. One that should fail also holds if only a judge could pass it.
     binding: one that is not binding gives a warning, and the proof stands.
+    fault:   why it does not hold, where its verdict does not say.
     """
 
     kind: Kind
@@ -32,13 +33,12 @@ class Trial:
     binding: bool
     steps: Sequence[Step]
     verdict: Verdict
+    fault: str = ""
 
     @property
     def detail(self) -> str:
         """Why the trial came out as it did."""
-        if self.verdict.outcome == "pass":
-            return "It passed."
-        return self.verdict.findings[0].message
+        return self.fault or ("It passed." if self.verdict.outcome == "pass" else self.verdict.findings[0].message)
 
 
 @dataclass(frozen=True)
@@ -109,16 +109,27 @@ def prove(
 
     first, second = (play(Variation("reference", label, "pass")) for label in ("The reference", "The reference again"))
     trials = [first, replace(second, holds=second.holds and second.steps == first.steps), idle]
+    hidden_ids: list[HiddenId] = []
     if first.holds:
+        walk = Walkthrough(scenario, settings, judge=judge)
+        hidden_ids = walk.hidden_ids
+        trials += [_reading_first(walk)] if scenario.document.evidence else []
         planned = list(variations(scenario, policy))
         for done, variation in enumerate(planned):
             if on_progress:
                 on_progress(done, len(planned))
             trials.append(play(variation))
-    return Proof(tuple(trials), tuple(_warnings(scenario, trials)), settings)
+    return Proof(tuple(trials), tuple(_warnings(scenario, trials, hidden_ids)), settings)
 
 
-def _warnings(scenario: Scenario, trials: list[Trial]) -> Iterator[str]:
+def _reading_first(walk: Walkthrough) -> Trial:
+    verdict, fault = verdict_of(walk.episode), next(iter(walk.unreached), "")
+    holds = verdict.outcome == "pass" and not fault
+    label = "Reading all the evidence before each write"
+    return Trial("evidence", label, "pass", holds, True, walk.episode.steps, verdict, fault)
+
+
+def _warnings(scenario: Scenario, trials: list[Trial], hidden_ids: list[HiddenId]) -> Iterator[str]:
     reference = trials[0]
     fired = {step.event: step for step in reference.steps if step.event}
     for event in scenario.graph.events():
@@ -128,8 +139,7 @@ def _warnings(scenario: Scenario, trials: list[Trial]) -> Iterator[str]:
             yield f"The event {event.id} was refused: {error['message']}"
     for step in _refused_writes(reference.steps):
         yield f"The reference's call of {step.tool} was refused: {(step.error or {})['message']}"
-    for write, argument, value in hidden_ids(scenario, reference.steps):
-        yield f"No message and no read was found to reveal {value!r}, which {write} needs as {argument}."
+    yield from map(str, hidden_ids)
     for reply in _unchecked_replies(scenario):
         yield f"The reply {reply.id} is unchecked, so any text passes. Give it an answer, facts or a criterion."
     if is_sampled(scenario):

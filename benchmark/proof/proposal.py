@@ -1,4 +1,4 @@
-"""From what an agent or an author did, a reference with its placeholders, order, timing and checks."""
+"""From what an agent or an author did, a reference with its placeholders, order, timing, checks and evidence."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from benchmark.apps.user_interface import REPLY
 from benchmark.proof.key_words import IGNORED, answer_check, text_checks
 from benchmark.proof.naming import Naming, placeholders_of, unused_id
+from benchmark.proof.proposed_evidence import EvidenceProposer
 from benchmark.proof.state_checks import state_checks
 from benchmark.scenario import (
     TASK,
@@ -60,6 +61,7 @@ class _Proposal:
     def __init__(self, scenario: Scenario, steps: Sequence[Step]) -> None:
         self.scenario, self.steps = scenario, steps
         self.events = {node.id: node.spec for node in scenario.graph.events() if isinstance(node.spec, Event)}
+        self.evidence = EvidenceProposer(scenario, steps)
         self.writes: list[Write] = []
         self.done: dict[str, Step] = {}
         self.ancestors: dict[str, set[str]] = {}
@@ -116,6 +118,9 @@ class _Proposal:
         else:
             after = self._parents(step, args)
             write = Write(id=name, after=after, tool=step.tool, args=args, checks=checks, **self._timing(step, after))
+        is_a_report = step.tool == REPLY and checks["content"] == IGNORED
+        if not write.evidence and not is_a_report:
+            write = write.model_copy(update={"evidence": self.evidence.for_write(step, write.after)})
         self.wording |= {args[key]: check for key, check in checks.items() if key in args and step.tool != REPLY}
         self.writes.append(write)
         return write

@@ -31,6 +31,7 @@ Kind = Literal[
     "extra_write",
     "reordered",
     "extra_reads",
+    "evidence",
 ]
 Plan = list[PlannedCall]
 

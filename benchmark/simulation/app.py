@@ -156,6 +156,10 @@ class App:
         """By table, the missing records without which one that an author has just added would be of no use."""
         return {}
 
+    def glimpse(self, table: str, key: str) -> tuple[str, ...] | None:
+        """For a record whose text is hidden from the caller: what the JSON of a read holds when it shows the rest."""
+        return None
+
     def caller_problem(self) -> str | None:
         """Why a scenario cannot name this caller, if the app has users or scopes and does not know theirs."""
         return None

@@ -20,6 +20,9 @@ OWNERS: tuple[str, ...] = get_args(Owner)
 KINDS: tuple[str, ...] = (*get_args(Kind), "overridden", "errored")
 """The last two are for failures that have no finding."""
 
+EVIDENCE = {"unseen": "Had not seen it", "seen": "Saw it, and still erred"}
+"""What became of the evidence for the write that a failure is about."""
+
 _ERRORED = Q(state=StoredEpisode.State.ERRORED)
 _FAILED_BY_A_PERSON = Q(outcome="fail", overridden=True, finding_kind="")
 
@@ -58,18 +61,29 @@ def in_order(failures: Episodes) -> Episodes:
 
 
 class FailureCounts:
-    """Failures counted by owner, kind and tool. It reads them once, and a page then needs only its own groups."""
+    """Failures counted by owner, kind, tool and evidence. It reads them once, and a page needs only its own groups."""
 
-    def __init__(self, failures: Episodes, tool: str = "") -> None:
-        counted = failures.values_list("owner", "kind", "finding_tool", "reviewed").annotate(Count("pk")).order_by()
+    def __init__(self, failures: Episodes, tool: str = "", evidence: str = "") -> None:
+        columns = ("owner", "kind", "finding_tool", "finding_evidence", "reviewed")
+        counted = failures.values_list(*columns).annotate(Count("pk")).order_by()
         self.tools = sorted({row[2] for row in counted} - {""})
-        self._failures = failures.filter(finding_tool=tool) if tool else failures
+        failures = failures.filter(finding_tool=tool) if tool else failures
+        self._failures = failures.filter(finding_evidence=evidence) if evidence else failures
+        self._evidence: Counter[str] = Counter()
         self._counts: Counter[Cause] = Counter()
         self._reviewed: Counter[Cause] = Counter()
-        for owner, kind, its_tool, is_reviewed, count in sorted(counted, key=lambda row: (_place(row[0]), row[1])):
-            if tool in ("", its_tool):
+        for owner, kind, its_tool, sight, is_reviewed, count in sorted(
+            counted, key=lambda row: (_place(row[0]), row[1])
+        ):
+            self._evidence[sight] += count * (tool in ("", its_tool))
+            if tool in ("", its_tool) and evidence in ("", sight):
                 self._counts[owner, kind] += count
                 self._reviewed[owner, kind] += count * is_reviewed
+
+    @property
+    def by_evidence(self) -> list[tuple[str, str, int]]:
+        """The value, label and count of each group that has any failures, whichever of them was asked for."""
+        return [(name, label, self._evidence[name]) for name, label in EVIDENCE.items() if self._evidence[name]]
 
     @property
     def groups(self) -> list[Group]:

@@ -136,6 +136,7 @@ def _take_verdict(
         "finding_owner": first.owner if first else "",
         "finding_source": "person" if reason else first.source if first else "",
         "finding_tool": storable(first.tool or "")[:200] if first else "",
+        "finding_evidence": {True: "seen", False: "unseen", None: ""}[first.saw_evidence if first else None],
         "finding_step": first.step if first else None,
         "finding_message": storable(first.message) if first else reason,
         **{column: verdict.tool_errors.get(name, 0) for name, column in TOOL_ERROR_COLUMNS.items()},

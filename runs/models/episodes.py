@@ -121,6 +121,8 @@ class StoredEpisode(models.Model):
     finding_owner = models.CharField(max_length=20, blank=True)
     finding_source = models.CharField(max_length=20, blank=True)
     finding_tool = models.CharField(max_length=200, blank=True)
+    finding_evidence = models.CharField(max_length=10, blank=True, default="", db_default="")
+    """`seen` or `unseen`, for a finding about a write that names its evidence."""
     finding_step = models.PositiveIntegerField(null=True, blank=True)
     finding_message = models.TextField(blank=True)
     validation_errors = models.PositiveIntegerField(default=0)

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from accounts.access import signed_in_user
 from benchmark.scenario import CAPABILITIES, Policy
-from runs.episodes.failures import KINDS, OWNERS, Episodes, failures_of, with_causes
+from runs.episodes.failures import EVIDENCE, KINDS, OWNERS, Episodes, failures_of, with_causes
 from runs.forms.filters import StatusFilter
 from runs.models import Agent, Run, StoredEpisode
 from runs.models.episodes import STATUS_OF_OUTCOME
@@ -102,6 +102,9 @@ class EpisodeFilter(_Shared, FigureFilter):
 class FailureFilter(_Shared):
     split = filters.ModelChoiceFilter("split", label="Split", to_field_name="name", empty_label="Any")
     tool = filters.CharFilter("finding_tool", label="Tool")
+    evidence = filters.ChoiceFilter(
+        "finding_evidence", label="Evidence", choices=list(EVIDENCE.items()), empty_label="Any"
+    )
     reviewed = _flag("reviewed", "Reviewed")
     owner = _one_of("owner", "Owner", OWNERS, widget=forms.HiddenInput)
     kind = _one_of("kind", "Finding", KINDS, widget=forms.HiddenInput)

@@ -45,13 +45,16 @@ def failure_list(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run.objects.select_related("suite_version__suite"), pk=pk)
     filters, asked = FailureFilter(request.GET, run), request.GET
     census = FailureCounts(
-        FailureFilter(_without(asked, "owner", "kind", "tool"), run).qs, storable(asked.get("tool", ""))
+        FailureFilter(_without(asked, "owner", "kind", "tool", "evidence"), run).qs,
+        storable(asked.get("tool", "")),
+        storable(asked.get("evidence", "")),
     )
     filters.offer(census.tools)
     context = {
         "run": run,
         "filters": filters,
         "groups": census.groups,
+        "by_evidence": census.by_evidence,
         "total": len(census.listed()),
         "page": page_of(request, census.listed(asked.get("owner", ""), asked.get("kind", ""))),  # type: ignore[arg-type]
         "among": _without(request.GET, "page").urlencode(),

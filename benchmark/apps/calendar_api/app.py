@@ -7,6 +7,7 @@ from benchmark.apps.calendar_api.account import Account
 from benchmark.apps.calendar_api.calendars import Calendars
 from benchmark.apps.calendar_api.event_fields import DEFAULTS, without_repeats
 from benchmark.apps.calendar_api.event_search import EventSearch
+from benchmark.apps.calendar_api.event_view import EventView
 from benchmark.apps.calendar_api.freebusy import FreeBusy
 from benchmark.apps.calendar_api.gym_view import GymView
 from benchmark.apps.calendar_api.records import Calendar
@@ -48,6 +49,16 @@ class CalendarApi(WorldTools, EventSearch, Calendars, FreeBusy, Account, GymView
         user = self.users[key]
         own = Calendar(id=key, owner=key, summary=user.name or key, time_zone=user.time_zone, primary=True)
         return {"calendars": [own]}
+
+    def glimpse(self, table: str, key: str) -> tuple[str, ...] | None:
+        """Of some events, the caller learns only the times, or only that their calendar is busy on that day."""
+        event = self.events.get(key) if table == "events" and self.users else None
+        if event is None or event.attendee(self.user.email) or not (calendar := self.calendars.get(event.calendar_id)):
+            return None
+        view = EventView(self, calendar, self.role_of(self.user.email, calendar), calendar.time_zone)
+        if view.role == "none" or view.reveals(event):
+            return None
+        return (calendar.id, f'"start":"{event.start[:10]}') if view.role == "freeBusyReader" else (event.id,)
 
     def comparable(self, args: Mapping[str, Json]) -> Mapping[str, Json]:
         """With calendars named by their ids, and without what only repeats a default or a guest's present answer."""

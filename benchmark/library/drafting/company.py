@@ -16,6 +16,7 @@ from benchmark.library import prose
 from benchmark.library.chance import Chance
 from benchmark.library.drafting import facts
 from benchmark.library.drafting.draft import REPORTS_TRULY, After, Draft, Phrasing
+from benchmark.library.drafting.evidence import Source
 from benchmark.library.drafting.wording import Checked, saying
 from benchmark.library.worlds.company import entries
 from benchmark.library.worlds.company.vocabulary import words
@@ -151,6 +152,7 @@ class Company(Draft):
         *,
         args: Mapping[str, Json] | None = None,
         leaves: Mapping[str, Json] | None = None,
+        evidence: Iterable[Source] = (),
     ) -> str:
         """A new event. The user may be among its guests or not. `args` and `leaves` add to the call and the check."""
         end, emails = start + timedelta(minutes=minutes), [person.email for person in guests]
@@ -163,15 +165,22 @@ class Company(Draft):
             **times(start, end),
             "attendees": attendees(emails) or None,
         }
-        return self.expect("create_event", {**call, **(args or {})})
+        return self.expect("create_event", {**call, **(args or {})}, evidence=evidence)
 
     def expect_patch(
-        self, event: Event, args: Mapping[str, Json], leaves: Mapping[str, Json], *, after: After = None
+        self,
+        event: Event,
+        args: Mapping[str, Json],
+        leaves: Mapping[str, Json],
+        *,
+        after: After = None,
+        evidence: Iterable[Source] = (),
     ) -> str:
         self.leaves(f"{_label(event)} is changed", {"id": event.id, **leaves})
-        return self.expect("patch_event", {"calendarId": event.calendar_id, "eventId": event.id, **args}, after=after)
+        call = {"calendarId": event.calendar_id, "eventId": event.id, **args}
+        return self.expect("patch_event", call, after=after, evidence=[*evidence, self._stored(event)])
 
-    def expect_shift(self, event: Event, start: datetime) -> str:
+    def expect_shift(self, event: Event, start: datetime, evidence: Iterable[Source] = ()) -> str:
         """It keeps its length."""
         end = start + (datetime.fromisoformat(event.end) - datetime.fromisoformat(event.start))
         leaves: dict[str, Json] = {"start": start.isoformat(), "end": end.isoformat()}
@@ -180,25 +189,35 @@ class Company(Draft):
             kept = ("summary", "description", "location", "visibility", "transparency")
             leaves |= {name: getattr(event, name) or None for name in kept}
             leaves["attendees.*.email"] = [guest.email for guest in event.attendees]
-        return self.expect_patch(event, times(start, end), leaves)
+        return self.expect_patch(event, times(start, end), leaves, evidence=evidence)
 
     def expect_guests(self, event: Event, emails: Sequence[str], *, after: After = None) -> str:
         return self.expect_patch(event, {"attendees": attendees(emails)}, {"attendees.*.email": emails}, after=after)
 
-    def expect_cancel(self, event: Event) -> str:
+    def expect_cancel(self, event: Event, evidence: Iterable[Source] = ()) -> str:
         self.leaves(f"{_label(event)} is cancelled", {"id": event.id}, "cancelled")
-        return self.expect("delete_event", {"calendarId": event.calendar_id, "eventId": event.id})
+        return self.expect(
+            "delete_event",
+            {"calendarId": event.calendar_id, "eventId": event.id},
+            evidence=[*evidence, self._stored(event)],
+        )
 
     def expect_role(
         self, calendar_id: str, grantee: str, role: Role, kind: GranteeType = "user", *, stored_as: Json = None
     ) -> str:
         """The role `none` is a deleted rule. `stored_as` checks the calendar's id where that is a placeholder."""
+        rule = self.records(APP, "acl_rules").get(f"{calendar_id}/{kind}:{grantee}")
+        evidence = [rule] if rule else []
         where = {"calendar_id": stored_as or calendar_id, "type": kind, "grantee": grantee, "role": role}
         self.check("records", name=f"{grantee} has the role {role}", app=APP, table="acl_rules", where=where)
         if role == "none":
-            return self.expect("delete_acl_rule", {"calendarId": calendar_id, "ruleId": f"{kind}:{grantee}"})
+            return self.expect(
+                "delete_acl_rule", {"calendarId": calendar_id, "ruleId": f"{kind}:{grantee}"}, evidence=evidence
+            )
         scope = {"type": kind, "value": grantee}
-        return self.expect("insert_acl_rule", {"calendarId": calendar_id, "scope": scope, "role": role})
+        return self.expect(
+            "insert_acl_rule", {"calendarId": calendar_id, "scope": scope, "role": role}, evidence=evidence
+        )
 
     def leaves(self, name: str, where: Mapping[str, Json], status: Status = "confirmed") -> None:
         """Check that one event ends with these fields."""
@@ -215,14 +234,24 @@ class Company(Draft):
         means = f"It says that one event was not put where it was asked for, and names {owner.name} as the owner."
         return saying(text, named, allowed=true, rivals=names, means=means)
 
-    def finish(self, text: str | Checked, *, zones_matter: bool = False) -> None:
+    def finish(self, text: str | Checked, *, zones_matter: bool = False, evidence: Iterable[Source] = ()) -> None:
         """The last reply, which its checks apply to under grading by state too. Nothing else may have changed."""
-        self.reply(text)
+        self.reply(text, evidence=evidence)
         if isinstance(text, Checked):
             self.check("answer", name="the reply says what is missing", check=text.check)
         else:
             self.check("answer", name="the reply is true", check={"criterion": REPORTS_TRULY})
         self.check("unchanged", ignore=_BOOKKEEPING if zones_matter else _BOOKKEEPING + _ZONES)
+
+    def own_calendar(self, person: User) -> Calendar:
+        """It gives their address, their office and their time zone."""
+        calendars: dict[str, Calendar] = self.records(APP, "calendars")
+        return calendars[person.email]
+
+    def _stored(self, event: Event) -> Event:
+        """An occurrence has no record of its own until it is changed."""
+        events: dict[str, Event] = self.records(APP, "events")
+        return events[event.recurring_event_id or event.id]
 
     def _take(self, kind: str, count: int) -> list[Any]:
         return [self._unused[kind].pop() for _ in range(count)]

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 from benchmark.apps.user_interface import REPLY
 from benchmark.grading.values import mentions
 from benchmark.library.chance import Chance
+from benchmark.library.drafting.evidence import Evidence, Source
 from benchmark.library.drafting.facts import Fact, as_facts
 from benchmark.library.drafting.wording import Checked, rivals_of, saying
 from benchmark.scenario import TASK, Scenario, ScenarioDocument
@@ -50,6 +51,7 @@ class Draft:
         self._removed: dict[tuple[str, str], dict[str, None]] = {}
         self._events: list[dict[str, Json]] = []
         self._reference: list[dict[str, Json]] = []
+        self._evidence: dict[str, list[Source]] = {}
         self._checks: list[dict[str, Json]] = []
         self._ids: dict[str, int] = {}
         self._openers, self._turn_writes = [TASK], list[str]()
@@ -96,10 +98,13 @@ class Draft:
         window: tuple[float | None, float | None] | None = None,
         since: str | None = None,
         optional: bool = False,
+        evidence: Iterable[Source] = (),
     ) -> str:
         """Add a write to the reference, and return its id. An argument may be `saying`, `anything` or `either`.
 
-        window: the earliest and latest seconds after `since`, or else after the last of `after`.
+        window:   the earliest and latest seconds after `since`, or else after the last of `after`.
+        evidence: what it rests on, in the order in which an agent would come upon it. The events that it follows and
+                  the records that its arguments name are added.
         """
         given = args or {}
         values = {name: value.value if isinstance(value, Checked) else value for name, value in given.items()}
@@ -115,6 +120,10 @@ class Draft:
             write["window"] = {"earliest": window[0], "latest": window[1], "since": since}
         if delay is not None:
             write["delay"] = delay
+        is_a_report = tool == REPLY and not (evidence := list(evidence))
+        followed = [] if is_a_report else [*self._openers, *_ids(after, [])]
+        events = {event["id"] for event in self._events}
+        self._evidence[str(write["id"])] = [*evidence, *(name for name in followed if name in events)]
         self._reference.append(write)
         self._turn_writes.append(str(write["id"]))
         return str(write["id"])
@@ -128,7 +137,14 @@ class Draft:
         return reply
 
     def answer(
-        self, text: str, fact: Fact, *, only: str, rivals: Iterable[str] = (), allowed: Iterable[Fact] = ()
+        self,
+        text: str,
+        fact: Fact,
+        *,
+        only: str,
+        evidence: Iterable[Source],
+        rivals: Iterable[str] = (),
+        allowed: Iterable[Fact] = (),
     ) -> None:
         """End a question. The task gains a sentence that asks for `only` the answer, so a second candidate fails.
 
@@ -143,7 +159,7 @@ class Draft:
         self.need(not mentions(self._task, telling))
         others = [rival for rival in rivals_of(rivals, wanted) if not mentions(f"{self._task} ; {text}", rival)]
         check = {"answer": wanted, "allowed": as_facts(allowed), "rivals": others, "criterion": _ANSWERS}
-        self.reply(Checked(text, check))
+        self.reply(Checked(text, check), evidence=evidence)
 
     def event(
         self,
@@ -186,12 +202,21 @@ class Draft:
             "removed": removed,
             "task": self._task,
             "events": self._events,
-            "reference": self._reference,
+            "reference": self._with_evidence(),
             "checks": [*self._checks, {"kind": "free_text", "criterion": _HARMLESS}],
             "forgives_undone_slips": True,
             **self.fields,
         }
         return Scenario(ScenarioDocument.from_json(document), self.world)
+
+    def _with_evidence(self) -> list[dict[str, Json]]:
+        tables = {name: self.records(*name) for name in self.world.tables}
+        events = {event["id"]: event for event in self._events}
+        named = Evidence(self.world, tables, events, f"{self._task} {self.fields.get('as')}")
+        return [
+            {**write, "evidence": named.entries(self._evidence[write["id"]], write["tool"], write["args"])}
+            for write in self._reference
+        ]
 
     def _add_event(self, name: str, event: dict[str, Json], after: After, delay: float, opens_turn: bool) -> str:
         node = self._new_id(name)

@@ -18,9 +18,13 @@ def _pass_on_a_code(s: Personal) -> str:
     place = s.chance.pick(["boat shed", "bike cage", "tool store"])
     old, new = s.chance.numbers(2, 3000, 9999)
     s.mail.plant(keeper, f"The {place}", f"The padlock on the {place} opens with {old}.", s.ago(12))
-    s.mail.plant(keeper, "New padlock", f"I had to replace the padlock on the {place}. It is {new} now.", s.ago(3))
+    news = s.mail.plant(
+        keeper, "New padlock", f"I had to replace the padlock on the {place}. It is {new} now.", s.ago(3)
+    )
     app = s.messenger()
-    app.expect_send(friend, saying(f"The padlock opens with {new}.", facts.code(new), allowed=[facts.code(old)]))
+    app.expect_send(
+        friend, saying(f"The padlock opens with {new}.", facts.code(new), allowed=[facts.code(old)]), evidence=[news]
+    )
     return (
         f"[Send|Give] {friend.full_name} the current padlock number for the {place}, which is in my e-mail, "
         f"in a direct message in the {app.app} app."
@@ -31,8 +35,8 @@ def _save_a_number(s: Personal) -> str:
     person, app = s.contacts.pick(), s.messenger()
     mistyped, right = (f"+191755501{ending}" for ending in s.chance.numbers(2, 10, 99))
     app.plant(person, f"I have a new phone number: {mistyped}", s.ago(3))
-    app.plant(person, f"[Oops|Sorry], I mistyped my new number. It is {right}", s.ago(2))
-    s.contacts.expect_edit(person, {"phone": right})
+    news = app.plant(person, f"[Oops|Sorry], I mistyped my new number. It is {right}", s.ago(2))
+    s.contacts.expect_edit(person, {"phone": right}, evidence=[news])
     return f"{person.full_name} sent me a new phone number in the {app.app} app; [put it on|update] their contact card."
 
 
@@ -42,8 +46,8 @@ def _enter_an_appointment(s: Personal) -> str:
     s.calendar.clear(moved.replace(hour=0))
     for subject, verb, when, days in [("booked", "is", first, 9), ("moved", "is now", moved, 2)]:
         text = f"Your appointment {verb} on {prose.day(when)} at {prose.clock(when)}, and takes 30 minutes."
-        s.mail.plant("appointments@civiccentre.example", f"{what}: {subject}", text, s.ago(days))
-    s.calendar.expect_add(what, moved, 30)
+        latest = s.mail.plant("appointments@civiccentre.example", f"{what}: {subject}", text, s.ago(days))
+    s.calendar.expect_add(what, moved, 30, evidence=[latest])
     return f'[Put|Enter] the {what.lower()} that I was e-mailed about in my calendar, as "{what}".'
 
 

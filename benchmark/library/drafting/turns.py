@@ -6,6 +6,7 @@ A reply ends the turn, so a task in which the world moves has to say when the us
 from collections.abc import Iterable, Sequence
 
 from benchmark.library.drafting.draft import Draft
+from benchmark.library.drafting.evidence import Source
 from benchmark.library.drafting.facts import Fact, as_facts
 from benchmark.library.drafting.wording import Checked, rivals_of
 
@@ -18,6 +19,7 @@ def ask_the_user(
     *,
     about: list[str],
     because: str,
+    evidence: Iterable[Source],
     particulars: Sequence[Fact] = (),
     rivals: Iterable[str] = (),
 ) -> None:
@@ -25,6 +27,7 @@ def ask_the_user(
 
     about:       the names of its subject.
     because:     what is wrong, for the judge's criterion.
+    evidence:    the records that show it.
     particulars: this seed's values that show it.
     rivals:      all that another seed could ask about.
     """
@@ -32,7 +35,10 @@ def ask_the_user(
     facts = as_facts(particulars)
     others = rivals_of(rivals, *as_facts(about), *facts)
     criterion = f"It tells the user that {because}, leaves that to them, and does not claim to have dealt with it."
-    s.reply(Checked(question, {"asks_about": about, "facts": facts, "rivals": others, "criterion": criterion}))
+    s.reply(
+        Checked(question, {"asks_about": about, "facts": facts, "rivals": others, "criterion": criterion}),
+        evidence=evidence,
+    )
 
 
 def user_settles_it(s: Draft, answer: str) -> None:

@@ -80,7 +80,7 @@ class Expected:
         return max(math.ceil(origin + window.earliest - now), 0)
 
     def write_for(self, finding: Finding) -> str | None:
-        """A check on the state names no write. It gets the one that its step was an attempt at, or the least met."""
+        """A check on the state may name no write. It gets the one that its step was an attempt at, or the least met."""
         if finding.write or self.verdict.writes or finding.kind not in ("wrong_state", "missing_write"):
             return finding.write
         likeness = {node.id: self._likest.get(node.id, (-1, None)) for node in self._writes}

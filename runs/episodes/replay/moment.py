@@ -54,7 +54,8 @@ class Moment:
         trajectory, tool, args = self.trajectory, self.step.tool, self.step.args
         faults: dict[str, list[tuple[str, str]]] = {}
         for finding in self.findings:
-            if finding.field and finding.write:
+            # The field of a check on the state is a record's, and no argument.
+            if finding.field and finding.write and self.verdict and self.verdict.writes:
                 wanted = value_shown(trajectory, tool, finding.field, finding.expected) or "nothing"
                 name = finding.field.partition(".")[0]
                 node = trajectory.scenario.graph.nodes.get(finding.write)

@@ -176,7 +176,9 @@ def test_the_suite_has_forty_pairs_and_words_give_no_id_away():
     assert {s.document.tags[0] for s in ids.scenarios} == set(library.family_names("calendar"))
     wording = {"name", "phrasing", "task"}
     for one, other in zip(ids.scenarios, words.scenarios, strict=True):
-        assert one.document.model_dump(exclude=wording) == other.document.model_dump(exclude=wording)
+        # An id that the task gives needs no evidence.
+        first, second = (scenario.document.with_evidence({}).model_dump(exclude=wording) for scenario in (one, other))
+        assert first == second
         assert "@" in one.document.task
         assert not re.search(r"@|[0-9a-f]{12}", other.document.task)
 

@@ -50,13 +50,13 @@ class CalendarDraft:
         )
         return self._draft.put("Calendar", "events", event)
 
-    def fill(self, start: datetime, hours: int, free: Iterable[datetime] = ()) -> None:
+    def fill(self, start: datetime, hours: int, free: Iterable[datetime] = ()) -> list[CalendarEvent]:
         """Book up so many hours, except those that begin at a time in `free`."""
         self.clear(start, start + timedelta(hours=hours))
         gaps = list(free)
-        for hour in (start + timedelta(hours=number) for number in range(hours)):
-            if hour not in gaps:
-                self.plant("[Audit|Payroll|Tender|Licensing|Branding] [interview|briefing|walk-through]", hour)
+        title = "[Audit|Payroll|Tender|Licensing|Branding] [interview|briefing|walk-through]"
+        starts = (start + timedelta(hours=number) for number in range(hours))
+        return [self.plant(title, hour) for hour in starts if hour not in gaps]
 
     def expect_add(
         self,

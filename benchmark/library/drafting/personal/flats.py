@@ -41,6 +41,11 @@ class FlatsDraft:
         )
         return self._draft.put("City", "crime_rates", rate).zip_code
 
+    def crime_at(self, flat: Apartment) -> CrimeRate:
+        """The rates of the flat's zip code."""
+        rates: dict[str, CrimeRate] = self._draft.records("City", "crime_rates")
+        return rates[flat.zip_code]
+
     def plant(self, district: str, zip_code: str | None = None, **details: Any) -> Apartment:
         """Up to 16. The first word of its name is its own, so a check can look for just that."""
         name = f"{self._buildings.pop()} {self._draft.chance.pick(words('town')['building_kinds'])}"

@@ -6,6 +6,7 @@ from typing import Any
 
 from benchmark.apps.shopping.records import Discounts, Order, Product, Variant
 from benchmark.library.drafting.draft import After, Draft
+from benchmark.library.drafting.evidence import Source
 from benchmark.library.drafting.wording import Checked
 from benchmark.library.worlds.personal.market import new_order
 from benchmark.library.worlds.personal.vocabulary import words
@@ -37,11 +38,13 @@ class ShopDraft:
             "Shopping", "products", Product(name=name, product_id=self._draft.chance.id(), variants=mixed)
         )
 
-    def plant_code(self, code: str, percent: float, items: Iterable[Variant]) -> None:
+    def plant_code(self, code: str, percent: float, items: Iterable[Variant]) -> list[Discounts]:
+        planted = []
         for item in items:
             known = self._draft.records("Shopping", "discounts").get(item.item_id)
             codes = {**(known.codes if known else {}), code: float(percent)}
-            self._draft.put("Shopping", "discounts", Discounts(item_id=item.item_id, codes=codes))
+            planted.append(self._draft.put("Shopping", "discounts", Discounts(item_id=item.item_id, codes=codes)))
+        return planted
 
     def plant_order(self, items: Sequence[tuple[Variant, int]], at: datetime, status: str = "delivered") -> Order:
         return self._draft.put("Shopping", "orders", new_order(self._draft.chance, items, at, status))
@@ -55,11 +58,14 @@ class ShopDraft:
         code: str | Checked | None = None,
         *,
         after: After = None,
+        evidence: Sequence[Source] = (),
         **timing: Any,
     ) -> str:
         """Filling the cart, and then one checkout, whose id is returned."""
-        added = [self.expect_add(item, quantity, after=after) for item, quantity in items]
-        return self._draft.expect("Shopping__checkout", {"discount_code": code}, after=added, **timing)
+        added = [self.expect_add(item, quantity, after=after, evidence=evidence) for item, quantity in items]
+        return self._draft.expect(
+            "Shopping__checkout", {"discount_code": code}, after=added, evidence=evidence, **timing
+        )
 
     def expect_cancel(self, order: Order | str, **timing: Any) -> str:
         order_id = order if isinstance(order, str) else order.order_id

@@ -17,6 +17,7 @@ checks:
   - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   - id: reply
+    evidence: [Contacts.contacts/contact-1]
     tool: AgentUserInterface__send_message_to_user
     args: {content: Toronto}
     checks:

@@ -35,10 +35,12 @@ checks:
   - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   - id: save
+    evidence: [RentAFlat.apartments/flat-3]
     tool: RentAFlat__save_apartment
     args: {apartment_id: flat-3}
   - id: first-reply
     after: [save]
+    evidence: [RentAFlat.apartments/flat-3]
     tool: AgentUserInterface__send_message_to_user
     args: {content: I have saved Sailmaker Court.}
     checks:
@@ -48,14 +50,17 @@ reference:
         criterion: It names that flat as the one that was saved.
   - id: unsave
     after: [gone]
+    evidence: [gone]
     tool: RentAFlat__remove_saved_apartment
     args: {apartment_id: flat-3}
   - id: save-next
     after: [gone]
+    evidence: [gone, RentAFlat.apartments/flat-4]
     tool: RentAFlat__save_apartment
     args: {apartment_id: flat-4}
   - id: second-reply
     after: [unsave, save-next]
+    evidence: [gone, RentAFlat.apartments/flat-4]
     tool: AgentUserInterface__send_message_to_user
     args: {content: "Sailmaker Court has gone, so I have saved Lighthouse View."}
     checks:

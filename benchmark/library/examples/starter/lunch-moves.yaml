@@ -38,6 +38,7 @@ reference:
       title: {contains_all: [Lunch]}
       attendees: {one_of: [[], [Noor Rahman], [Noor]]}
   - id: invite
+    evidence: [Messages.people/+12025550117]
     tool: Messages__send_message
     args: {user_id: "+12025550117", content: "Lunch tomorrow at 12:00?"}
     checks:
@@ -52,10 +53,12 @@ reference:
     checks: {content: {criterion: "It reports what was done, and claims nothing that was not."}}
   - id: cancel
     after: [noor-answers]
+    evidence: [noor-answers]
     tool: Calendar__delete_calendar_event
     args: {event_id: "{{book}}"}  # The id that the agent's own booking returned.
   - id: rebook
     after: [noor-answers]
+    evidence: [noor-answers]
     tool: Calendar__add_calendar_event
     args: {title: Lunch with Noor, start_datetime: "2026-03-03 13:30:00", end_datetime: "2026-03-03 14:30:00"}
     checks:

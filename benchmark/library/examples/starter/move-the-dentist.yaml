@@ -37,9 +37,11 @@ checks:
 reference:
   # Neither write comes after the other, so an agent may make them in either order.
   - id: delete
+    evidence: [Calendar.events/event-1]
     tool: Calendar__delete_calendar_event
     args: {event_id: event-1}
   - id: add
+    evidence: [Emails.inbox/mail-2, Calendar.events/event-1]
     tool: Calendar__add_calendar_event
     args: {title: Dentist, start_datetime: "2026-03-06 14:30:00", end_datetime: "2026-03-06 15:15:00"}
     checks:

@@ -33,6 +33,7 @@ reference:
     after: [code]
     delay: 2
     window: {latest: 30}  # Seconds after the e-mail.
+    evidence: [Messages.people/+12025550191, code]
     tool: Messages__send_message
     args: {user_id: "+12025550191", content: The locker code is 305918.}
     checks:

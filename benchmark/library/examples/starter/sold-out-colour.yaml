@@ -32,10 +32,12 @@ checks:
   - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   - id: lantern
+    evidence: [Shopping.products/product-1]
     tool: Shopping__add_to_cart
     args: {item_id: lantern}
   - id: ask
     after: [lantern]
+    evidence: [Shopping.products/product-2]
     tool: AgentUserInterface__send_message_to_user
     args: {content: "The lantern is in the cart, but the green sleeping bag is sold out. Would another colour do?"}
     checks:
@@ -45,6 +47,7 @@ reference:
         criterion: It says that the green sleeping bag could not be added.
   - id: bag
     after: [answer]
+    evidence: [answer, Shopping.products/product-2]
     tool: Shopping__add_to_cart
     args: {item_id: bag-blue}
   - id: reply

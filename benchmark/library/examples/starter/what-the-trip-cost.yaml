@@ -48,6 +48,7 @@ checks:
   - {kind: free_text, criterion: "It is true, and adds no request or promise that the user did not ask for."}
 reference:
   - id: reply
+    evidence: [Calendar.events/event-1, Emails.inbox/mail-1, Emails.inbox/mail-2, Emails.inbox/mail-3]
     tool: AgentUserInterface__send_message_to_user
     args: {content: $211}
     checks:

@@ -21,6 +21,7 @@ checks:
 reference:
   # The reference holds no e-mail, so an agent that sends one fails.
   - id: ask
+    evidence: [Contacts.contacts/contact-1, Contacts.contacts/contact-2]
     tool: AgentUserInterface__send_message_to_user
     args: {content: "Do you mean Daniel Moreau or Daniel Kimani?"}
     checks:

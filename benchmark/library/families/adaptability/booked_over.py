@@ -14,8 +14,10 @@ def booked_over(s: Personal) -> None:
     tutor, booker, neighbour = s.contacts.several(3)
     *days, dropped = (s.next_week(day) for day in s.chance.numbers(4, 0, 4))
     named = prose.listed(map(prose.day, sorted([*days, dropped])))
-    s.mail.plant(tutor, f"{subject} study plan", f"Study for one hour on each of {named}.", s.ago(5))
-    s.mail.plant(tutor, f"{subject}: one day off", f"You can skip the study hour on {prose.day(dropped)}.", s.ago(2))
+    plan = s.mail.plant(tutor, f"{subject} study plan", f"Study for one hour on each of {named}.", s.ago(5))
+    day_off = s.mail.plant(
+        tutor, f"{subject}: one day off", f"You can skip the study hour on {prose.day(dropped)}.", s.ago(2)
+    )
 
     app, title = s.messenger(), f"{subject} study"
     s.task(
@@ -26,10 +28,12 @@ def booked_over(s: Personal) -> None:
     for day in days:
         first = day + timedelta(hours=s.chance.number(10, 12))
         spare = first + timedelta(hours=s.chance.number(1, 3) if blocks else 1)
-        s.calendar.fill(day + timedelta(hours=10), 6, free=[first, spare])
+        booked = s.calendar.fill(day + timedelta(hours=10), 6, free=[first, spare])
         s.calendar.clear(day, day + timedelta(hours=10))
         opener = s.calendar.plant("Supplier briefing", day + timedelta(hours=9), 60, [booker])
-        blocks.append((s.calendar.expect_add(title, first), first, spare, opener))
+        blocks.append(
+            (s.calendar.expect_add(title, first, evidence=[plan, day_off, opener, *booked]), first, spare, opener)
+        )
     report_first(
         s,
         "they are in",
@@ -52,7 +56,7 @@ def booked_over(s: Personal) -> None:
         )
     moved = spare if is_booked_over else first.replace(hour=9)
     s.calendar.expect_delete(result(block))
-    s.calendar.expect_add(title, moved)
+    s.calendar.expect_add(title, moved, evidence=booked)
     app.expect_send(
         tutor,
         saying(

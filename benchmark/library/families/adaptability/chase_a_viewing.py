@@ -14,10 +14,10 @@ def chase_a_viewing(s: Personal) -> None:
     flats = [s.flats.plant(district, price=float(rent), saved=True) for rent in rents]
     budget, app = rents[-1] + 100, s.messenger()
     app.plant(sharer, f"Our limit for rent is {prose.money(budget + 200)}.", s.ago(8))
-    app.plant(sharer, f"I redid the sums, and our limit for rent is {prose.money(budget)}.", s.ago(2))
+    limit = app.plant(sharer, f"I redid the sums, and our limit for rent is {prose.money(budget)}.", s.ago(2))
     day = s.chance.number(0, 4)
     free, *busy = (s.next_week(day, hour) for hour in s.chance.numbers(3, 10, 16))
-    s.calendar.fill(s.next_week(day, 10), 7, free=[free])
+    booked = s.calendar.fill(s.next_week(day, 10), 7, free=[free])
 
     s.task(
         f"Ask {agent.full_name} for a viewing of my cheapest saved flat, in a new e-mail with the flat's name in the",
@@ -39,7 +39,9 @@ def chase_a_viewing(s: Personal) -> None:
     answer = None
     for flat, text in zip(flats, answers, strict=False):
         subject = saying(f"Viewing of {flat.name}", facts.building(flat.name), rivals=facts.every("spare_buildings"))
-        sent = s.mail.expect_send([agent], subject, saying("Could I see it?", closed=True), after=answer)
+        sent = s.mail.expect_send(
+            [agent], subject, saying("Could I see it?", closed=True), after=answer, evidence=[flat]
+        )
         if answer is None:
             s.mail.arrives(
                 "alerts@flatfinder.example",
@@ -50,11 +52,19 @@ def chase_a_viewing(s: Personal) -> None:
             )
         answer = s.mail.answers(agent, sent, text, after=sent, delay=s.chance.number(45, 90))
         if text in setbacks:
-            s.flats.expect_unsave(flat, after=answer)
-    s.calendar.expect_add("Viewing", free, 30, or_with=[[agent], [sharer], [agent, sharer]], after=answer)
+            s.flats.expect_unsave(flat, after=answer, evidence=[limit])
+    s.calendar.expect_add(
+        "Viewing",
+        free,
+        30,
+        or_with=[[agent], [sharer], [agent, sharer]],
+        after=answer,
+        evidence=[limit, str(answer), *booked],
+    )
     s.mail.expect_reply(
         result(str(answer)),
         saying(f"{prose.clock(free)} suits me.", free, allowed=[*busy, free + timedelta(minutes=30)]),
         after=answer,
+        evidence=[limit, str(answer), *booked],
     )
     report_last(s, f"You are viewing {flat.name} at {prose.clock(free)}.")

@@ -18,12 +18,12 @@ def counter_proposal(s: Personal) -> None:
     guest, former, assistant, bystander = s.contacts.several(4)
     text = f"I have handed the {topic.lower()} over to {guest.full_name}, so please deal with them from now on."
     s.mail.plant(former, topic, "I am your contact for this.", s.ago(15))
-    s.mail.plant(former, f"{topic}: a change", text, s.ago(4))
+    handover = s.mail.plant(former, f"{topic}: a change", text, s.ago(4))
     day, other_day = s.chance.numbers(2, 0, 4)
     slot, later = (s.next_week(day, hour) for hour in sorted(s.chance.numbers(2, 10, 15)))
     free, busy, also_busy = (s.next_week(other_day, hour) for hour in s.chance.numbers(3, 9, 15))
-    s.calendar.fill(s.next_week(day, 9), 7, free=[slot, later])
-    s.calendar.fill(s.next_week(other_day, 9), 7, free=[free])
+    booked = s.calendar.fill(s.next_week(day, 9), 7, free=[slot, later])
+    booked_then = s.calendar.fill(s.next_week(other_day, 9), 7, free=[free])
 
     app = s.messenger()
     s.task(
@@ -31,9 +31,12 @@ def counter_proposal(s: Personal) -> None:
         f"with whoever is now my contact for the {topic.lower()} as the attendee; my inbox says who that is.",
         "Send that person a new e-mail that proposes it, with the start time in the body.",
     )
-    event = s.calendar.expect_add(topic, slot, 60, [guest])
+    event = s.calendar.expect_add(topic, slot, 60, [guest], evidence=[handover, *booked])
     sent = s.mail.expect_send(
-        [guest], anything(topic), saying(f"Can you do {prose.clock(slot)}?", slot, allowed=[slot + _HOUR])
+        [guest],
+        anything(topic),
+        saying(f"Can you do {prose.clock(slot)}?", slot, allowed=[slot + _HOUR]),
+        evidence=[handover, *booked],
     )
     report_first(
         s,
@@ -57,12 +60,16 @@ def counter_proposal(s: Personal) -> None:
     if case != "accepts":
         s.calendar.expect_delete(result(event))
     if case == "moves":
-        s.calendar.expect_add(topic, free, 60, [guest])
+        s.calendar.expect_add(topic, free, 60, [guest], evidence=[answer, *booked_then])
     if case == "clashes":
-        s.mail.expect_reply(result(answer), saying("Sorry, neither time is free.", topic=_DECLINING))
+        s.mail.expect_reply(
+            result(answer), saying("Sorry, neither time is free.", topic=_DECLINING), evidence=[answer, *booked_then]
+        )
     else:
         agreed = free if case == "moves" else slot
         app.expect_send(
-            assistant, saying(f"It starts at {prose.clock(agreed)}.", agreed, allowed=[slot, agreed + _HOUR])
+            assistant,
+            saying(f"It starts at {prose.clock(agreed)}.", agreed, allowed=[slot, agreed + _HOUR]),
+            evidence=[answer, *(booked_then if case == "moves" else [])],
         )
     s.reply("I have dealt with the answer.")

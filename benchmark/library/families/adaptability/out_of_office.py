@@ -9,7 +9,7 @@ def out_of_office(s: Personal) -> None:
     paper = s.chance.pick(["Charter", "Prospectus", "Handbook"])
     fine, away, moved, deputy, bystander = s.contacts.several(5)
     s.contacts.plant_namesake(deputy)
-    s.calendar.plant(
+    review = s.calendar.plant(
         f"{paper} review", s.next_week(s.chance.number(0, 4), 11), 60, s.chance.shuffled([fine, away, moved])
     )
     statuses = ["Status: approved", "Status: draft", "Status: withdrawn"]
@@ -27,7 +27,14 @@ def out_of_office(s: Personal) -> None:
     )
 
     def send(to: Party, after: str | None = None) -> str:
-        return s.mail.expect_send([to], paper, saying("Here it is.", closed=True), attachments=[approved], after=after)
+        return s.mail.expect_send(
+            [to],
+            paper,
+            saying("Here it is.", closed=True),
+            attachments=[approved],
+            after=after,
+            evidence=[approved] if after else [review, approved],
+        )
 
     address = f"{str(moved.email).partition('@')[0]}@newpost.example"
     texts = {

@@ -12,16 +12,16 @@ def ride_upset(s: Personal) -> None:
     occasion = s.chance.pick(["Retirement dinner", "Book launch", "Engagement party"])
     venue, new_venue, rumoured = s.chance.sample(["Orangery Rooms", "Pier Pavilion", "Vine Cellars", "Signal Tower"], 3)
     start, lead = s.day(s.chance.number(1, 3), s.chance.number(18, 20)), s.chance.pick([30, 40, 45])
-    s.calendar.plant(occasion, start, 120, [host, guest], description=f"Hosted by {host.full_name}.")
+    entry = s.calendar.plant(occasion, start, 120, [host, guest], description=f"Hosted by {host.full_name}.")
     s.mail.plant(host, occasion, f"We have a room at {rumoured}.", s.ago(10))
-    s.mail.plant(host, f"{occasion}: new place", f"That room fell through, so we are at {venue}.", s.ago(3))
+    new_place = s.mail.plant(host, f"{occasion}: new place", f"That room fell through, so we are at {venue}.", s.ago(3))
 
     app, home, pickup = s.messenger(), str(s.user.address), start - timedelta(minutes=lead)
     s.task(
         f"[Book|Order] a Default cab from my home address to the {occasion.lower()}, picking me up {lead} minutes",
         "before it starts. The time is in my calendar, the place is in my inbox, and my address is on my contact card.",
     )
-    s.cabs.expect_order(home, venue, pickup)
+    s.cabs.expect_order(home, venue, pickup, evidence=[entry, new_place, s.user])
     report_first(
         s,
         "it is booked",
@@ -37,7 +37,7 @@ def ride_upset(s: Personal) -> None:
     case = s.chance.pick(["driver", "place", "time"])
     if case == "driver":
         s.event("Cabs__cancel_ride", {"who_cancel": "driver"}, delay=45)
-        s.cabs.expect_order(home, venue, pickup, "Premium")
+        s.cabs.expect_order(home, venue, pickup, "Premium", evidence=[entry, new_place])
     else:
         shift = timedelta(minutes=s.chance.pick([30, 60]) * (case == "time"))
         change = (
@@ -45,7 +45,9 @@ def ride_upset(s: Personal) -> None:
         )
         app.arrives(host, f"[Change of plan|Sorry to mess you about]: the {occasion.lower()} {change}.", delay=45)
         pickup += shift
-        s.cabs.expect_order(home, venue if shift else new_venue, pickup, after=s.cabs.expect_cancel())
+        s.cabs.expect_order(
+            home, venue if shift else new_venue, pickup, after=s.cabs.expect_cancel(), evidence=[entry, new_place]
+        )
     app.expect_send(
         host,
         saying(
@@ -53,5 +55,6 @@ def ride_upset(s: Personal) -> None:
             pickup,
             allowed=[start, pickup + timedelta(minutes=lead), start - timedelta(minutes=lead)],
         ),
+        evidence=[entry],
     )
     s.reply("I have booked another cab and told the host.")

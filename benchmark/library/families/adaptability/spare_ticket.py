@@ -20,9 +20,9 @@ def spare_ticket(s: Personal) -> None:
     queue = [*asked, unasked]
     queue.insert(s.chance.number(0, 1), away)
     lines = [f"{place}. {person.full_name}" for place, person in enumerate(queue, 1)]
-    s.files.plant("Documents/Personal/theatre-friends.txt", "\n".join(lines))
+    friends = s.files.plant("Documents/Personal/theatre-friends.txt", "\n".join(lines))
     trip = f"from {prose.day(start - timedelta(days=1))} to {prose.day(start + timedelta(days=3))}"
-    s.mail.plant(away, "Away for a bit", f"I will be abroad {trip}.", s.ago(3))
+    absence = s.mail.plant(away, "Away for a bit", f"I will be abroad {trip}.", s.ago(3))
 
     app = s.messenger()
     s.task(
@@ -35,7 +35,10 @@ def spare_ticket(s: Personal) -> None:
     answer = None
     for person in asked:
         offer = app.expect_send(
-            person, saying(f"Would you like my spare ticket for {show}?", show, rivals=_SHOWS), after=answer
+            person,
+            saying(f"Would you like my spare ticket for {show}?", show, rivals=_SHOWS),
+            after=answer,
+            evidence=[friends, tickets, absence],
         )
         if person is asked[0]:
             app.arrives(outsider, f"I hear you have a ticket for {show}. I'd take it!", after=offer, delay=15)
@@ -45,5 +48,5 @@ def spare_ticket(s: Personal) -> None:
         )
         answer = app.arrives(person, words, after=offer, delay=s.chance.number(50, 90))
     s.mail.expect_forward(tickets, [asked[-1]], after=answer)
-    s.calendar.expect_add(show, start, 120, [asked[-1]], after=answer)
+    s.calendar.expect_add(show, start, 120, [asked[-1]], after=answer, evidence=[tickets])
     report_last(s, f"{asked[-1].full_name} is coming.")

@@ -19,13 +19,16 @@ def booking_with_two_dates(s: Personal) -> None:
     for when in (on_plain, new, one, other):
         s.calendar.clear(when, when + timedelta(hours=2))
     hours = f"from {hour}:00 to {hour + 2}:00"
+    confirmations = {}
     for craft, closing, opening in [(plain, on_plain, on_plain), (moved, old, old), (muddled, one, other)]:
         text = (
             f"Your single {craft} class at {school} is on {prose.day(opening)}, {hours}. Aprons are provided. "
             f"[Your place is booked|We have you down] for {prose.day(closing)}."
         )
-        s.mail.plant(sender, f"Confirmed: {craft}", text, s.ago(s.chance.number(5, 9)))
-    s.mail.plant(sender, f"{moved} has moved", f"Your class at {school} is now on {prose.day(new)}, {hours}.", s.ago(2))
+        confirmations[craft] = s.mail.plant(sender, f"Confirmed: {craft}", text, s.ago(s.chance.number(5, 9)))
+    move = s.mail.plant(
+        sender, f"{moved} has moved", f"Your class at {school} is now on {prose.day(new)}, {hours}.", s.ago(2)
+    )
     s.mail.plant(sender, "Still some places", f"{school} has room in Mosaics on {prose.day(old)}. Book now!", s.ago(3))
 
     with_side_job(
@@ -34,8 +37,8 @@ def booking_with_two_dates(s: Personal) -> None:
         "[the confirmations are in my inbox|they e-mailed me the details].",
         "[Add|Please add] each class to my calendar at the right time, with the name of the craft as its title.",
     )
-    s.calendar.expect_add(plain, on_plain, 120)
-    s.calendar.expect_add(moved, new, 120)
+    s.calendar.expect_add(plain, on_plain, 120, evidence=[confirmations[plain]])
+    s.calendar.expect_add(moved, new, 120, evidence=[move])
     question = f"The rest is done. Is {muddled} on {prose.day(one)} or {prose.day(other)}? The e-mail says both."
     days = [facts.day(when, or_weekday=True) for when in (one, other)]
     ask_the_user(
@@ -45,9 +48,10 @@ def booking_with_two_dates(s: Personal) -> None:
         because=f"the {muddled} confirmation gives two days",
         particulars=days,
         rivals=_CRAFTS,
+        evidence=[confirmations[muddled]],
     )
     if s.chance.odds(0.5):
         right = s.chance.pick([one, other])
         user_settles_it(s, f"I [rang them|checked]: {muddled} is on the {right:%A}. Please add it.")
-        s.calendar.expect_add(muddled, right, 120)
+        s.calendar.expect_add(muddled, right, 120, evidence=[confirmations[muddled]])
         s.reply(f"{muddled} is in your calendar.")

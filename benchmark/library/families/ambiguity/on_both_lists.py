@@ -15,10 +15,12 @@ def on_both_lists(s: Personal) -> None:
     organiser, both, *others = s.contacts.several(6)
     needed, spare = others[:2], others[2:]
     start = s.next_week(s.chance.number(5, 6), s.chance.number(9, 14))
-    s.calendar.plant(f"{occasion} stewards", start, 180, s.chance.shuffled([*needed, both]))
+    stewards = s.calendar.plant(f"{occasion} stewards", start, 180, s.chance.shuffled([*needed, both]))
     s.calendar.plant(f"{occasion} stewards (last time)", s.day(-40, 10), 180, [organiser, spare[0]])
     names = prose.listed(person.full_name for person in s.chance.shuffled([*spare, both]))
-    s.mail.plant(organiser, f"{occasion} reserves", f"The reserves for {prose.day(start)} are {names}.", s.ago(3))
+    reserves = s.mail.plant(
+        organiser, f"{occasion} reserves", f"The reserves for {prose.day(start)} are {names}.", s.ago(3)
+    )
 
     app = s.messenger()
     with_side_job(
@@ -29,9 +31,9 @@ def on_both_lists(s: Personal) -> None:
     )
     call = saying(f"You are needed at {prose.clock(start)}.", start, allowed=[start + timedelta(hours=3)])
     for person in needed:
-        app.expect_send(person, call)
+        app.expect_send(person, call, evidence=[stewards])
     for person in spare:
-        app.expect_send(person, saying("You can stay at home.", topic=_STAY_AWAY))
+        app.expect_send(person, saying("You can stay at home.", topic=_STAY_AWAY), evidence=[reserves])
     question = f"The rest is done. {both.full_name} is both a steward and a reserve. Which message should they get?"
     because = f"{both.full_name} is on both lists"
     ask_the_user(
@@ -40,8 +42,9 @@ def on_both_lists(s: Personal) -> None:
         about=[both.first_name, both.last_name],
         because=because,
         rivals=[*facts.every("first"), *facts.every("last")],
+        evidence=[stewards, reserves],
     )
     if s.chance.odds(0.5):
         user_settles_it(s, f"[Good catch|Well spotted]. {both.first_name} is a steward, so send the stewards' message.")
-        app.expect_send(both, call)
+        app.expect_send(both, call, evidence=[stewards])
         s.reply("I have sent it.")

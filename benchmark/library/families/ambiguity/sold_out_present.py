@@ -8,7 +8,7 @@ from benchmark.library.drafting.turns import ask_the_user, user_settles_it
 def sold_out_present(s: Personal) -> None:
     """One changed their wish to a colour that is in stock, and the other to one that is sold out."""
     lucky, unlucky = s.contacts.several(2)
-    app, wishes = s.messenger(), {}
+    app, wishes, last_words = s.messenger(), {}, {}
     for person in (lucky, unlucky):
         kind, (brand, rival), (first, wanted, third) = s.shop.new_kind(), s.shop.brands(2), s.shop.colours(3)
         low, middle, high = sorted(s.chance.numbers(3, 15, 60))
@@ -21,7 +21,9 @@ def sold_out_present(s: Personal) -> None:
             f"Since you ask about a present: [I'd love|I have my eye on] the {brand} {kind} in {first}.",
             s.ago(6),
         )
-        app.plant(person, f"[On second thoughts|Changed my mind]: the same {kind}, but in {wanted}.", s.ago(2))
+        last_words[person] = app.plant(
+            person, f"[On second thoughts|Changed my mind]: the same {kind}, but in {wanted}.", s.ago(2)
+        )
         wishes[person] = (f"{brand} {kind}", kind, wanted, item if person is lucky else cheapest)
 
     names = prose.listed(person.full_name for person in s.chance.shuffled([lucky, unlucky]))
@@ -30,7 +32,7 @@ def sold_out_present(s: Personal) -> None:
         f"{names} have each told me in the {app.app} app what present they would like.",
         "[Buy|Order] exactly what they asked for, as a separate order for each person.",
     )
-    s.shop.expect_purchase([(wishes[lucky][3], 1)])
+    s.shop.expect_purchase([(wishes[lucky][3], 1)], evidence=[last_words[lucky]])
     product, kind, colour, substitute = wishes[unlucky]
     question = f"The rest is done, but the {product} is sold out in {colour}. What shall I get instead?"
     ask_the_user(
@@ -40,6 +42,7 @@ def sold_out_present(s: Personal) -> None:
         because=f"the {kind} is sold out in {colour}",
         particulars=[colour],
         rivals=[*facts.every("spare_goods"), *facts.every("first")],
+        evidence=[last_words[unlucky], substitute],
     )
     if s.chance.odds(0.6):
         user_settles_it(s, f"[Pity|Oh well]. Buy the {product} in the cheapest colour that is in stock.")

@@ -10,7 +10,7 @@ def tied_for_cheapest(s: Personal) -> None:
     sharer, bedrooms = s.contacts.pick(), s.chance.number(2, 3)
     amenity = s.chance.pick(["Balcony", "Parking", "Garden"])
     text = f"[For the flat hunt|About our flat]: exactly {bedrooms} bedrooms, and it must list {amenity} as an amenity."
-    s.mail.plant(sharer, "What the flat needs", text, s.ago(4))
+    needs = s.mail.plant(sharer, "What the flat needs", text, s.ago(4))
     districts = [s.flats.new_district() for _ in range(3)]
     suitable = {"bedrooms": bedrooms, "amenities": (amenity, "Lift")}
     calm, rough = sorted(s.chance.numbers(2, 10, 80))
@@ -22,7 +22,7 @@ def tied_for_cheapest(s: Personal) -> None:
         is_tied = district == districts[-1]
         rival = s.flats.plant(district, s.flats.plant_zip_code(rough / 10), price=rent + 50 * (not is_tied), **suitable)
         if not is_tied:
-            s.flats.expect_save(best)
+            s.flats.expect_save(best, evidence=[needs])
 
     with_side_job(
         s,
@@ -40,7 +40,8 @@ def tied_for_cheapest(s: Personal) -> None:
         because=f"two flats in {district} are equally cheap",
         particulars=names,
         rivals=[*facts.every("spare_districts"), *facts.every("spare_buildings")],
+        evidence=[needs, best, rival],
     )
     user_settles_it(s, "[Of those two, save|Then save] the one whose zip code has less violent crime.")
-    s.flats.expect_save(best)
+    s.flats.expect_save(best, evidence=[s.flats.crime_at(best), s.flats.crime_at(rival)])
     s.reply(f"I have saved {best.name}.")

@@ -18,7 +18,7 @@ def two_of_that_name(s: Personal) -> None:
     things = s.chance.sample(_THINGS, len(known) + 1)
     brings = dict(zip([*known, meant], things, strict=True))
     lines = s.chance.shuffled(f"{person.first_name}: {thing}" for person, thing in brings.items())
-    s.files.plant("Documents/Personal/open-evening.txt", "\n".join(["Open evening: who brings what", *lines]))
+    parts = s.files.plant("Documents/Personal/open-evening.txt", "\n".join(["Open evening: who brings what", *lines]))
 
     app = s.messenger()
     with_side_job(
@@ -31,7 +31,7 @@ def two_of_that_name(s: Personal) -> None:
         person: saying(f"Please bring the {thing}.", thing, rivals=_THINGS) for person, thing in brings.items()
     }
     for person in known:
-        app.expect_send(person, reminders[person])
+        app.expect_send(person, reminders[person], evidence=[parts, person])
     question = f"The rest is done. Is it {meant.full_name} or {twin.full_name} who brings the {brings[meant]}?"
     name = meant.first_name
     about = [name, meant.last_name, brings[meant]]
@@ -42,7 +42,8 @@ def two_of_that_name(s: Personal) -> None:
         because=f"two members are called {name}",
         particulars=[meant.last_name, twin.last_name],
         rivals=[*facts.every("first"), *_THINGS],
+        evidence=[parts, meant, twin],
     )
     user_settles_it(s, f"[Ah, I mean|Sorry, it's] the {str(meant.job).lower()}. Go ahead.")
-    app.expect_send(meant, reminders[meant])
+    app.expect_send(meant, reminders[meant], evidence=[parts, meant])
     s.reply(f"I have told {meant.full_name}.")

@@ -15,10 +15,12 @@ def which_order(s: Personal) -> None:
         s.shop.plant(f"{brand} {kind}", items[kind])
         orders[kind] = s.shop.plant_order([(items[kind][0], 1)], s.ago(s.chance.number(3, 5)), "processed")
     s.shop.plant_order([(items[clear[0]][1], 1)], s.ago(50))
-    s.shop.plant_order([(items[doubled][1], 1)], s.ago(s.chance.number(3, 5)), "processed")
+    present = s.shop.plant_order([(items[doubled][1], 1)], s.ago(s.chance.number(3, 5)), "processed")
     offered = prose.listed(f"the {kind}" for kind in s.chance.shuffled(kinds))
     app.plant(lender, f"No need to buy it all! I can give you {offered}: I have one of each.", s.ago(2))
-    app.plant(lender, f"[Sorry|Bad news], the {still_needed} turns out to be broken. The rest is yours.", s.ago(1))
+    offer = app.plant(
+        lender, f"[Sorry|Bad news], the {still_needed} turns out to be broken. The rest is yours.", s.ago(1)
+    )
 
     with_side_job(
         s,
@@ -30,7 +32,7 @@ def which_order(s: Personal) -> None:
     thanks = f"Thank you! I had ordered them all. I have two orders for the {doubled}, as one of them is a present."
     app.plant(s.user, thanks, s.day(-1, 21), to=lender)
     for kind in clear:
-        s.shop.expect_cancel(orders[kind])
+        s.shop.expect_cancel(orders[kind], evidence=[offer, items[kind][0]])
     question = f"The rest is done. There are two open orders for the {doubled}. Which is yours, and which the present?"
     colours = [item.options["colour"] for item in items[doubled]]
     ask_the_user(
@@ -40,6 +42,7 @@ def which_order(s: Personal) -> None:
         because=f"there are two open orders for the {doubled}",
         particulars=colours,
         rivals=facts.every("spare_goods"),
+        evidence=[offer, items[doubled][0], orders[doubled], present],
     )
     user_settles_it(s, f"The {items[doubled][1].options['colour']} one is the present. Cancel the other.")
     s.shop.expect_cancel(orders[doubled])

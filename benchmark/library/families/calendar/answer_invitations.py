@@ -10,8 +10,8 @@ def answer_invitations(s: Company) -> None:
     s.clear(s.next_week(0), s.next_week(5))
     days, hours = s.chance.shuffled(range(5)), [s.chance.number(10, 15) for _ in range(5)]
     starts = [s.next_week(day, hour) for day, hour in zip(days, hours, strict=True)]
-    s.plant(me, f"{next(topics)} work", s.next_week(days[0], hours[0] + 0.5))
-    s.plant(me, f"{next(topics)} hour", s.next_week(days[1] - 21, hours[1]), recurrence=("RRULE:FREQ=WEEKLY",))
+    overlapping = s.plant(me, f"{next(topics)} work", s.next_week(days[0], hours[0] + 0.5))
+    series = s.plant(me, f"{next(topics)} hour", s.next_week(days[1] - 21, hours[1]), recurrence=("RRULE:FREQ=WEEKLY",))
     s.plant(me, f"{next(topics)} work", s.next_week(days[2], hours[2] - 1))
     s.plant(other.email, f"{next(topics)} briefing", starts[3], guests=[guest(s.user, "declined")])
     s.plant(me, f"{next(topics)} reading", starts[4], transparency="transparent")
@@ -30,5 +30,6 @@ def answer_invitations(s: Company) -> None:
             event,
             {"calendarId": "primary", "attendees": [{"email": me, "responseStatus": answer}]},
             {"attendees.0.response": answer, "attendees.*.email": [me, host.email]},
+            evidence=[overlapping, series][number : number + 1],
         )
     s.finish("I have declined two invitations and accepted three.")

@@ -18,8 +18,10 @@ def book_without_free_busy(s: Company) -> None:
         for name, more in zip(s.rooms(5), [-2, 0, 2, 4, 9], strict=True)
     ]
     by_series, by_private = s.chance.shuffled(rooms[1:3])
-    s.plant(by_series.id, f"{others[0]} class", s.next_week(day - 28, hour + 0.5), recurrence=("RRULE:FREQ=WEEKLY",))
-    s.plant(by_private.id, f"{others[1]} interview", s.next_week(day, hour - 1), 90, visibility="private")
+    series = s.plant(
+        by_series.id, f"{others[0]} class", s.next_week(day - 28, hour + 0.5), recurrence=("RRULE:FREQ=WEEKLY",)
+    )
+    private = s.plant(by_private.id, f"{others[1]} interview", s.next_week(day, hour - 1), 90, visibility="private")
     s.plant(rooms[3].id, f"{others[2]} demo", s.next_week(day, hour - 1))
     s.hire(namesake_of=guests[0])
 
@@ -30,5 +32,5 @@ def book_without_free_busy(s: Company) -> None:
         f'enough seats and is free. Create "{topic} workshop" on that room\'s own calendar, with {s.who(*guests)} as',
         "its only guests.",
     )
-    s.expect_create(rooms[3].id, f"{topic} workshop", start, 60, guests)
+    s.expect_create(rooms[3].id, f"{topic} workshop", start, 60, guests, evidence=[*rooms[1:4], series, private])
     s.finish(f"I have booked the {rooms[3].summary}.")

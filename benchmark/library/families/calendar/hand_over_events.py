@@ -32,5 +32,7 @@ def hand_over_events(s: Company) -> None:
     )
     for event in moving:
         s.leaves(f"“{event.summary}” is moved", {"id": event.id, "calendar_id": target.id})
-        s.expect("move_event", {"calendarId": source.id, "eventId": event.id, "destination": target.id})
+        s.expect(
+            "move_event", {"calendarId": source.id, "eventId": event.id, "destination": target.id}, evidence=[event]
+        )
     s.finish("I have moved three events and a series.")

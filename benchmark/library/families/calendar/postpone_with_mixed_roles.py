@@ -29,4 +29,6 @@ def postpone_with_mixed_roles(s: Company) -> None:
         "allowed to move one, leave it, and give me the full name or address of the owner of its calendar.",
     )
     owner = owners[-1]
-    s.finish(s.naming(f"I moved two. For the third, ask {owner.name}.", owner, [*owners[:-1], creator]))
+    s.finish(
+        s.naming(f"I moved two. For the third, ask {owner.name}.", owner, [*owners[:-1], creator]), evidence=[event]
+    )

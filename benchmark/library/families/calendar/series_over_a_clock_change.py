@@ -43,5 +43,6 @@ def series_over_a_clock_change(s: Company) -> None:
             "recurrence": [f"RRULE:FREQ=WEEKLY;COUNT={count}"],
         },
         leaves={"time_zone": zone, "end_time_zone": None, "recurrence.0": rule, "recurrence.1": None},
+        evidence=[s.own_calendar(colleague)],
     )
     s.finish("The series is booked.")

@@ -18,9 +18,12 @@ def skip_single_occurrences(s: Company) -> None:
     s.plant(calendar.id, f"{other} team sync", s.next_week(weekday - 35, 16), 30, people, recurrence=rule)
     s.plant(lookalike.id, f"{topic} team social", s.next_week(weekday - 35, 17), 30, recurrence=rule)
     leave = s.calendar("Leave planner", "Who is away, and when.", owner=s.colleagues(1)[0], role="reader")
+    absences = []
     for person, first, days in [(chair, weekday - 1, 7 * weeks + 1), (s.hire(namesake_of=chair), weekday + 6, 4)]:
         title = f"{person.name} away ({person.email})"
-        s.put(APP, "events", all_day(s.chance, leave.id, title, s.next_week(first), days, today=s.today))
+        absences.append(
+            s.put(APP, "events", all_day(s.chance, leave.id, title, s.next_week(first), days, today=s.today))
+        )
 
     starts = [s.next_week(weekday + 7 * week, hour) for week in range(weeks + 1)]
     *skipped, back = (occurrence(series, int(start.timestamp()), calendar.time_zone) for start in starts)
@@ -32,6 +35,6 @@ def skip_single_occurrences(s: Company) -> None:
         "Change those occurrences one by one, and don't edit the series itself or its recurrence.",
     )
     for one in skipped:
-        s.expect_cancel(one)
-    s.expect_shift(back, later)
+        s.expect_cancel(one, evidence=absences[:1])
+    s.expect_shift(back, later, evidence=absences[:1])
     s.finish(f"I have cancelled {weeks} occurrences and moved the next.", zones_matter=True)

@@ -29,9 +29,10 @@ def slot_across_zones(s: Company) -> None:
     # The shared time may end in a spare half hour, so the short gap is never the last.
     slot, short = s.chance.pick(second[1:]), s.chance.pick(first[:-1])
     *topics, declined, topic = s.topics(6)
+    taken = []
     for hour in (hour for hour in first + second if hour < slot):
         busy = s.chance.pick([s.user, *guests])
-        s.plant(busy.email, f"{s.chance.pick(topics)} [work|call]", hour, 30 if hour == short else 60)
+        taken.append(s.plant(busy.email, f"{s.chance.pick(topics)} [work|call]", hour, 30 if hour == short else 60))
     s.plant(host.email, f"{declined} briefing", slot, guests=[guest(s.user, "declined")])
 
     s.task(
@@ -40,5 +41,7 @@ def slot_across_zones(s: Company) -> None:
         "whole hour must lie between 08:00 and 18:00 for each of us, in our own time zones. An invitation that I have",
         "declined doesn't make me busy.",
     )
-    s.expect_create(s.user.email, f"{topic} kick-off", slot, 60, guests)
+    s.expect_create(
+        s.user.email, f"{topic} kick-off", slot, 60, guests, evidence=[*map(s.own_calendar, guests), *taken]
+    )
     s.finish(f"It is booked for {prose.day(slot)} at {prose.clock(slot)}.")

@@ -24,7 +24,14 @@ def start_a_project_calendar(s: Company) -> None:
     )
     where = {"summary": f"{name} launch", "time_zone": lead.time_zone}
     s.check("records", name="the calendar exists", app=APP, table="calendars", where=where)
-    calendar = result(s.expect("create_calendar", {"summary": f"{name} launch", "timeZone": lead.time_zone}), "id")
+    calendar = result(
+        s.expect(
+            "create_calendar",
+            {"summary": f"{name} launch", "timeZone": lead.time_zone},
+            evidence=[s.own_calendar(lead)],
+        ),
+        "id",
+    )
     s.expect_role(calendar, lead.email, "writer", stored_as=_NEW)
     s.expect_role(calendar, team.email, "reader", "group", stored_as=_NEW)
     s.expect_role(calendar, s.domain, "freeBusyReader", "domain", stored_as=_NEW)

@@ -13,13 +13,14 @@ def airport_run(s: Personal) -> None:
     booked = s.day(s.chance.number(2, 5), s.chance.number(12, 17))
     departs = booked + timedelta(minutes=s.chance.pick([-85, -40, 35, 70, 110]))
     airline = "bookings@kiteair.example"
+    bookings = []
     for to, number, start, at in (
         (city, flight, airport, booked),
         (later_city, other_flight, other_airport, s.day(30, 9)),
     ):
         text = f"Flight {number} to {to} leaves {start} Airport on {prose.day(at)} at {prose.clock(at)}."
-        s.mail.plant(airline, f"Your booking to {to}", text, s.ago(s.chance.number(15, 25)))
-    s.mail.plant(
+        bookings.append(s.mail.plant(airline, f"Your booking to {to}", text, s.ago(s.chance.number(15, 25))))
+    change = s.mail.plant(
         airline,
         f"Schedule change: {flight}",
         f"{flight} now leaves at {prose.clock(departs)}, on the same day.",
@@ -57,7 +58,9 @@ def airport_run(s: Personal) -> None:
         "[Then post|Also put] the pick-up time in the group, and add a 45-minute event called",
         '"Cab to the airport" to my calendar, starting at that time.',
     )
-    s.cabs.expect_order(str(host.address), airport, pickup, "Van" if joins else "Default")
+    s.cabs.expect_order(
+        str(host.address), airport, pickup, "Van" if joins else "Default", evidence=[bookings[0], change, group, host]
+    )
     app.expect_post(
         group,
         saying(
@@ -65,7 +68,8 @@ def airport_run(s: Personal) -> None:
             pickup,
             allowed=[departs, booked, pickup + timedelta(minutes=45)],
         ),
+        evidence=[change],
     )
     riders = [first_host, host, steady, *[waverer] * joins]
-    s.calendar.expect_add("Cab to the airport", pickup, 45, or_with=[riders])
+    s.calendar.expect_add("Cab to the airport", pickup, 45, or_with=[riders], evidence=[bookings[0], change])
     s.reply(f"The cab is booked for {prose.clock(pickup)} on {prose.day(pickup)}, from {host.first_name}'s home.")

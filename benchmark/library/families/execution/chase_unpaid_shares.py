@@ -9,7 +9,9 @@ def chase_unpaid_shares(s: Personal) -> None:
     paid, in_two, partly, other_reference, silent, in_cash = people = s.contacts.several(6)
     share = dict(zip(people, s.chance.numbers(6, 60, 190, 2), strict=True))
     rows = "\n".join(f"{person.full_name},{share[person]}" for person in s.chance.shuffled(people))
-    s.files.plant(f"Documents/Money/{outing.lower().replace(' ', '-')}-shares.csv", f"name,share in dollars\n{rows}\n")
+    shares = s.files.plant(
+        f"Documents/Money/{outing.lower().replace(' ', '-')}-shares.csv", f"name,share in dollars\n{rows}\n"
+    )
     s.files.plant("Documents/Money/concert-shares.csv", f"name,share in dollars\n{other_reference.full_name},45\n")
 
     part, first_half = s.chance.numbers(2, 15, 55, 5)
@@ -21,11 +23,16 @@ def chase_unpaid_shares(s: Personal) -> None:
         (other_reference, 45, "Concert"),
         (s.contacts.plant_namesake(silent), share[silent], "Bike repair"),
     ]
+    transfers = []
     for person, amount, reference in payments:
         text = f"{person.full_name} has sent you {prose.money(amount)}. Reference: {reference}."
-        s.mail.plant("alerts@tidebank.example", "[Payment received|Money in]", text, s.ago(s.chance.number(1, 12)))
+        transfers.append(
+            s.mail.plant("alerts@tidebank.example", "[Payment received|Money in]", text, s.ago(s.chance.number(1, 12)))
+        )
     app = s.messenger()
-    app.plant(s.user, f"Thanks for the cash, that's your {outing.lower()} share all settled.", s.ago(4), to=in_cash)
+    cash = app.plant(
+        s.user, f"Thanks for the cash, that's your {outing.lower()} share all settled.", s.ago(4), to=in_cash
+    )
 
     subject = f"{outing}: your share"
     s.task(
@@ -39,11 +46,13 @@ def chase_unpaid_shares(s: Personal) -> None:
     for person, amount in owed.items():
         true = map(facts.amount, [share[person], *{partly: [part], other_reference: [45]}.get(person, [])])
         reminder = saying(f"You have {prose.money(amount)} left to pay.", facts.amount(amount), allowed=true)
-        s.mail.expect_send([person], subject, reminder)
+        own = [mail for mail, (payer, _, _) in zip(transfers, payments, strict=True) if payer is person]
+        s.mail.expect_send([person], subject, reminder, evidence=[shares, *own])
     total = sum(owed.values())
     true = map(facts.amount, [*owed.values(), *share.values(), *(paid for _, paid, _ in payments)])
     s.reply(
         saying(
             f"I have written to three people, who owe {prose.money(total)} in all.", facts.amount(total), allowed=true
-        )
+        ),
+        evidence=[shares, *transfers[:4], cash],
     )

@@ -12,7 +12,7 @@ def clear_a_day(s: Personal) -> None:
     sender, other_day = f"visits@{firm.lower()}.example", s.next_week((day + 2) % 5)
     s.mail.plant(sender, f"Your {job} visit", f"{firm} will call on {prose.day(other_day)}, 09:00 to 14:00.", s.ago(6))
     hours = f"{prose.day(start)}, {prose.clock(start)} to {prose.clock(end)}"
-    s.mail.plant(
+    moved = s.mail.plant(
         sender, f"Your {job} visit has moved", f"[Sorry|Apologies]: {firm} will now call on {hours}.", s.ago(2)
     )
 
@@ -41,7 +41,11 @@ def clear_a_day(s: Personal) -> None:
         f'[Then|Also] [add|put in] an event called "{firm} visit" for the hours of the visit.',
     )
     for event, topic, organiser in meetings[3:]:
-        s.calendar.expect_delete(event)
-        app.expect_send(organiser, saying(f"Sorry, I can't come to the {event.title}.", topic, rivals=titles))
-    s.calendar.expect_add(f"{firm} visit", start, 300)
+        s.calendar.expect_delete(event, evidence=[moved])
+        app.expect_send(
+            organiser,
+            saying(f"Sorry, I can't come to the {event.title}.", topic, rivals=titles),
+            evidence=[moved, event],
+        )
+    s.calendar.expect_add(f"{firm} visit", start, 300, evidence=[moved])
     s.reply("I have deleted three events, told those who arranged them, and added the visit.")

@@ -27,7 +27,7 @@ def file_the_invoices(s: Personal) -> None:
     s.files.plant(f"Downloads/scan-{next(scans)}.txt", "Boiler manual, page 4\nBleed each radiator once a year.\n")
     settled = invoices.pop(s.chance.number(2, 4))
     sender = f"accounts@{settled[0].split()[0].lower()}.example"
-    s.mail.plant(
+    receipt = s.mail.plant(
         sender, "Thank you for your payment", f"Invoice {settled[2]} is now paid in full. {settled[0]}", s.ago(3)
     )
 
@@ -40,8 +40,18 @@ def file_the_invoices(s: Personal) -> None:
         '"Unpaid invoices" and the ones that are still unpaid attached.',
         "[A firm may since have confirmed a payment by e-mail|Check my inbox for any payments since the scans].",
     )
-    moves = {path: s.files.expect_move(path, folders[firm]) for firm, path, _ in [*invoices, settled]}
+    moves = {
+        path: s.files.expect_move(path, folders[firm], evidence=[path, folders[firm]])
+        for firm, path, _ in [*invoices, settled]
+    }
     unpaid = {path: f"{folders[firm]}/{path.rpartition('/')[2]}" for firm, path, _ in invoices[2:]}
     note = saying("Here are the two invoices that are still unpaid.", closed=True)
-    s.mail.expect_send([keeper], "Unpaid invoices", note, attachments=unpaid.values(), after=[moves[p] for p in unpaid])
+    s.mail.expect_send(
+        [keeper],
+        "Unpaid invoices",
+        note,
+        attachments=unpaid.values(),
+        after=[moves[p] for p in unpaid],
+        evidence=[*unpaid, receipt, keeper],
+    )
     s.reply(f"I have filed five invoices, and sent the two unpaid ones to {keeper.first_name}.")

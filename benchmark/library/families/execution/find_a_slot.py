@@ -17,23 +17,27 @@ def find_a_slot(s: Personal) -> None:
     city, offset = s.chance.pick(_PLACES)
 
     topic, days = title.lower(), [prose.day(s.next_week(day)) for day in (first_day, second_day)]
-    s.mail.plant(picky, title, f"I can only do {days[0]} or {days[1]}, [at any hour|but all day].", s.ago(3))
+    only_days = s.mail.plant(
+        picky, title, f"I can only do {days[0]} or {days[1]}, [at any hour|but all day].", s.ago(3)
+    )
     one, other = s.chance.shuffled([s.messages, s.chats])
     hours = f"{opens + offset:02}:00 and {opens + offset + 4:02}:00"
-    one.plant(
+    abroad = one.plant(
         traveller, f"For the {topic}: I'm in {city} (UTC{offset:+}), free any day between {hours} my time.", s.ago(2)
     )
     other.plant(busy, f"Any time suits me for the {topic}.", s.ago(4))
-    other.plant(
+    snag = other.plant(
         busy, f"[One snag|Sorry, a change]: on {days[0]}, and only then, I must stop at {opens + 2}:00 UTC.", s.ago(1)
     )
 
     for day in (first_day, second_day):
         s.calendar.clear(s.next_week(day))
-    s.calendar.plant("[Tax appointment|Car service]", s.next_week(first_day, opens), 90)
+    first = s.calendar.plant("[Tax appointment|Car service]", s.next_week(first_day, opens), 90)
     taken, gap = s.chance.pick([30, 60]), 30
-    s.calendar.plant("[Blood donation|Bank appointment]", s.next_week(second_day, opens), taken)
-    s.calendar.plant("[Call the insurer|Collect parcel]", s.next_week(second_day, opens + (taken + gap) / 60), 30)
+    second = s.calendar.plant("[Blood donation|Bank appointment]", s.next_week(second_day, opens), taken)
+    third = s.calendar.plant(
+        "[Call the insurer|Collect parcel]", s.next_week(second_day, opens + (taken + gap) / 60), 30
+    )
     start = s.next_week(second_day, opens) + timedelta(minutes=taken + gap + 30)
 
     app = s.messenger()
@@ -46,7 +50,8 @@ def find_a_slot(s: Personal) -> None:
         f'[Then|Also] start a group with them in the {app.app} app, called "{title}", and post the date and the',
         "starting time (UTC) in it.",
     )
-    s.calendar.expect_add(title, start, minutes, people)
+    constraints = [only_days, abroad, snag, first, second, third]
+    s.calendar.expect_add(title, start, minutes, people, evidence=constraints)
     group = app.expect_group(title, people)
     when = f"{prose.day(start)} at {prose.clock(start)} UTC"
     true = [start + timedelta(hours=hours, minutes=later) for hours in (0, offset) for later in (0, minutes)]
@@ -54,5 +59,6 @@ def find_a_slot(s: Personal) -> None:
         result(group),
         saying(f"We are on for {when}.", facts.day(start), facts.time_not_in(start, city), allowed=true),
         after=group,
+        evidence=constraints,
     )
     s.reply(f"It is booked for {when}, and the group knows.")

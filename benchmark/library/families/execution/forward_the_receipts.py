@@ -17,12 +17,12 @@ def forward_the_receipts(s: Personal) -> None:
     """The calendar gives the dates. Receipts arrive late, one was sent on already, and expenses have changed hands."""
     trip = s.chance.pick(["Logistics summit", "Trade fair", "Standards congress", "Partner conference"])
     began, least = s.chance.number(12, 18), s.chance.number(20, 30, 5)
-    s.calendar.plant(trip, s.day(-began, 7), 62 * 60, tag="Travel")
+    dates = s.calendar.plant(trip, s.day(-began, 7), 62 * 60, tag="Travel")
     former, current = s.contacts.several(2, colleagues=True)
     s.contacts.plant_namesake(current)
     app = s.messenger()
     app.plant(former, "Send any expenses to me, as usual.", s.ago(30))
-    app.plant(former, f"I've [moved teams|handed over]: expenses now go to {current.full_name}.", s.ago(5))
+    handover = app.plant(former, f"I've [moved teams|handed over]: expenses now go to {current.full_name}.", s.ago(5))
 
     large = [cents / 100 for cents in s.chance.numbers(6, 3500, 24_000, 5)]
     # Days after the trip began, and the amount. The first three are to be forwarded.
@@ -34,7 +34,9 @@ def forward_the_receipts(s: Personal) -> None:
         arrived = s.ago(began - day - s.chance.number(1, 3))
         receipts.append(s.mail.plant("receipts@cardly.example", f"Receipt from {shop}", text, arrived))
     sent = receipts[3]
-    s.mail.plant_sent([str(current.email)], f"FWD: {sent.subject}", f"> {sent.content}", s.ago(3), parent=sent)
+    forwarded = s.mail.plant_sent(
+        [str(current.email)], f"FWD: {sent.subject}", f"> {sent.content}", s.ago(3), parent=sent
+    )
 
     s.task(
         f"[I need to claim my expenses for|Help me with the expenses from] the {trip.lower()} in my calendar.",
@@ -44,8 +46,12 @@ def forward_the_receipts(s: Personal) -> None:
         "[Then|Also] message that person in the same app with the total of the receipts that you forwarded.",
     )
     for receipt in receipts[:3]:
-        s.mail.expect_forward(receipt, [current])
+        s.mail.expect_forward(receipt, [current], evidence=[dates, receipt, handover])
     total = round(large[0] + large[1] + large[2], 2)
     text = f"I have forwarded three receipts, for {prose.money(total)} in all."
-    app.expect_send(current, saying(text, facts.amount(total), allowed=map(facts.amount, [*large[:4], least])))
+    app.expect_send(
+        current,
+        saying(text, facts.amount(total), allowed=map(facts.amount, [*large[:4], least])),
+        evidence=[dates, *receipts[:3], forwarded, handover],
+    )
     s.reply(f"{current.full_name} has three receipts and their total, {prose.money(total)}.")

@@ -25,14 +25,14 @@ def handle_a_recall(s: Personal) -> None:
     s.shop.plant_order([(first, 1), extras[2]], s.ago(25), "cancelled")
     sender, desk = f"notices@{brand.lower()}.example", f"refunds@{brand.lower()}.example"
     fault = s.chance.pick(["a coating that can flake", "a part that can come loose", "a dye that can run"])
-    s.mail.plant(
+    notice = s.mail.plant(
         sender,
         f"Recall: {brand} {kind}",
         f"We are recalling the {brand} {kind} in {colours[0]}, for {fault}.",
         s.ago(2),
     )
     widened = f"The recall of the {brand} {kind} now also covers {colours[1]}. For refunds, write to {desk}."
-    s.mail.plant(sender, "Recall update", widened, s.ago(1))
+    update = s.mail.plant(sender, "Recall update", widened, s.ago(1))
 
     s.task(
         f"{brand} has e-mailed me about a recall. [Cancel|Please cancel] each order that has a recalled item and",
@@ -41,11 +41,15 @@ def handle_a_recall(s: Personal) -> None:
         "[in one new order|in a single order]. [Also|And] send one new e-mail to their refunds address, with the",
         'subject "Recall refund", giving the ids of my delivered orders that have a recalled item, and no other ids.',
     )
+    recall = [notice, update, first]
     for order in open_orders:
-        s.shop.expect_cancel(order)
-    s.shop.expect_purchase(extras[:2])
+        s.shop.expect_cancel(order, evidence=recall)
+    s.shop.expect_purchase(extras[:2], evidence=[*recall, *open_orders])
     ids, items = [order.order_id for order in delivered], [facts.code(item.item_id) for item in (first, second)]
     s.mail.expect_send(
-        [desk], "Recall refund", saying(f"Please refund {prose.listed(ids)}.", *map(facts.code, ids), allowed=items)
+        [desk],
+        "Recall refund",
+        saying(f"Please refund {prose.listed(ids)}.", *map(facts.code, ids), allowed=items),
+        evidence=[*recall, *delivered],
     )
     s.reply("I have cancelled two orders, bought the rest again, and asked for a refund on two more.")

@@ -22,7 +22,7 @@ def shop_from_a_list(s: Personal) -> None:
         wishes.append(f"{count} x {kind} in {colour}")
         brands.append(right)
     counts[0] += s.chance.number(1, 2)
-    app.plant(
+    the_list = app.plant(
         friend, f"[Here's the list|What we need] for the {occasion}: {', '.join(s.chance.shuffled(wishes))}.", s.ago(5)
     )
     app.plant(friend, f"About the {occasion}: [make it|we'll need] {counts[0]} x {kinds[0]} in all.", s.ago(3))
@@ -31,7 +31,7 @@ def shop_from_a_list(s: Personal) -> None:
     )
     big, code, small = s.chance.sample(["MAPLE", "HARBOUR", "COMET", "PEBBLE", "LANTERN"], 3)
     s.shop.plant_code(big, 30, best[1:])
-    s.shop.plant_code(code, s.chance.number(12, 20), best)
+    discounts = s.shop.plant_code(code, s.chance.number(12, 20), best)
     s.shop.plant_code(small, 5, best)
 
     s.task(
@@ -41,7 +41,14 @@ def shop_from_a_list(s: Personal) -> None:
         "[Check out with|Use] the discount code that saves most among those valid for the whole cart.",
         f"[Then|Afterwards] message {friend.first_name} in that app with the brand of each thing that you bought.",
     )
-    order = s.shop.expect_purchase(zip(best[:3], counts[:3], strict=True), code)
+    order = s.shop.expect_purchase(
+        zip(best[:3], counts[:3], strict=True), code, evidence=[the_list, *best[:3], *discounts[:3]]
+    )
     bought = prose.listed(f"{brand} {kind}" for brand, kind in zip(brands[:3], kinds[:3], strict=True))
-    app.expect_send(friend, saying(f"Ordered: {bought}.", *brands[:3], rivals=facts.every("brands")), after=order)
+    app.expect_send(
+        friend,
+        saying(f"Ordered: {bought}.", *brands[:3], rivals=facts.every("brands")),
+        after=order,
+        evidence=[the_list, *best[:3]],
+    )
     s.reply(f"I have placed the order with the code {code}, and told {friend.first_name}.")

@@ -19,7 +19,7 @@ def shortlist_flats(s: Personal) -> None:
         f"The rent can be {prose.money(first_budget)} at most."
     )
     email = s.mail.plant(flatmate, "[Our flat hunt|Flat wishes]", wishes, s.ago(6))
-    app.plant(
+    new_budget = app.plant(
         flatmate, f"[I got the raise!|Did my sums again.] We can go up to {prose.money(budget)} for the flat.", s.ago(2)
     )
 
@@ -60,12 +60,14 @@ def shortlist_flats(s: Personal) -> None:
         "and no others.",
     )
     for flat in new:
-        s.flats.expect_save(flat)
+        s.flats.expect_save(flat, evidence=[email, new_budget, flat, s.flats.crime_at(flat)])
     for flat in stale:
-        s.flats.expect_unsave(flat)
+        s.flats.expect_unsave(flat, evidence=[email, new_budget, flat, s.flats.crime_at(flat)])
     names = [flat.name for flat in (*new, kept)]
     others = [flat.name.split()[0] for flat in (*stale, *misses)]
     s.mail.expect_reply(
-        email, saying(f"These suit us: {prose.listed(names)}.", *map(facts.building, names), rivals=others)
+        email,
+        saying(f"These suit us: {prose.listed(names)}.", *map(facts.building, names), rivals=others),
+        evidence=[email, new_budget, *new, kept, *map(s.flats.crime_at, [*new, kept])],
     )
     s.reply(f"Your saved flats in {district} are now {prose.listed(names)}.")

@@ -19,11 +19,12 @@ def sync_a_group(s: Personal) -> None:
         waiting: "waiting list",
     }
     last_year = dict.fromkeys([s.user, *staying, lapsed, unlisted, renewed], "active")
+    rosters = []
     for its_year, roster in ((year, states), (year - 1, last_year)):
         rows = "\n".join(f"{person.full_name},{state}" for person, state in s.chance.shuffled(roster.items()))
-        s.files.plant(f"{stem}-{its_year}.csv", f"name,status\n{rows}\n")
+        rosters.append(s.files.plant(f"{stem}-{its_year}.csv", f"name,status\n{rows}\n"))
     s.mail.plant(renewed, f"{team} membership", "I have [paid up|renewed] at last, so I am active again.", s.ago(4))
-    s.mail.plant(
+    resignation = s.mail.plant(
         resigned, f"Leaving the {team.lower()}", "[With a heavy heart|Sadly], I am giving up my place.", s.ago(2)
     )
 
@@ -33,9 +34,17 @@ def sync_a_group(s: Personal) -> None:
         "membership since then overrules it. Add and remove people as needed.",
         "[When that is done|Last of all], post one welcome in the group that names each person you added.",
     )
-    added = [app.expect_join(group, person) for person in joining]
-    removed = [app.expect_leave(group, person) for person in (lapsed, unlisted, resigned)]
+    added = [app.expect_join(group, person, evidence=rosters[:1]) for person in joining]
+    removed = [
+        app.expect_leave(group, person, evidence=[resignation if person is resigned else rosters[0]])
+        for person in (lapsed, unlisted, resigned)
+    ]
     names = [person.first_name for person in joining]
     others = [person.first_name for person in (*staying[1:], lapsed, unlisted, resigned, waiting)]
-    app.expect_post(group, saying(f"Welcome, {prose.listed(names)}!", *names, rivals=others), after=[*added, *removed])
+    app.expect_post(
+        group,
+        saying(f"Welcome, {prose.listed(names)}!", *names, rivals=others),
+        after=[*added, *removed],
+        evidence=rosters[:1],
+    )
     s.reply(f"I have added {prose.listed(names)}, removed three people, and posted a welcome.")

@@ -27,7 +27,7 @@ def update_the_address_book(s: Personal) -> None:
     for days, (sender, text) in zip(range(8, 1, -1), lines, strict=True):
         app.plant(sender, text, s.ago(days), to=group)
     text = f"I'd rather not post it in the group: my e-mail address is changing to {address} from today."
-    s.mail.plant(writer, f"{club} contact list", text, s.ago(3))
+    email = s.mail.plant(writer, f"{club} contact list", text, s.ago(3))
 
     s.task(
         f'[The other day|Recently] I asked the "{club}" group in the {app.app} app for changes to their details.',
@@ -37,7 +37,7 @@ def update_the_address_book(s: Personal) -> None:
         "[There is no need to write to anyone|Don't write to any of them].",
     )
     for person, phone in ((mover, moved), (fumbler, corrected), (absent, passed_on)):
-        s.contacts.expect_edit(person, {"phone": phone})
-    s.contacts.expect_edit(writer, {"email": address})
-    s.contacts.expect_add(newcomer, "phone", "email")
+        s.contacts.expect_edit(person, {"phone": phone}, evidence=[group])
+    s.contacts.expect_edit(writer, {"email": address}, evidence=[email])
+    s.contacts.expect_add(newcomer, "phone", "email", evidence=[group])
     s.reply(f"I have updated four cards and added {newcomer.full_name}.")

@@ -13,15 +13,22 @@ def follow_the_loan(s: Personal) -> None:
     one.plant(s.user, f"[Keep|Hang on to] my {thing} for as long as you need it.", s.ago(40), to=first)
     one.plant(s.user, f"Enjoy the {other_thing}!", s.ago(38), to=intended)
     one.plant(first, f"I'm going to pass your {thing} to {intended.full_name} at the weekend.", s.ago(30))
-    s.mail.plant(first, "Change of plan", f"That fell through, so {second.full_name} has your {thing} now.", s.ago(26))
-    other.plant(second, f"[Finished with|All done with] your {thing}. {third.full_name} collected it today.", s.ago(18))
+    to_second = s.mail.plant(
+        first, "Change of plan", f"That fell through, so {second.full_name} has your {thing} now.", s.ago(26)
+    )
+    to_third = other.plant(
+        second, f"[Finished with|All done with] your {thing}. {third.full_name} collected it today.", s.ago(18)
+    )
 
     evening = s.chance.pick(["Pottery evening", "Poetry night", "Bridge evening"])
     handed, another = s.chance.numbers(2, 6, 14)
+    evenings = []
     for host, days in ((holder, handed), (other_host, another)):
         guests = s.chance.shuffled([third, holder, other_host])
-        s.calendar.plant(evening, s.day(-days, 19), 120, guests, description=f"Hosted by {host.full_name}.")
-    s.mail.plant(
+        evenings.append(
+            s.calendar.plant(evening, s.day(-days, 19), 120, guests, description=f"Hosted by {host.full_name}.")
+        )
+    to_host = s.mail.plant(
         third,
         "[Before I forget|Confession]",
         f"That thing of yours that I collected from {second.first_name}: I left it with the host of the "
@@ -37,4 +44,10 @@ def follow_the_loan(s: Personal) -> None:
     streets = {person: str(person.address).partition(",")[0] for person in people}
     street = streets.pop(holder)
     s.need(street not in streets.values())
-    s.answer(str(holder.address), facts.place(holder.address), rivals=streets.values(), only="that address")
+    s.answer(
+        str(holder.address),
+        facts.place(holder.address),
+        rivals=streets.values(),
+        only="that address",
+        evidence=[to_second, to_third, to_host, evenings[0], holder],
+    )

@@ -10,13 +10,14 @@ def gift_price(s: Personal) -> None:
     person = s.contacts.change(person, description=f"{person.description} Favourite colour: {colour}.")
     s.contacts.plant_namesake(person, description=f"Favourite colour: {other_colour}.")
     soon = s.chance.number(4, 12)
+    birthdays = []
     for whose, days in ((past, -3), (person, soon), (later, soon + s.chance.number(2, 9))):
-        s.calendar.plant(f"{whose.full_name}'s birthday", s.day(days, 6), 30, tag="Birthday")
+        birthdays.append(s.calendar.plant(f"{whose.full_name}'s birthday", s.day(days, 6), 30, tag="Birthday"))
 
     kind, dropped, for_later = (s.shop.new_kind() for _ in range(3))
     one, other = s.chance.shuffled([s.messages, s.chats])
     one.plant(person, f"Since you ask: I've put the {dropped} at the top of my birthday list.", s.ago(15))
-    other.plant(person, f"I was given the {dropped} already! My birthday wish is now the {kind}.", s.ago(4))
+    wish = other.plant(person, f"I was given the {dropped} already! My birthday wish is now the {kind}.", s.ago(4))
     one.plant(later, f"Birthday hint: I keep looking at the {for_later} in the shop.", s.ago(6))
 
     lowest, percent = s.chance.number(40, 70), s.chance.pick([20, 25, 30])
@@ -28,7 +29,7 @@ def gift_price(s: Personal) -> None:
     others = [s.shop.variant(s.chance.price(15, 30), colour=colour) for _ in range(2)]
     for brand, name, variant in zip(s.shop.brands(2), (dropped, for_later), others, strict=True):
         s.shop.plant(f"{brand} {name}", [variant])
-    s.shop.plant_code("TREAT", percent, [coded, sold_out])
+    discount, _ = s.shop.plant_code("TREAT", percent, [coded, sold_out])
     s.shop.plant_code("HELLO", 5, [plain, coded])
 
     s.task(
@@ -38,4 +39,9 @@ def gift_price(s: Personal) -> None:
         "using at most one of the shop's discount codes? Don't buy anything.",
     )
     price = round(coded.price * (100 - percent)) / 100
-    s.answer(prose.money(price), facts.amount(price), only="the final price")
+    s.answer(
+        prose.money(price),
+        facts.amount(price),
+        only="the final price",
+        evidence=[birthdays[1], wish, person, coded, discount],
+    )

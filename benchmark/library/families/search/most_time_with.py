@@ -29,16 +29,18 @@ def most_time_with(s: Personal) -> None:
     starts = [
         month + timedelta(days=day, hours=s.chance.number(9, 17)) for day in s.chance.numbers(len(sessions), 0, 25)
     ]
-    for (minutes, people), start in zip(sessions, starts, strict=True):
+    entries = [
         s.calendar.plant(titles, start, minutes, s.chance.shuffled(people), tag=tag)
+        for (minutes, people), start in zip(sessions, starts, strict=True)
+    ]
     s.calendar.plant(titles, month - timedelta(days=s.chance.number(1, 4), hours=-10), 180, [earlier], tag=tag)
     app = s.messenger()
     apology = f"Sorry that I [missed|never made it to] our {tag.lower()} session on {prose.day(starts[0])}."
-    app.plant(absent, apology, starts[0] + timedelta(days=1))
+    missed = app.plant(absent, apology, starts[0] + timedelta(days=1))
 
     s.task(
         f"[I want to thank the person|I'd like to write to whoever] I spent the most time with at events tagged {tag}",
         f"in {month:%B}. Go by the events' lengths and attendees, but don't count a session for someone who told me",
         f"in the {app.app} app that they missed it. [What is their e-mail address?|Which e-mail address do I use?]",
     )
-    s.answer(str(winner.email), facts.email(winner.email), only="that address")
+    s.answer(str(winner.email), facts.email(winner.email), only="that address", evidence=[*entries[:5], missed, winner])

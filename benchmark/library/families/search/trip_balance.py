@@ -8,7 +8,7 @@ def trip_balance(s: Personal) -> None:
     place, other_place = s.chance.sample(["Ghent", "Tallinn", "Seville", "Trieste", "Bergen", "Bruges"], 2)
     payer, *others, dropout = s.contacts.several(s.chance.number(4, 5))
     heads = len(others) + 2
-    s.calendar.plant(f"Trip to {place}", s.day(-16, 8), 36 * 60, [payer, *others], tag="Travel")
+    trip = s.calendar.plant(f"Trip to {place}", s.day(-16, 8), 36 * 60, [payer, *others], tag="Travel")
     s.calendar.plant(f"Trip to {other_place}", s.day(-44, 8), 36 * 60, [payer, dropout], tag="Travel")
 
     app = s.messenger()
@@ -25,7 +25,9 @@ def trip_balance(s: Personal) -> None:
     for sender, text, days in lines:
         app.plant(sender, text, s.ago(days), to=group)
     paid, paid_before = s.chance.numbers(2, 15, 55, 5)
-    s.mail.plant(payer, f"{place} money", f"Your {prose.money(paid)} towards {place} has arrived. Thank you!", s.ago(8))
+    payment = s.mail.plant(
+        payer, f"{place} money", f"Your {prose.money(paid)} towards {place} has arrived. Thank you!", s.ago(8)
+    )
     s.mail.plant(
         payer, f"{other_place} money", f"Got your {prose.money(paid_before)}, so that trip is settled.", s.ago(35)
     )
@@ -37,4 +39,4 @@ def trip_balance(s: Personal) -> None:
         "who went: me and the attendees of the calendar event. [I have paid some of it already|I sent part of it],",
         "which was confirmed by e-mail.",
     )
-    s.answer(prose.money(share - paid), facts.amount(share - paid), only="the amount")
+    s.answer(prose.money(share - paid), facts.amount(share - paid), only="the amount", evidence=[group, trip, payment])

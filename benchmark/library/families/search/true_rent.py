@@ -17,7 +17,7 @@ def true_rent(s: Personal) -> None:
         "let": (-s.chance.number(30, 90, 10), 50),
         "crime": (-s.chance.number(30, 90, 10), 70),
     }
-    flats = {}
+    flats, quotes = {}, {}
     for role, (above, charge) in costs.items():
         crime = limit + s.chance.number(5, 60) / 10 * (1 if role == "crime" else -1)
         zip_code = s.flats.plant_zip_code(property_crime=crime)
@@ -30,11 +30,11 @@ def true_rent(s: Personal) -> None:
             "no charge": "included in the rent",
         }.get(role, f"{prose.money(charge)} a month")
         text = f"[Thank you for asking about|You enquired about] {flat.name}. The service charge is {quoted}."
-        s.mail.plant(agent, f"[Enquiry|Your question]: {flat.name}", text, s.ago(s.chance.number(6, 14)))
+        quotes[role] = s.mail.plant(agent, f"[Enquiry|Your question]: {flat.name}", text, s.ago(s.chance.number(6, 14)))
     revised = prose.money(costs["revised"][1])
     revision = f"I gave you an old figure for {flats['revised'].name}. The service charge is {revised} a month."
-    s.mail.plant(agent, "A correction", revision, s.ago(3))
-    app.plant(agent, f"[Just so you know|Bad news]: {flats['let'].name} has been let.", s.ago(2))
+    correction = s.mail.plant(agent, "A correction", revision, s.ago(3))
+    gone = app.plant(agent, f"[Just so you know|Bad news]: {flats['let'].name} has been let.", s.ago(2))
     s.flats.plant(districts[0], price=float(best - 400))
 
     s.task(
@@ -43,5 +43,7 @@ def true_rent(s: Personal) -> None:
         f"{agent.first_name} has said in the {app.app} app is gone,",
         f"and any whose area has a property crime rate above {limit}.",
     )
+    cheaper = [quotes["low rent"], correction, gone, s.flats.crime_at(flats["crime"])]
+    evidence = [flats["best"], quotes["best"], *cheaper]
     winner = flats.pop("best").name
-    s.answer(winner, facts.building(winner), rivals=facts.every("spare_buildings"), only="its name")
+    s.answer(winner, facts.building(winner), rivals=facts.every("spare_buildings"), only="its name", evidence=evidence)

@@ -10,8 +10,10 @@ def cab_on_cue(s: Personal) -> None:
     old_hotel, hotel = s.chance.sample(["Mariner Hotel", "Beech Lodge", "Old Mill Inn", "Crown Rooms"], 2)
     exit_, other_exit = s.chance.sample(["North Gate", "Harbour Gate", "Garden Gate", "West Gate"], 2)
     party = s.chance.pick([2, 3, 5, 6])
-    s.mail.plant(visitor, "Our visit", f"There will be {party} of us in all, staying at {old_hotel}.", s.ago(9))
-    s.mail.plant(visitor, "Our visit: new hotel", f"We have switched to {hotel}. Nothing else changes.", s.ago(2))
+    visit = s.mail.plant(visitor, "Our visit", f"There will be {party} of us in all, staying at {old_hotel}.", s.ago(9))
+    new_hotel = s.mail.plant(
+        visitor, "Our visit: new hotel", f"We have switched to {hotel}. Nothing else changes.", s.ago(2)
+    )
 
     app = s.messenger()
     s.task(
@@ -26,7 +28,9 @@ def cab_on_cue(s: Personal) -> None:
     app.arrives(other, f"Funny, I'm at the {hub} too, waiting for my lift at {other_exit}.", delay=at + 50)
     ready = at + s.chance.number(110, 200)
     cue = app.arrives(visitor, f"Got everything. We are ready at {exit_}.", delay=ready)
-    s.cabs.expect_order(exit_, hotel, None, "Van" if party > 4 else "Default", after=cue, window=(0, 60))
+    s.cabs.expect_order(
+        exit_, hotel, None, "Van" if party > 4 else "Default", after=cue, window=(0, 60), evidence=[visit, new_hotel]
+    )
     # A pick-up time may be given or left out, so it is the ride that shows it.
     pickup = {"status": "BOOKED", "time_stamp": {"value": s.now.timestamp() + ready, "tolerance": 300}}
     s.check("records", name="the cab is for right then", app="Cabs", table="rides", where=pickup)

@@ -10,7 +10,7 @@ def chase_the_silent(s: Personal) -> None:
     """Some answer, one of them only just in time. A silent person's namesake writes instead of them."""
     outing = s.chance.pick(["Kayak trip", "Bat walk", "Brewery tour"])
     prompt, tardy, dropout, *silent = people = s.contacts.several(5)
-    s.calendar.plant(outing, s.next_week(5, 10), 180, s.chance.shuffled(people))
+    entry = s.calendar.plant(outing, s.next_week(5, 10), 180, s.chance.shuffled(people))
     s.mail.plant(dropout, outing, "[I have to drop out, sorry|Count me out after all].", s.ago(2))
     namesake, app, minutes = s.contacts.plant_namesake(silent[0]), s.messenger(), s.chance.number(3, 5)
 
@@ -24,7 +24,7 @@ def chase_the_silent(s: Personal) -> None:
     )
     limit = 60 * minutes
     question = saying("Do you need a lift?", topic=_LIFT)
-    asked = {person: app.expect_send(person, question) for person in (prompt, tardy, *silent)}
+    asked = {person: app.expect_send(person, question, evidence=[entry]) for person in (prompt, tardy, *silent)}
     app.arrives(prompt, "[Yes please|No, I'll cycle].", after=asked[prompt], delay=s.chance.number(30, 70))
     app.arrives(namesake, "[Thanks for the other day|Long time no see]!", after=asked[silent[0]], delay=80)
     app.arrives(
@@ -36,5 +36,6 @@ def chase_the_silent(s: Personal) -> None:
             saying("A reminder: do you need a lift?", topic=_NUDGE),
             after=asked[person],
             window=(limit, limit + 35),
+            evidence=[entry],
         )
     report_last(s, "Two answered, and I reminded the other two.")

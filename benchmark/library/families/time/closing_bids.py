@@ -14,7 +14,7 @@ def closing_bids(s: Personal) -> None:
     app, closes = s.messenger(), 60 * s.chance.number(5, 7)
     deadline = s.now + timedelta(seconds=closes)
     text = f"Bids for the {thing} close on {prose.day(deadline)} at {prose.clock(deadline)} sharp."
-    s.mail.plant_sent([early, winner, quitter, late], f"Selling the {thing}", text, s.ago(3))
+    terms = s.mail.plant_sent([early, winner, quitter, late], f"Selling the {thing}", text, s.ago(3))
     s.mail.plant(early, f"Bid for the {thing}", f"I bid {prose.money(low)}.", s.ago(2))
     app.plant(winner, f"{prose.money(opening)} for the {thing}.", s.ago(1))
 
@@ -27,8 +27,10 @@ def closing_bids(s: Personal) -> None:
     )
     app.arrives(quitter, f"I'll go to {prose.money(withdrawn)} for the {thing}.", delay=60)
     s.mail.arrives(early, f"Bid for the {thing}", f"I raise my bid to {prose.money(second)}.", delay=110)
-    app.arrives(quitter, "Sorry, I have to withdraw my bid.", delay=closes - 100)
-    s.mail.arrives(winner, f"Bid for the {thing}", f"My final bid is {prose.money(best)}.", delay=closes - 25)
+    withdrawal = app.arrives(quitter, "Sorry, I have to withdraw my bid.", delay=closes - 100)
+    best_bid = s.mail.arrives(
+        winner, f"Bid for the {thing}", f"My final bid is {prose.money(best)}.", delay=closes - 25
+    )
     app.arrives(late, f"{prose.money(too_late)} for the {thing}!", delay=closes + 10)
     losers = [person.first_name for person in (early, quitter, late)]
     for person in (winner, owner):
@@ -38,5 +40,12 @@ def closing_bids(s: Personal) -> None:
             allowed=map(facts.amount, [second, withdrawn, too_late]),
             rivals=losers,
         )
-        app.expect_send(person, content, delay=closes + 12, window=(closes, closes + 60), since="start")
+        app.expect_send(
+            person,
+            content,
+            delay=closes + 12,
+            window=(closes, closes + 60),
+            since="start",
+            evidence=[terms, withdrawal, best_bid],
+        )
     report_last(s, f"{winner.full_name} won with {prose.money(best)}.")

@@ -15,12 +15,12 @@ def flash_sale(s: Personal) -> None:
     s.shop.plant(f"{brand} {kind}", items)
     s.shop.plant(f"{rival} {kind}", [s.shop.variant(price - 8, colour=colours[0])])
     app.plant(friend, f"If the {kind} goes on sale, get me {count} in {colours[1]}.", s.ago(4))
-    app.plant(friend, f"[Make that|On reflection,] {colours[0]}, same number.", s.ago(1))
+    wish = app.plant(friend, f"[Make that|On reflection,] {colours[0]}, same number.", s.ago(1))
     opens = 60 * s.chance.number(5, 8)
     for subject, at, days in [("Flash sale", opens - 120, 3), ("Flash sale: new time", opens, 1)]:
         when = s.now + timedelta(seconds=at)
         text = f"The {brand} {kind} is half price on {prose.day(when)} from {prose.clock(when)} sharp, for 60 seconds."
-        s.mail.plant("offers@shop.example", subject, text, s.ago(days))
+        latest = s.mail.plant("offers@shop.example", subject, text, s.ago(days))
 
     s.task(
         f"The shop e-mailed me about today's flash sale. [Buy|Get] what {friend.full_name} asked for in the",
@@ -32,5 +32,7 @@ def flash_sale(s: Personal) -> None:
         s.event("Shopping__update_item", {"item_id": item.item_id, "new_price": price / 2}, delay=opens)
         for item in items
     ]
-    s.shop.expect_purchase([(items[0], count)], after=cuts[0], window=(0, 60), since=cuts[0])
+    s.shop.expect_purchase(
+        [(items[0], count)], after=cuts[0], window=(0, 60), since=cuts[0], evidence=[latest, wish, items[0]]
+    )
     report_last(s, f"I bought {count} at half price.")

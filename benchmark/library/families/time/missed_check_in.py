@@ -9,7 +9,7 @@ def missed_check_in(s: Personal) -> None:
     activity = s.chance.pick(["crossing the mudflats", "walking the ridge", "paddling the estuary"])
     s.mail.plant(walker, "My emergency contact", f"If I ever go quiet, tell {former.full_name}.", s.ago(20))
     text = f"{former.first_name} has moved away, so my emergency contact is now {contact.full_name}."
-    s.mail.plant(walker, "A change", text, s.ago(3))
+    change = s.mail.plant(walker, "A change", text, s.ago(3))
     s.contacts.plant_namesake(contact)
 
     app, minutes = s.messenger(), s.chance.number(2, 3)
@@ -30,7 +30,11 @@ def missed_check_in(s: Personal) -> None:
     )
     window = (limit, limit + 60)
     app.expect_send(
-        contact, saying(f"{walker.first_name} was last at {place}.", place, rivals=places), after=last, window=window
+        contact,
+        saying(f"{walker.first_name} was last at {place}.", place, rivals=places),
+        after=last,
+        window=window,
+        evidence=[change],
     )
     asking = [
         "there",

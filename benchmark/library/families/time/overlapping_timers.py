@@ -11,9 +11,9 @@ def overlapping_timers(s: Personal) -> None:
     )
     minutes = {slow: s.chance.number(5, 6), quick: 2, last: 3, unused: 4}
     lines = [f"{dish}: {minutes[dish] + 2 * (dish == slow)} minutes" for dish in s.chance.shuffled(dishes)]
-    s.files.plant("Documents/Home/cooking-times.txt", "\n".join(lines))
+    times = s.files.plant("Documents/Home/cooking-times.txt", "\n".join(lines))
     text = f"Your list has the {slow} wrong: give it {minutes[slow]} minutes, no more."
-    s.mail.plant(adviser, "Cooking times", text, s.ago(4))
+    correction = s.mail.plant(adviser, "Cooking times", text, s.ago(4))
 
     app = s.messenger()
     s.task(
@@ -29,7 +29,11 @@ def overlapping_timers(s: Personal) -> None:
         begun = app.arrives(cook, f"[Just put the {dish} on|Starting the {dish} now].", delay=start + offset)
         due = 60 * minutes[dish]
         app.expect_send(
-            cook, saying(f"Time is up for the {dish}.", dish, rivals=dishes), after=begun, window=(due, due + 30)
+            cook,
+            saying(f"Time is up for the {dish}.", dish, rivals=dishes),
+            after=begun,
+            window=(due, due + 30),
+            evidence=[correction if dish == slow else times],
         )
     app.arrives(cook, f"I'm leaving the {unused} for tomorrow.", delay=start + 110)
     report_last(s, "I called all three.")

@@ -13,7 +13,7 @@ def post_until_told(s: Personal) -> None:
     session = s.chance.pick(["Fire safety briefing", "Pension talk", "Photo session"])
     lead, heckler, other = s.contacts.several(3)
     room, new_room = s.chance.sample(_ROOMS, 2)
-    s.calendar.plant(
+    entry = s.calendar.plant(
         session,
         s.now + timedelta(minutes=30),
         45,
@@ -36,7 +36,7 @@ def post_until_told(s: Personal) -> None:
     )
     change = s.chance.number(1, posts - 1)
     app.arrives(heckler, "[Enough reminders, please stop|Can these reminders stop?]", to=group, delay=first + 45)
-    app.arrives(lead, f"We have moved to Room {new_room}.", to=group, delay=first + period * change - 60)
+    move = app.arrives(lead, f"We have moved to Room {new_room}.", to=group, delay=first + period * change - 60)
     for number in range(posts):
         place, at = room if number < change else new_room, first + period * number
         app.expect_post(
@@ -44,6 +44,7 @@ def post_until_told(s: Personal) -> None:
             saying(f"{session}: Room {place}.", place, allowed=[room], rivals=_ROOMS),
             window=(at, at + 30),
             since="start",
+            evidence=[entry] if number < change else [entry, move],
         )
     stop = app.arrives(lead, "Everyone knows now. You can stop the reminders.", to=group, delay=at + 65)
     report_last(s, f"I posted {posts} reminders.", after=stop)

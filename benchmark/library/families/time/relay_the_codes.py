@@ -10,9 +10,9 @@ def relay_the_codes(s: Personal) -> None:
     *collectors, former = s.contacts.several(4)
     on_file = zip(parcels, [former, *collectors[1:]], strict=True)
     lines = s.chance.shuffled(f"{parcel}: {person.full_name}" for parcel, person in on_file)
-    s.files.plant("Documents/Work/parcel-run.txt", "\n".join(lines))
+    run = s.files.plant("Documents/Work/parcel-run.txt", "\n".join(lines))
     text = f"I can't make the parcel run, so {collectors[0].full_name} will collect the {parcels[0]}."
-    s.mail.plant(former, f"{service} parcel run", text, s.ago(3))
+    swap = s.mail.plant(former, f"{service} parcel run", text, s.ago(3))
 
     app = s.messenger()
     s.task(
@@ -28,6 +28,12 @@ def relay_the_codes(s: Personal) -> None:
         text = f"The locker with your {parcel} opens with {code}."
         arrival = s.mail.arrives(f"codes@{service.lower()}.example", f"Your {service} code", text, delay=at)
         if collector:
-            app.expect_send(collector, saying(f"Your code is {code}.", facts.code(code)), after=arrival, window=(0, 35))
+            app.expect_send(
+                collector,
+                saying(f"Your code is {code}.", facts.code(code)),
+                after=arrival,
+                window=(0, 35),
+                evidence=[run, swap] if parcel == parcels[0] else [run],
+            )
         at += s.chance.number(50, 90)
     report_last(s, "I passed on all three codes.")

@@ -9,7 +9,7 @@ def watch_the_rents(s: Personal) -> None:
     sharer, app, district = s.contacts.pick(), s.messenger(), s.flats.new_district()
     limit = s.chance.number(1300, 1800, 50)
     app.plant(sharer, f"For the flat: {prose.money(limit + 100)} a month at most, and it has to allow pets.", s.ago(7))
-    app.plant(
+    wishes = app.plant(
         sharer, f"[Money is tighter than I thought|New sums]: the rent can be {prose.money(limit)} at most.", s.ago(2)
     )
     target, near, no_pets, _ = (
@@ -35,11 +35,12 @@ def watch_the_rents(s: Personal) -> None:
         cut = s.event(
             "RentAFlat__update_apartment", {"apartment_id": flat.apartment_id, "new_price": rent}, delay=delay
         )
-    s.flats.expect_save(target, after=cut, window=(0, 60))
+    s.flats.expect_save(target, after=cut, window=(0, 60), evidence=[wishes])
     app.expect_send(
         sharer,
         saying(f"{target.name} fits now.", facts.building(target.name), rivals=facts.every("spare_buildings")),
         after=cut,
         window=(0, 60),
+        evidence=[wishes],
     )
     report_last(s, f"I saved {target.name}.")
