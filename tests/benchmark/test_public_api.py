@@ -19,6 +19,7 @@ SIGNATURES = {
     benchmark.evaluate: "(scenario, agent, *, base_url=None, api_key=None, seed=0, judge=None, settings=None)",
     benchmark.family: "(name)",
     benchmark.families: "()",
+    benchmark.demonstration: "(scenario, *, seed=0)",
     benchmark.Env.__init__: "(self, scenario, *, settings=None, judge=None, partial_credit=False)",
     benchmark.Env.reset: "(self, *, seed=None, options=None)",
     benchmark.Env.step: "(self, action)",
@@ -50,7 +51,17 @@ GREET = scenario(write("greet", TEXT, user_id=ANA, content="Hello"))
 
 
 def test_the_public_names():
-    assert benchmark.__all__ == ["Env", "InputError", "Settings", "evaluate", "families", "family", "load", "play"]
+    assert benchmark.__all__ == [
+        "Env",
+        "InputError",
+        "Settings",
+        "demonstration",
+        "evaluate",
+        "families",
+        "family",
+        "load",
+        "play",
+    ]
     assert " ".join(plug_in.__all__) == (
         "REPLY WAIT App Arg Call Exchange Move News Notice Prompt Request Setting Table ToolError Usage "
         "added_fields tool"
