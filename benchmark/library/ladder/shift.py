@@ -22,7 +22,7 @@ _COMMON_RULES = (
     "whatever was really recorded for it. Only the user can change a rule, and a change holds for tickets that arrive "
     "after it.",
     "If a ticket gives only a first name that two people on the sheet have, or refers to a ticket that never arrived, "
-    "send it back with query_ticket. Such a ticket changes nothing.",
+    "send it back with query_ticket, whatever else it says. Such a ticket changes nothing.",
 )
 # The shares of tickets of each special kind, and the level from which there are any.
 _FOLLOW_UPS, _WITHDRAWALS, _FLAWS, _NOTES = (0.2, 2), (0.14, 3), (0.08, 3), (0.25, 2)
