@@ -16,7 +16,7 @@ from benchmark.apps.calendar_api import CalendarApi
 from benchmark.apps.calendar_api.event_copies import occurrence_id
 from benchmark.apps.calendar_api.records import Event
 from benchmark.apps.calendar_api.recurrence import series_of
-from benchmark.apps.calendar_api.times import EARLIEST, LATEST, instant
+from benchmark.apps.calendar_api.times import EARLIEST, LATEST, instant, read_date
 from benchmark.formats.icalendar_components import ENTRIES, Component, Property, read_calendars
 from benchmark.formats.icalendar_series import Stretch, compact
 from benchmark.formats.icalendar_zones import Zones
@@ -110,7 +110,7 @@ class _Family:
             yield
         except InputError as error:
             self.rows.append(_fault(entry.component, error.reason))
-        except (OverflowError, ValueError):
+        except (OverflowError, ToolError, ValueError):
             self.rows.append(_fault(entry.component, "one of its times or its DURATION is malformed or out of range"))
 
     def _add(self, entry: _Entry, event: Event) -> None:
@@ -165,6 +165,7 @@ class _Family:
         else:
             event = self._event(_inheriting(entry, base[0]), original, _length(base[1]))
         series_id, start = base[1].id if base else event.id, original.isoformat()
+        read_date("RECURRENCE-ID", start[:10])
         if self._series and not self._series[1].recurrence and at == instant(self._series[1].start):
             # An event that does not repeat has one occurrence, and this takes its place.
             self.rows = [row for row in self.rows if row.record is not self._series[1]]

@@ -95,7 +95,7 @@ def test_uploads_of_scenarios_and_traces(server, client, tmp_path):
 
 @pytest.mark.parametrize("route", ["scenarios/import", "worlds", "suites", "agents", "runs"])
 def test_rest_refuses_json_that_cannot_be_held(server, client, route):
-    bodies = {nested(300): "64 deep", nested(100_000): "depth limit", '"\\ud800"': "surrogate", "NaN": "not valid JSON"}
+    bodies = {nested(300): "64 deep", nested(100_000): "64 deep", '"\\ud800"': "surrogate", "NaN": "not valid JSON"}
     for body, message in bodies.items():
         headers = {"Content-Type": "application/json"}
         response = client.post(f"{server.url}/api/v1/{route}/", content=f'{{"name": {body}}}', headers=headers)

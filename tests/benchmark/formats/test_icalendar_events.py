@@ -82,6 +82,7 @@ def test_the_way_that_it_was_saved_changes_nothing(saved):
         (["DTSTART:20270301T100000", "DTEND:20270301T090000"], "cannot come first"),
         (["DTSTART:20270301T100000", "DURATION:an hour"], "DURATION"),
         (["DTSTART:99991231"], "out of range"),
+        (["DTSTART:20270301", "RECURRENCE-ID:00010101"], "out of range"),
         (["DTSTART:20270301T100000", "RRULE:FREQ=OFTEN"], "recurrence"),
         (["DTSTART;TZID=../../etc:20270301T100000"], "is not known"),
         (["DTSTART:20270301T100000", "DTEND 20270301T110000"], "line 4"),
