@@ -3,6 +3,7 @@
 //   data-player    a replay, with the name that its step has in the URL
 //   data-part      a piece of one that a reply replaces
 //   data-step      a control that goes to that step; data-steps-of names the replay, for those outside it
+//   data-item      a choice in the strip of items, with its step; data-item-shown, what is said of that item
 //   data-look      a control that shows another part of the world
 //   data-key       a control that this key clicks; data-row, a link that n and p move between
 
@@ -136,6 +137,14 @@ function playerFor(target) {
   const name = target.closest("[data-player]")?.dataset.player ?? target.closest("[data-steps-of]")?.dataset.stepsOf;
   return players.find((player) => player.name === name);
 }
+
+document.addEventListener("change", ({ target }) => {
+  if (target.dataset.item === undefined) return;
+  const player = playerFor(target);
+  for (const shown of player.element.querySelectorAll("[data-item-shown]")) shown.hidden = shown.dataset.itemShown !== target.value;
+  player.play(false);
+  if (target.dataset.item) player.go(target.dataset.item);
+});
 
 document.addEventListener("click", (event) => {
   const player = playerFor(event.target);

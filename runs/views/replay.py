@@ -33,7 +33,11 @@ def replay_page(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if player.expected:
         drawing = player.expected.drawing()
-        context |= {"drawing": drawing, "comparisons": player.expected.comparisons(drawing)}
+        comparisons = player.expected.comparisons(drawing)
+        if player.strip:  # The strip stands in for the graph, and for the items that went well.
+            context["comparisons"] = [comparison for comparison in comparisons if comparison.findings]
+        else:
+            context |= {"drawing": drawing, "comparisons": comparisons}
     return render(request, "runs/episodes/replay/episode.html", context)
 
 

@@ -7,6 +7,7 @@ from django.http import QueryDict
 
 from benchmark.grading import Finding, Verdict
 from runs.episodes.replay.expected import Expected
+from runs.episodes.replay.items import ItemStrip, item_strip
 from runs.episodes.replay.moment import Moment, value_shown
 from runs.episodes.replay.step_summaries import StepSummary, stopwatch, summary_of_step, tones_in
 from runs.episodes.replay.timeline import Timeline, timeline_of
@@ -60,6 +61,13 @@ class Player:
         if self.stored_verdict is None or self.verdict is None:
             return None
         return Expected(self.trajectory, load_scenario(self.stored_verdict.version), self.verdict)
+
+    @cached_property
+    def strip(self) -> ItemStrip | None:
+        """Only for a scenario that is graded by items."""
+        if self.expected is None or self.expected.scenario.document.graded_by != "items":
+            return None
+        return item_strip(self.expected.scenario, self.trajectory, self.lines, self.expected.verdict)
 
     @cached_property
     def world(self) -> WorldPane:
