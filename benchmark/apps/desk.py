@@ -46,9 +46,7 @@ class Desk(App):
     """Tickets to decide by a handbook. The desk records a decision as it is given, and a later one replaces it."""
 
     documents = Table(Document, key="document_id", noun="document", label=lambda document: document.title)
-    tickets = Table(
-        Ticket, key="ticket_id", noun="ticket", label=lambda ticket: f"{ticket.ticket_id}: {ticket.text[:60]}"
-    )
+    tickets = Table(Ticket, key="ticket_id", noun="ticket", label=lambda ticket: ticket.ticket_id)
 
     @tool("read")
     def list_documents(self) -> list[dict[str, str]]:
@@ -200,7 +198,7 @@ class Desk(App):
         ticket_id: TicketId,
         invoices: Annotated[list[str], Arg("All that its money had gone to.", compare="any_order", normal=_plain)],
     ) -> str:
-        """Undo a payment that has was withdrawn."""
+        """Undo a payment that was withdrawn."""
         return self._decide(ticket_id, f"reversed on {', '.join(invoices)}")
 
     def _decide(self, ticket_id: str, decision: str) -> str:

@@ -238,7 +238,10 @@ def _is_no_matter_of_news(finding: Finding, reference: Json, before: Sequence[St
 
 
 def first_read_of(event: Step, later: Sequence[Step]) -> Step | None:
+    """The first call that shows what the event brought, or that comes after a notification with its whole text."""
     marks = marks_of(event)
+    if any(" " in mark and mark in (event.notification or "") for mark in marks):
+        return next((s for s in later if s.is_call and s.seen > event.number), None)
     return next((s for s in later if s.is_call and not s.writes and not marks.isdisjoint(strings(s.result))), None)
 
 

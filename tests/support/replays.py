@@ -4,6 +4,7 @@ from html import unescape
 
 from django.utils.html import strip_tags
 
+import benchmark
 from benchmark.agents import call_by_hand
 from benchmark.episode import Episode, Settings, verdict_of
 from benchmark.scenario import Scenario
@@ -99,3 +100,13 @@ def stored(episode, agent=None, origin="draft", **fields):
 def text_of(response):
     assert response.status_code == 200
     return " ".join(unescape(strip_tags(response.content.decode().replace("<", " <"))).split())
+
+
+def shift_with_lost_items():
+    """Its first three items are wrong, late and missed."""
+    shift = benchmark.load("expense-claims-level3-1")
+    wrong, late, _, *rest = (each for each in shift.document.reference if each.item)
+    right = [call(each.tool, **each.args) for each in rest]
+    first = call(wrong.tool, **wrong.args | {"amount": wrong.args["amount"] + 1})
+    waits = [call(WAIT, timeout=100)] * 10
+    return recorded(shift, *waits, first, *right, call(WAIT, timeout=40), call(late.tool, **late.args), thinking=0)

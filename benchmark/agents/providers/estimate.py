@@ -14,8 +14,8 @@ from benchmark.simulation.step import Usage
 
 # Assumptions, not measurements.
 _READS_AT_FIRST = 4
-_CALLS_A_WRITE = 2
-_RESULT_TOKENS = 500
+_FOR_A_WRITE, _FOR_AN_ITEM = (2, 500), (1, 80)
+"""The replies, and the tokens of each one's result. An item comes in a short notification, and needs no read."""
 _REPLY_TOKENS = 200
 
 
@@ -32,9 +32,10 @@ class Estimate:
 def estimate(scenario: Scenario, config: ModelConfig, settings: Settings | None = None) -> Estimate:
     settings = settings or default_settings(scenario)
     first = len(as_text(request_body(prompt_at(scenario, settings), config))) // CHARACTERS_A_TOKEN
-    calls = min(_READS_AT_FIRST + _CALLS_A_WRITE * len(scenario.graph.writes()), settings.max_steps)
+    calls_a_write, result_tokens = _FOR_AN_ITEM if scenario.document.graded_by == "items" else _FOR_A_WRITE
+    calls = min(_READS_AT_FIRST + calls_a_write * len(scenario.graph.writes()), settings.max_steps)
     calls = round(calls * (1 + 2 * settings.agent2agent))
     # Priced as one average call, because some prices rise with the length of a request.
-    average = Usage(first + (calls - 1) * (_RESULT_TOKENS + _REPLY_TOKENS) // 2, _REPLY_TOKENS)
+    average = Usage(first + (calls - 1) * (result_tokens + _REPLY_TOKENS) // 2, _REPLY_TOKENS)
     cost = cost_of(average, config)
     return Estimate(calls, calls * average.input, calls * average.output, None if cost is None else calls * cost)

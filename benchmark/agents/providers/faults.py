@@ -57,6 +57,7 @@ _STATUS_OF_TYPE = {
     "rate_limit_exceeded": 429,
     "overloaded_error": 529,
 }
+_WEB_PAGE, _TITLE = re.compile(r"\s*<(!doctype html|html)", re.I), re.compile(r"<title>([^<]+)</title>", re.I)
 _WAIT_IN_WORDS = re.compile(
     r"(?:try again|retry) (?:in|after) (?:(\d{1,4})m(?=\d))?(\d{1,6}(?:\.\d+)?) ?(ms|millisec|min|s)", re.I
 )
@@ -131,6 +132,9 @@ def error_in(document: Json) -> ModelError | None:
 
 
 def _message_in(body: str) -> str:
+    if _WEB_PAGE.match(body):
+        title = _TITLE.search(body[:_LONGEST_READ])
+        body = f"a web page{f' called “{title[1].strip()}”' if title else ''}, and no answer of an API"
     with suppress(ValueError, LookupError, TypeError, AttributeError):
         parsed = orjson.loads(body)
         parsed = parsed[0] if isinstance(parsed, list) else parsed

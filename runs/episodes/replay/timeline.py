@@ -16,6 +16,7 @@ _THINKING_SHARE = 0.5
 _FOLD_WIDTH = 4
 """As many times the room between two steps."""
 _ROOM_FOR_A_LABEL = 5
+_MOST_DEADLINES = 12
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ def timeline_of(lines: Sequence[StepSummary], verdict: Verdict | None) -> Timeli
     for write in verdict.writes if verdict else ():
         if write.deadline is not None:
             missed[write.deadline] = missed.get(write.deadline, False) or write.status in ("late", "missing")
+    if len(missed) > _MOST_DEADLINES:  # More would hide the steps.
+        missed = dict.fromkeys([at for at, is_missed in missed.items() if is_missed][:_MOST_DEADLINES], True)
     thoughts = [(round(line.step.at - line.step.thinking, 6), line.step.at) for line in lines]
     moments = sorted({0.0, *missed, *(moment for thought in thoughts for moment in thought)})
     busy = _busy(moments, thoughts)

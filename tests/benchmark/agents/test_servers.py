@@ -7,6 +7,7 @@ import pytest
 
 import benchmark
 from benchmark.agents import EndpointModel, Gate, ModelConfig, Unavailable, Usage, drive, prompt_at, request_body
+from benchmark.agents.providers.faults import refusal
 from benchmark.agents.providers.prices import cost_of
 from benchmark.episode import Episode, Settings, fold, verdict_of
 from benchmark.simulation import InputError
@@ -294,3 +295,8 @@ def test_an_outside_schema_is_made_portable_even_if_it_is_circular():
     made = portable({"$ref": "#/$defs/n", "$defs": {"n": node}})
     assert made["properties"]["next"]["properties"]["const"] == {"anyOf": [{"type": "string"}, {"type": "null"}]}
     assert "$ref" not in json.dumps(made)
+
+
+def test_a_web_page_in_place_of_an_api_is_named_by_its_title():
+    error = refusal(404, "<!DOCTYPE html>\n<html><head><meta charset='utf-8'><title>Not found</title></head>", {})
+    assert "HTTP 404: a web page called “Not found”, and no answer of an API" in str(error)

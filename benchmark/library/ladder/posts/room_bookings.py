@@ -79,7 +79,7 @@ class RoomBookings(Post[Meeting]):
 
     def follow_up(self, ticket: str, person: str, request: Meeting) -> tuple[str, Meeting, str]:
         other, later = self.chance.pick(self.people), self.chance.number(1, 2)
-        text = f"{other} needs the same as {ticket} asked for, but starting {later} h later."
+        text = f"{other} needs the same as {ticket} asked for, for as long, but starting {later} h later."
         return other, request._replace(start=request.start + later), text
 
     def undo(self, ticket: str) -> Decision | None:

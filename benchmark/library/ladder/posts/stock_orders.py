@@ -71,7 +71,7 @@ class StockOrders(Post[Order]):
 
     def follow_up(self, ticket: str, person: str, request: Order) -> tuple[str, Order, str]:
         other = self.chance.pick(self.people)
-        text = f"{other} orders what {ticket} did, with each number in that ticket raised by one."
+        text = f"{other} orders what {ticket} did, with each of its quantities raised by one."
         return other, {name: count + 1 for name, count in request.items()}, text
 
     def undo(self, ticket: str) -> Decision | None:

@@ -15,7 +15,17 @@ from runs.models import StoredEpisode
 from scenarios.models import ScenarioVersion
 from tests.support.model_protocols import Reply
 from tests.support.playing import launched, play_queued, played, saved_model, suite_of
-from tests.support.replays import answered_late, booked_late, booking, knock, lunch, recorded, stored, text_of
+from tests.support.replays import (
+    answered_late,
+    booked_late,
+    booking,
+    knock,
+    lunch,
+    recorded,
+    shift_with_lost_items,
+    stored,
+    text_of,
+)
 from tests.support.small_scenarios import ANA, BOOK, TEXT, WAIT, answer, call, event, reply, scenario, write
 
 pytestmark = pytest.mark.django_db
@@ -191,3 +201,13 @@ def test_an_episode_that_ends_while_its_page_is_made_is_shown_as_it_was(viewer_c
     queued = launched(suite_of(booking()), baseline("reference")).episodes.get()
     monkeypatch.setattr("runs.episodes.replay.player.trajectory_of", read_and_then_end)
     assert "waiting for a worker" in text_of(viewer_client.get(queued.get_absolute_url()))
+
+
+def test_a_shift_leads_with_a_strip_that_says_how_each_item_went(viewer_client):
+    episode = shift_with_lost_items()
+    strip = player(viewer_client, episode).strip
+    assert [item.result for item in strip.items] == ["wrong", "late", "missed", *["right"] * 5]
+    assert [item.opening.step.is_call for item in strip.items[:3]] == [True, True, False]
+    page = text_of(viewer_client.get(f"/episodes/{episode.pk}/?step={strip.items[-1].decision.step.number}"))
+    assert page.index("8 items:") < page.index("Wrong argument.") and "Only the lost items are listed." in page
+    assert "not opened" not in page and "never opened" not in page
