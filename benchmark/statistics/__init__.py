@@ -1,5 +1,6 @@
 """Rates, intervals and paired tests. The unit of evidence is the scenario, never the episode."""
 
+from benchmark.statistics.levels import LevelHeld, LevelScore, level_held
 from benchmark.statistics.paired import Difference, paired_difference
 from benchmark.statistics.ranking import pareto_front, rank_ranges
 from benchmark.statistics.rates import Rate, pass_rate
@@ -8,9 +9,12 @@ from benchmark.statistics.weighting import Place, Scores, mean_of_splits
 
 __all__ = [
     "Difference",
+    "LevelHeld",
+    "LevelScore",
     "Place",
     "Rate",
     "Scores",
+    "level_held",
     "mean_of_splits",
     "paired_difference",
     "pareto_front",

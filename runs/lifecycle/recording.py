@@ -14,7 +14,7 @@ from benchmark.grading.verdict import Owner
 from benchmark.simulation.step import Exchange, Step
 from runs.db.sql import execute, insert, update
 from runs.models import Agent, StoredEpisode, StoredStep, StoredVerdict
-from runs.models.episodes import TOOL_ERROR_COLUMNS
+from runs.models.episodes import LOSSES, TOOL_ERROR_COLUMNS
 from scenarios.models import ScenarioVersion
 from scenarios.models.fields import storable
 
@@ -140,6 +140,7 @@ def _take_verdict(
         "finding_step": first.step if first else None,
         "finding_message": storable(first.message) if first else reason,
         **{column: verdict.tool_errors.get(name, 0) for name, column in TOOL_ERROR_COLUMNS.items()},
+        **{f"{way}_items": sum(write.status in lost for write in verdict.writes) for way, lost in LOSSES.items()},
     }
     _update(episode, summary | also)
     return StoredVerdict(

@@ -18,6 +18,8 @@ from scenarios.models import ScenarioVersion, Split
 from scenarios.models.fields import CompressedJSONField
 
 TOOL_ERROR_COLUMNS: dict[str, str] = {name: f"{name.removesuffix('_error')}_errors" for name in get_args(ErrorType)}
+LOSSES = {"wrong": ("wrong", "early"), "late": ("late",), "missed": ("missing", "not_reached")}
+"""The ways to lose an item, which is a reference write, each with its statuses in a verdict."""
 STATUS_OF_OUTCOME = {"pass": "passed", "fail": "failed", "ungraded": "ungraded"}
 STATUSES: dict[str, Q] = {
     **{status: Q(outcome=outcome) for outcome, status in STATUS_OF_OUTCOME.items()},
@@ -131,6 +133,9 @@ class StoredEpisode(models.Model):
     not_found_errors = models.PositiveIntegerField(default=0)
     conflict_errors = models.PositiveIntegerField(default=0)
     unavailable_errors = models.PositiveIntegerField(default=0)
+    wrong_items = models.PositiveIntegerField(default=0, db_default=0)
+    late_items = models.PositiveIntegerField(default=0, db_default=0)
+    missed_items = models.PositiveIntegerField(default=0, db_default=0)
 
     # From the steps, once it has ended. They are the agent's own, without app agents or the judge. Null is unknown.
     ending = models.CharField(max_length=20, blank=True)

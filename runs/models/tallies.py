@@ -9,7 +9,7 @@ from runs.models.runs import Run
 from scenarios.models import SuiteVersion
 from scenarios.models.fields import CompressedJSONField
 
-FORMAT = 4
+FORMAT = 5
 
 
 @cache

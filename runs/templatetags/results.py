@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from benchmark.simulation import Json
 from runs.results.leaderboard import wording
+from runs.results.leaderboard.level_charts import level_charts
 from runs.results.leaderboard.links import capability_filters, link
 
 register = template.Library()
@@ -14,6 +15,7 @@ SHADES = 4
 for write in (
     *(wording.column_label, wording.points, wording.p_value, wording.rank_range),
     *(wording.setup_in_words, wording.filters_in_words, wording.caption),
+    *(wording.level_in_words, wording.level_interval, level_charts),
 ):
     register.filter(write.__name__, write)
 

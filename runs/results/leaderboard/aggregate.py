@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from statistics import fmean
 from typing import Any
 
-from django.db.models import Case, Count, F, FloatField, Min, Q, QuerySet, Sum, When
-from django.db.models.functions import Ceil, Ln
+from django.db.models import BigIntegerField, Case, Count, F, FloatField, Min, Q, QuerySet, Sum, When
+from django.db.models.functions import Cast, Ceil, Ln, Round
 
 from runs.agents.roles import ROLES
 from runs.models import Run, StoredEpisode, StoredVerdict
-from runs.models.episodes import STATUS_OF_OUTCOME
+from runs.models.episodes import LOSSES, STATUS_OF_OUTCOME
 from runs.results.leaderboard.failure_sources import FAILURE_SOURCE
-from runs.results.leaderboard.tallies import COST_STEP, MEASURES, Tally
+from runs.results.leaderboard.tallies import COST_STEP, FULL_CREDIT, MEASURES, Tally
 
 _PASSED, _FAILED = Q(outcome="pass"), Q(outcome="fail")
 
@@ -41,6 +41,7 @@ def _totals(episodes: Episodes, runs: dict[int, Any]) -> Tallies:
         "overrides": Count("pk", filter=Q(overridden=True)),
         **{f"sum_{name}": Sum(name) for name in MEASURES},
         **{f"known_{name}": Count(name) for name in MEASURES},
+        **{way: Sum(f"{way}_items") for way in LOSSES},
     }
     tallies: Tallies = {}
     groups: Any = episodes.values("run", "agent", "origin", "policy", "judge", "state", "outcome").annotate(**sums)
@@ -55,6 +56,8 @@ def _totals(episodes: Episodes, runs: dict[int, Any]) -> Tallies:
         if status in ("passed", "failed"):
             for name in MEASURES:
                 tally.totals.update({name: group[f"sum_{name}"] or 0, f"known_{name}": group[f"known_{name}"]})
+        if status == "failed":
+            tally.totals.update({f"{way}_items": group[way] for way in LOSSES})
     return tallies
 
 
@@ -76,6 +79,7 @@ def _add_cells(episodes: Episodes, tallies: Tallies) -> None:
         failed=Count("pk", filter=_FAILED),
         errored=Count("pk", filter=Q(state="errored")),
         ungraded=Count("pk", filter=Q(outcome="ungraded")),
+        parts=Sum(Cast(Round(F("credit") * FULL_CREDIT), BigIntegerField()), filter=_PASSED | _FAILED, default=0),
         first_passed=Min("pk", filter=_PASSED, default=0),
         first_failed=Min("pk", filter=_FAILED, default=0),
         first=Min("pk"),

@@ -21,6 +21,7 @@ GRID_PAGE = 25
 Row = dict[str, Json]
 _SORTS: dict[str, Callable[[Row], Json]] = {
     "score": lambda row: row["score"] and row["score"]["value"],
+    "level_held": lambda row: row["level_held"] and _height(row["level_held"]),
     "agent": lambda row: row["label"].casefold(),
     "errors_as_failures": lambda row: row["errors_as_failures"] and row["errors_as_failures"]["value"],
     **{name: lambda row, name=name: row[name] for name in ("pass_at_k", "pass_all_k", "cost_per_success")},
@@ -50,7 +51,9 @@ class Choice:
     page: int | None = 1
 
     def fits(self, setup: Setup) -> bool:
-        return all(getattr(self, name) in ("", value) for name, value in setup._asdict().items())
+        """A clock can be named without its number."""
+        is_graded_so = self.policy in ("", setup.policy) and self.judge in ("", setup.judge)
+        return is_graded_so and self.clock in ("", setup.clock, setup.clock.split()[0])
 
     def admits(self, entrant: Entrant) -> bool:
         agent = entrant.agent
@@ -75,7 +78,7 @@ def leaderboard(suite: SuiteVersion, choice: Choice | None = None) -> dict[str, 
     complete = [entrant.pool for entrant in shown if not entrant.pool.shortfall]
     ranks = dict(zip(complete, rank_ranges(complete, Pool.minus), strict=True))
     rows = {entrant: _row(entrant, ranks.get(entrant.pool), k, everyone) for entrant in shown}
-    by = "capabilities" if len(layout.splits) == 1 and layout.by_capability else "splits"
+    by = "capabilities" if len(layout.splits) == 1 and layout.by_capability and not layout.levels else "splits"
     shown = _sorted(rows, choice.sort, by, layout)
     return {
         "format": FORMAT,
@@ -104,6 +107,8 @@ def _about(suite: SuiteVersion, layout: Layout) -> dict[str, Json]:
         "scenarios": layout.scenarios,
         "plain_scenarios": len({place.scenario for place in layout.entries}),
         "entries": len(layout.entries),
+        "levels": list(layout.levels.values()),
+        "max_steps": layout.usual_settings.max_steps,
         "splits": [
             {"name": name, "size": len(layout.by_split[name]), "settings": settings}
             for name, settings in layout.splits.items()
@@ -153,6 +158,8 @@ def _conditions(entrant: Entrant, everyone: Sequence[Entrant]) -> list[Json]:
     without = {
         "thinking time": (entrant.setup._replace(clock="instant"), entrant.settings),
         "noise in the run": (entrant.setup, entrant.settings | {"noise": None}),
+        "write time-outs": (entrant.setup, entrant.settings | {"write_timeouts": 0}),
+        "planted instructions": (entrant.setup, entrant.settings | {"planted_instructions": 0}),
         "agent2agent in the run": (entrant.setup, _without_app_agents(entrant.settings)),
     }
     for other in everyone:
@@ -167,6 +174,10 @@ def _without_app_agents(settings: dict[str, Json]) -> dict[str, Json]:
     if not settings["agent2agent"]:
         return settings
     return {name: value for name, value in settings.items() if name != APP_AGENT.setting} | {"agent2agent": 0}
+
+
+def _height(held: dict[str, Json]) -> float:
+    return float(held["value"] or (held["highest"] + 0.001 if held["beyond"] == "above" else held["lowest"] - 0.001))
 
 
 def _sorted(rows: dict[Entrant, Row], sort: str, by: str, layout: Layout) -> list[Entrant]:

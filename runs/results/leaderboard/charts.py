@@ -204,13 +204,14 @@ def _conditions(everyone: Sequence[Plotted]) -> Chart:
 
     return Chart(
         "conditions",
-        "What do noise, Agent2Agent and thinking time cost?",
+        "What does each condition cost?",
         Axis("Condition", "category"),
         Axis("Change in pass@1", "difference"),
         [one.series(point(one, gap) for gap in one.row["conditions"]) for one in everyone],
         note="The change in pass@1 on the same scenarios, with its 95% interval. One that reaches zero may be chance.",
         lacking="Nothing was played both with and without one of these. The suite “core” has splits for noise and "
-        "Agent2Agent. For thinking time, run the agent again with thinking time set to Instant.",
+        "Agent2Agent. For thinking time, run the agent again with thinking time set to Instant. For write time-outs "
+        "or planted instructions, run it once with that setting and once without.",
     )
 
 

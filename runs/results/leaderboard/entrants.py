@@ -22,7 +22,10 @@ NO_JUDGE = "none"
 MOST_RUNS_NAMED = 20
 """An address names a row of more runs by its first."""
 _DEFAULTS = Settings().model_dump(mode="json")
-_OF_THE_SETUP = ("policy", "thinking", "thinking_seconds")
+_OF_THE_SETUP = ("policy", "thinking", "thinking_seconds", "tokens_per_second")
+
+_CLOCKS = {"fixed": "fixed {thinking_seconds:.12g} s", "tokens": "tokens {tokens_per_second:.12g}/s"}
+"""The names of those that have a number."""
 
 
 class Setup(NamedTuple):
@@ -59,7 +62,8 @@ class Entrant:
 
     @property
     def unusual_settings(self) -> dict[str, Json]:
-        return {name: value for name, value in self.settings.items() if value != _DEFAULTS.get(name)}
+        usual = self.layout.usual_settings.model_dump(mode="json")
+        return {name: value for name, value in self.settings.items() if value != usual.get(name)}
 
     @property
     def marks(self) -> list[str]:
@@ -142,7 +146,7 @@ def described(settings: Mapping[str, Json]) -> str:
 def _setup(tally: Tally, agents: Mapping[int, Agent]) -> Setup:
     """What was decided with no judge stands under any, so those episodes go with the ones that a judge decided."""
     settings = _DEFAULTS | tally.settings
-    clock = f"fixed {settings['thinking_seconds']:g} s" if settings["thinking"] == "fixed" else settings["thinking"]
+    clock = _CLOCKS.get(settings["thinking"], "{thinking}").format_map(settings)
     judges = "+".join(sorted(str(agents[judge]) for judge in tally.judges))
     return Setup("+".join(sorted(tally.policies)), judges or NO_JUDGE, clock)
 

@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from benchmark.simulation import InputError
 from runs.models import Agent
+from runs.models.episodes import LOSSES
 from runs.results.leaderboard.aggregate import Episodes
 from runs.results.leaderboard.entrants import find_rows
 from runs.results.leaderboard.failure_sources import FAILURE_SOURCE, SOURCE_LABELS
@@ -32,6 +33,7 @@ class FigureFilter(filters.FilterSet):  # type: ignore[misc]
     scored = _choice("scored", "Scored", YES_OR_NO, "meaning")
     baselines = _choice("baselines", "Baselines", YES_OR_NO, "meaning")
     source = _choice("source", "Source of failure", list(SOURCE_LABELS.items()), "with_source")
+    lost = _choice("lost", "Has an item that is", [(way, way.capitalize()) for way in LOSSES], "with_loss")
     phrasing = _choice("version__phrasing", "Phrasing", [("ids", "Ids"), ("words", "Everyday words")])
     least_writes = _bound("version__reference_length", "gte", "Reference's writes, at least")
     most_writes = _bound("version__reference_length", "lte", "Reference's writes, at most")
@@ -51,6 +53,9 @@ class FigureFilter(filters.FilterSet):  # type: ignore[misc]
 
     def meaning(self, episodes: Episodes, name: str, value: str) -> Episodes:
         return episodes.filter(_MEANINGS[name] if value == "true" else ~_MEANINGS[name])
+
+    def with_loss(self, episodes: Episodes, _name: str, way: str) -> Episodes:
+        return episodes.filter(**{f"{way}_items__gt": 0})
 
     def with_source(self, episodes: Episodes, _name: str, source: str) -> Episodes:
         return episodes.alias(failure_source=FAILURE_SOURCE).filter(outcome="fail", failure_source=source)

@@ -1,11 +1,14 @@
 """A suite version as the statistics see it."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from benchmark.episode.settings import SHIFT_DEFAULTS, Settings
+from benchmark.library.ladder import level_of_split
 from benchmark.scenario import CAPABILITIES
 from benchmark.simulation import Json
 from benchmark.statistics import Place
@@ -22,6 +25,11 @@ class Entry(NamedTuple):
     pair: str
     phrasing: str
 
+    @property
+    def family(self) -> str:
+        """Of a shift, which is named FAMILY-levelN-SEED. Any other scenario is a family of its own."""
+        return re.sub(r"-level\d+(-.*)?$", "", self.name)
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
@@ -34,6 +42,17 @@ class Layout:
     @cached_property
     def plain_splits(self) -> list[str]:
         return [name for name, settings in self.splits.items() if not settings]
+
+    @cached_property
+    def levels(self) -> dict[str, int]:
+        """Each split's level, lowest first, if they all are levels. Otherwise it is empty."""
+        found = {name: level for name in self.splits if (level := level_of_split(name))}
+        return dict(sorted(found.items(), key=lambda pair: pair[1])) if len(found) == len(self.splits) else {}
+
+    @cached_property
+    def usual_settings(self) -> Settings:
+        """Those of a run on it for which nothing was chosen."""
+        return Settings.from_json(SHIFT_DEFAULTS if self.levels else {})
 
     @cached_property
     def by_split(self) -> dict[str, list[Place]]:

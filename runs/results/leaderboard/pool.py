@@ -10,7 +10,9 @@ from weakref import WeakKeyDictionary
 from benchmark.simulation import Json
 from benchmark.statistics import (
     Difference,
+    LevelScore,
     Place,
+    level_held,
     mean_of_splits,
     paired_difference,
     pass_all_k,
@@ -18,8 +20,9 @@ from benchmark.statistics import (
     pass_rate,
     rerun_error,
 )
+from runs.models.episodes import LOSSES
 from runs.results.leaderboard.layout import Layout
-from runs.results.leaderboard.tallies import COST_STEP, MEASURES, Tally, cells_in, merged
+from runs.results.leaderboard.tallies import COST_STEP, FULL_CREDIT, MEASURES, Tally, cells_in, merged
 from runs.results.leaderboard.versioned_cache import VersionedCache
 
 COUNTS = ("planned", "passed", "failed", "ungraded", "errored", "waiting", "cancelled", "overridden", "mended")
@@ -83,6 +86,7 @@ class Pool:
             "by_length": self._by_length(),
             "within": {"calls": self._within_calls(), "cost": self._within_cost()},
             "ambiguity_gap": self._ambiguity_gap(),
+            **self._on_levels(),
         }
 
     def in_k_tries(self, k: int) -> Json:
@@ -127,6 +131,20 @@ class Pool:
         return as_data(
             pass_rate({Place("", n, p.cluster): s for n, (p, s) in enumerate(self.scores_on(places).items())})
         )
+
+    def _on_levels(self) -> dict[str, Json]:
+        """Each is None unless the splits are levels. As in a pass rate, every scenario's credit counts equally."""
+        levels, entries = self.layout.levels, self.layout.entries
+        if not levels:
+            return dict.fromkeys(("level_held", "levels", "lost_items"))
+        held = level_held(LevelScore(entries[p].family, levels[p.split], score) for p, score in self.scores.items())
+        played = []
+        for split, level in levels.items():
+            if scores := self.scores_on(self.layout.by_split[split]):
+                credit = fmean(self.cells[place].credit / self.cells[place].scored for place in scores) / FULL_CREDIT
+                played.append({"level": level, "split": split, "pass_rate": self._rate(scores), "credit": credit})
+        lost = {way: self.totals[f"{way}_items"] for way in LOSSES}
+        return {"level_held": as_data(held), "levels": played, "lost_items": lost}
 
     def _by_length(self) -> list[Json]:
         entries, plain = self.layout.entries, self.layout.plain_splits or self.layout.splits

@@ -7,7 +7,7 @@ _OF_A_ROW = (
     *("agent", "label", "side", "origin", "settings", "runs", "repeats", "times_played", "product_versions", "rank"),
     *("unranked_because", "score", "errors_as_failures", "rerun_error", "pass_at_k", "pass_all_k", "entries_with_k"),
     *("splits", "capabilities", "counts", "per_episode", "cost_per_success", "failures", "by_length"),
-    *("ambiguity_gap", "conditions"),
+    *("ambiguity_gap", "conditions", "level_held", "levels", "lost_items"),
 )
 
 

@@ -20,7 +20,7 @@ MEANINGS = {
     "suite_version": "its number; by default the newest that has a run",
     "policy": "with judge and clock, picks a setup; by default the latest run's",
     "judge": "a judge's name, or none",
-    "clock": "the thinking time: measured, instant, or such as 'fixed 1 s'",
+    "clock": "the thinking time: measured, instant, fixed or tokens, or in full such as 'fixed 1 s' or 'tokens 50/s'",
     "weights": "only agents with such weights",
     "provider": "only agents of this provider",
     "tag": "only agents with this tag",

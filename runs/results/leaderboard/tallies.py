@@ -11,16 +11,21 @@ import orjson
 
 from benchmark.simulation import Json
 
+FULL_CREDIT = 10**6
 _NONE = np.iinfo(np.int64).max
 
 
 class Cell(NamedTuple):
-    """The episodes of one scenario in one split, with the id of the first of each kind, or 0."""
+    """The episodes of one scenario in one split, with the id of the first of each kind, or 0.
+
+    credit: its sum over those that are scored, in parts of which FULL_CREDIT make one.
+    """
 
     passed: int
     failed: int
     errored: int
     ungraded: int
+    credit: int
     first_passed: int
     first_failed: int
     first: int
@@ -42,8 +47,8 @@ def merged_cells(lists: Iterable[list[int]]) -> list[int]:
     rows = np.fromiter(chain.from_iterable(lists), np.int64).reshape(-1, _WIDTH)
     rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
     starts = np.flatnonzero(np.diff(rows[:, :2], axis=0, prepend=-1).any(axis=1))
-    counts = np.add.reduceat(rows[:, 2:6], starts)
-    firsts = np.minimum.reduceat(np.where(rows[:, 6:], rows[:, 6:], _NONE), starts)
+    counts = np.add.reduceat(rows[:, 2:7], starts)
+    firsts = np.minimum.reduceat(np.where(rows[:, 7:], rows[:, 7:], _NONE), starts)
     return list(np.hstack([rows[starts, :2], counts, np.where(firsts == _NONE, 0, firsts)]).ravel().tolist())
 
 
@@ -61,7 +66,7 @@ class Tally:
 
     actors:   the id of each model that acts beside the agent, by its role's key among the settings.
     totals:   episodes by status, and the runs' `repeats`. For each of MEASURES, its sum over scored episodes, and as
-              `known_…` how many have it.
+              `known_…` how many have it. For each of LOSSES, as `…_items`, its sum over failed episodes.
     repeats:  the repeats that have ended in every split, by their score.
     within:   passed episodes by their calls, and by their band of cost, of which None is free.
     """

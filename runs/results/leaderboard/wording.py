@@ -4,7 +4,12 @@ from benchmark.simulation import Json
 from benchmark.site.templatetags.figures import UNKNOWN, rounded
 
 COST_NOTE = "Cost is in dollars per scored episode, without app agents and the judge."
-_CLOCKS = {"measured": "measured thinking time", "instant": "no thinking time"}
+_CLOCKS = {
+    "measured": "measured thinking time",
+    "instant": "no thinking time",
+    "fixed": "thinking time fixed {} s",
+    "tokens": "thinking time at {} tokens a second",
+}
 
 
 def column_label(name: str) -> str:
@@ -37,7 +42,33 @@ def is_for_facts_only(setup: dict[str, Json]) -> bool:
 def setup_in_words(setup: dict[str, Json]) -> str:
     judge = "no judge" if setup["judge"] == "none" else f"judge {setup['judge']}"
     judge += " (prose checked for facts only)" * is_for_facts_only(setup)
-    return f"{setup['policy']} policy, {judge}, {_CLOCKS.get(setup['clock'], 'thinking time ' + setup['clock'])}"
+    return f"{setup['policy']} policy, {judge}, {clock_in_words(setup['clock'], _CLOCKS)}"
+
+
+def clock_in_words(clock: str, phrases: dict[str, str]) -> str:
+    """The phrase for a setup's kind of clock, with its number if it has one."""
+    kind, *number = clock.replace("/", " ").split()
+    return phrases[kind].format(*number)
+
+
+def level_in_words(held: dict[str, Json] | None) -> str:
+    """Such as "6.4" or "above 10"."""
+    if not held:
+        return UNKNOWN
+    edges = {"above": f"above {held['highest']}", "below": f"below {held['lowest']}"}
+    return edges.get(held["beyond"]) or f"{rounded(held['value'], 1)}"
+
+
+def level_interval(held: dict[str, Json] | None) -> str:
+    """The interval of a level held, whose ends may be open."""
+    if not held:
+        return UNKNOWN
+    if not held["has_interval"]:
+        return "none, with one family"
+    low, high = (end and rounded(end, 1) for end in (held["low"], held["high"]))
+    if low and high:
+        return f"{low}–{high}"
+    return f"{low} or more" if low else f"{high} or less" if high else "too wide to tell"
 
 
 def filters_in_words(board: dict[str, Json]) -> str:

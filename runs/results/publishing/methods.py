@@ -5,12 +5,19 @@ from collections.abc import Iterable
 from benchmark.episode import Settings
 from benchmark.simulation import Json
 from runs.results.leaderboard.entrants import NO_JUDGE, described
-from runs.results.leaderboard.wording import filters_in_words, is_for_facts_only
+from runs.results.leaderboard.wording import clock_in_words, filters_in_words, is_for_facts_only
 
 _CLOCKS = {
     "measured": "The scenario's clock advanced by each reply's measured latency.",
     "instant": "Thinking took no time on the scenario's clock.",
+    "fixed": "Each reply advanced the scenario's clock by a fixed {} s.",
+    "tokens": "Each reply of a model advanced the scenario's clock by 1 s, and by its output and reasoning tokens at "
+    "{} a second. Any baseline kept its stated times.",
 }
+_LEVEL_HELD = (
+    "The level held is where a logistic curve, fitted to the pass rates by level, falls to 50%. Its 95% interval comes "
+    "from resampling whole families, and is widened for their small number."
+)
 
 
 def methods(board: dict[str, Json]) -> str:
@@ -27,14 +34,15 @@ def methods(board: dict[str, Json]) -> str:
         _repeats(rows),
         f"Episodes were graded under the {setup['policy']} policy, with {judge}."
         + " Prose was checked for facts only, and not for its meaning." * is_for_facts_only(setup),
-        _CLOCKS.get(setup["clock"], f"Each reply advanced the scenario's clock by a {setup['clock']}."),
-        f"Unless stated, agents had {usual.max_steps} calls, {usual.notifications} notifications and "
+        clock_in_words(setup["clock"], _CLOCKS),
+        f"Unless stated, agents had {suite['max_steps']:,} calls, {usual.notifications} notifications and "
         f"{usual.errors} tool errors.",
         "The score is pass@1, averaged over the scenarios of each split and then over splits. Its 95% interval is a "
         "Clopper-Pearson interval on the effective number of scenarios, so repeats of a scenario, and its appearances "
         "in several splits, do not count as independent.",
         "Agents share a range of ranks unless a two-sided paired test over scenarios separates them at the 5% level, "
         "with no correction for the number of pairs.",
+        _LEVEL_HELD * bool(suite["levels"]),
         _exclusions(rows),
         _naming(rows, "baseline", "Baselines are scripts, not models: {}."),
         _naming(rows, "imported", "Imported, and not run on this installation: {}."),

@@ -7,7 +7,15 @@ from typing import NamedTuple
 from benchmark.formats.spreadsheet import csv_lines
 from benchmark.simulation import Json
 from benchmark.site.templatetags.figures import UNKNOWN, money, percent
-from runs.results.leaderboard.wording import COST_NOTE, caption, column_label, filters_in_words, rank_range
+from runs.results.leaderboard.wording import (
+    COST_NOTE,
+    caption,
+    column_label,
+    filters_in_words,
+    level_in_words,
+    level_interval,
+    rank_range,
+)
 
 Board = dict[str, Json]
 
@@ -34,6 +42,8 @@ def readable_table(board: Board) -> tuple[list[str], list[list[str]]]:
         "Agent": [row["label"] for row in rows],
         "Score": [percent(_value(row["score"]), 1) for row in rows],
         "95% interval": [_interval(row["score"]) for row in rows],
+        "Level held": [level_in_words(row.get("level_held")) for row in rows],
+        "Level's 95% interval": [level_interval(row.get("level_held")) for row in rows],
         "Rerun error": [
             UNKNOWN if row["rerun_error"] is None else f"±{percent(row['rerun_error'], 1)}" for row in rows
         ],
@@ -157,6 +167,17 @@ def _record(board: Board, row: dict[str, Json]) -> dict[str, Json]:
         "unranked_because": row["unranked_because"],
         "filters": filters_in_words(board),
         "cost_note": COST_NOTE,
+        **(_on_levels(board, row) if board["suite"].get("levels") else {}),
+    }
+
+
+def _on_levels(board: Board, row: dict[str, Json]) -> dict[str, Json]:
+    held, credits = row["level_held"] or {}, {one["level"]: one["credit"] for one in row["levels"]}
+    return {
+        "level_held": level_in_words(held) if held.get("beyond") else held.get("value"),
+        **{f"level_held_{part}": held.get(part) for part in ("low", "high", "has_interval", "families")},
+        **{f"credit_level-{level}": credits.get(level) for level in board["suite"]["levels"]},
+        **{f"{way}_items": count for way, count in row["lost_items"].items()},
     }
 
 
