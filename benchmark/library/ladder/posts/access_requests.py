@@ -105,7 +105,7 @@ class AccessRequests(Post[str]):
         person, role = self.chance.pick(self.people), self.chance.pick(self.roles)
         return self.chance.vary(
             f"{person} [was {role} at their last employer|thinks that {role} should have more seats"
-            f"|may move to {self.chance.pick(_DEPARTMENTS)} next year]."
+            f"|may move to another department next year]."
         )
 
     def _reason(self, person: str, role: str) -> str | None:

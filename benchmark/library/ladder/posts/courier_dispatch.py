@@ -67,7 +67,7 @@ class CourierDispatch(Post[Delivery]):
             self.from_depth(
                 2,
                 "When a delivery is withdrawn, use recall_courier with its courier, who is then back where they were "
-                "before it, with any blocks that it took given back.",
+                f"before it{self.from_depth(3, ', with the blocks that it took given back')}.",
             ),
         ]
 

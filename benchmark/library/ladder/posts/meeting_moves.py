@@ -104,8 +104,9 @@ class MeetingMoves(Post[Move]):
             "The meetings are on the calendars that get_calendar_list gives. Each lasts an hour, and all times are "
             "in UTC.",
             "Move a meeting with patch_event, changing only its start and end. It goes to the earliest whole hour "
-            f"of the same day, no sooner than the ticket asks and no later than {_HOURS[-1]}:00, at which its "
-            f"calendar has no meeting, not even this one. Such a ticket needs no other call.",
+            f"of the same day that starts no sooner than the ticket asks and no later than {_HOURS[-1]}:00, and at "
+            f"which its calendar has no meeting. It cannot stay at the hour that it has. Such a ticket needs no "
+            f"other call.",
             self.from_depth(2, "No meeting may be moved to 12:00."),
             self.from_depth(3, "The hour must also be one at which its host has no meeting on any of these calendars."),
             self.from_depth(4, "A meeting whose description says that it is fixed is not moved."),
