@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -76,6 +77,7 @@ def ours():
         for baseline in ("reference", "careless")
     }
     episodes["idle"] = played_by("idle", sample("idle300"))
+    episodes["with provenance"] = replace(episodes["search by reference"], provenance={"split": "search"})
     episodes["noise"] = played_by("reference", sample("adaptability"), noise={"events_per_minute": 60})
     episodes["app agents"] = played_by("reference", sample("execution"), agent2agent=1)
     episodes |= {name: played_by("reference", bundled_scenario(name)) for name in ("lunch-moves", "oven-timer")}
