@@ -96,7 +96,12 @@ def _own_fields(world: World, kind: str, check: dict[str, Json]) -> dict[str, Sc
         case "answer":
             return {
                 "check": _value_check() | shown_as("The reply", ""),
-                "criterion": shown_as("Criterion", widget="long_text"),
+                "criterion": shown_as(
+                    "Criterion that needs a judge",
+                    "Unlike “Means”, this leaves an episode ungraded if there is no judge.",
+                    widget="long_text",
+                    more=True,
+                ),
                 "app": shown_as("App", choices=with_sql, more=True),
                 "query": shown_as("Query", widget="long_text", more=True),
             }
@@ -117,25 +122,20 @@ def _where(fields: dict[str, Schema], title: str, add: str) -> Schema:
 
 
 def _value_check(expected: Schema | None = None) -> Schema:
-    """`expected` is the schema of the value, if the check has to carry one."""
+    """`expected` is the schema of the value, if the check has to carry one. Without it, free text comes first."""
     carries = expected is not None
+    one_value = shown_as("Answers with", "This one value. A second candidate fails.", more=carries, plain=False)
+    meaning = "A judge can fail the text for this. With no judge, only facts count."
     fields = {
         "value": flattened(expected) | shown_as("Is", "", plain=False, more=not carries) | {"default": None},
+        "answer": _fact() | one_value | {"default": None},
         "facts": _facts("States", "Each of these values, in any spelling, and no other of its kind.", more=carries),
-        "answer": _fact()
-        | shown_as("Answers with", "This one value. A second candidate fails.", more=True)
-        | {"default": None},
         "allowed": _facts("May also state", "Other true values.", more=True),
         "asks_about": _phrases("Asks about", "Names for the subject of a question to the user."),
         "rivals": _phrases("Does not name", "The other candidates."),
         "topic": _phrases("Speaks of", "One of these words, unless a judge accepts its wording."),
         "closed": shown_as("Makes up no value", "No amount, code, date or time that the scenario lacks.", more=True),
-        "criterion": shown_as(
-            "Means",
-            "A judge can fail the text for this. With no judge, only facts count.",
-            widget="long_text",
-            more=carries,
-        ),
+        "criterion": shown_as("Means", meaning, widget="long_text", more=carries),
         "contains_all": shown_as("Contains", "Each of these. Under ⋯, a list makes a choice of words.", plain=False),
         "compare": shown_as("Compare", "", choices=_COMPARISONS, blank="As usual", more=carries),
         "contains_none": shown_as("Does not contain", "", more=True),

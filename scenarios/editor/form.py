@@ -51,10 +51,12 @@ class EditorForm:
 
     @property
     def suggested_start(self) -> str:
-        """The world's usual start in words, while the author's own lies far from its records."""
-        usual = DraftState(self.draft, usual_start(self.document.get("world"))).setting
-        is_far = abs(usual.start_time - self.reading.setting.start_time) > _FAR and self.reading.base.apps
-        return f"{outline_start(usual)} in {usual.time_zone}" if is_far else ""
+        """The named world's usual start in words, while the author's own lies far from that."""
+        if not (world := part(self.document, "world", str)) or not self.reading.base.apps:
+            return ""
+        usual = DraftState(self.draft, usual_start(world)).setting
+        is_far = abs(usual.start_time - self.reading.setting.start_time) > _FAR
+        return f"{outline_start(usual)}, {usual.time_zone}" if is_far else ""
 
     def _read_closed_lines(self, data: QueryDict) -> None:
         try:

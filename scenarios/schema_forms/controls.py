@@ -36,7 +36,7 @@ class Control:
         self.is_group = self.kind in (*CONTAINERS, "checkboxes", "omitted", "folded")
         is_a_page = "\n" in field.text or self.schema.get("x-widget") in ("long_text", "base64")
         self.is_long = self.kind == "lines" or (self.kind == "text" and is_a_page)
-        self.is_wide = self.is_group or self.is_long or bool(self.schema.get("x-wide"))
+        self.is_wide = self.is_group or (self.is_long and self.kind != "lines") or bool(self.schema.get("x-wide"))
         self.is_select = self.kind in ("choice", "boolean", "placeholder")
         self._is_an_address = self.kind == "text" and "@" in str(self.schema.get("x-example"))
         is_of_many = self._is_an_address and len(field.pickers.people) > _PEOPLE_LISTED

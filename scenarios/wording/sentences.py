@@ -143,10 +143,11 @@ class Sentences:
             check.value is not None and f"is {self.value(check.value, schema or {}, app)}",
             check.one_of and f"is {' or '.join(map(shown, check.one_of))}",
             check.answer and f"answers {shown(check.answer.value)}",
-            check.asks_about and f"asks about {shown(check.asks_about[0])}",
+            check.asks_about and f"asks about {_any_of(check.asks_about)}",
             check.facts and not check.asks_about and f"states {_joined(shown(fact.value) for fact in check.facts)}",
-            check.topic and f"speaks of {shown(check.topic[0])}",
-            check.rivals and "names no other candidate",
+            check.allowed and f"may state {_any_of([fact.value for fact in check.allowed])}",
+            check.topic and f"speaks of {_any_of(check.topic)}",
+            check.rivals and f"does not {'ask about' if check.asks_about else 'name'} {_any_of(check.rivals)}",
             check.closed and "makes up no value",
             check.criterion and f"is read by a judge, if there is one, for {shown(check.criterion, 200)}",
             words and f"has {_joined(words)}",
@@ -214,6 +215,11 @@ def _with_subject(subject: str, sentence: str) -> str:
     person, verb, rest = caused.groups()
     stem = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|sh|ch|o)$", r"\1e", verb))
     return f"{person} {stem}s{rest}"
+
+
+def _any_of(phrases: list[str]) -> str:
+    rest = [f"{len(phrases) - _ITEMS_SHOWN + 1:,} others"] if len(phrases) > _ITEMS_SHOWN else []
+    return get_text_list([*map(shown, phrases[: _ITEMS_SHOWN - len(rest)]), *rest], "or")
 
 
 def _joined(words: Iterable[str]) -> str:

@@ -245,6 +245,13 @@ def test_many_phrases_are_one_box(researcher_client):
     assert page.send({"item.check.rivals": " Ana \r\n\r\nBo"}).document["checks"][0]["check"]["rivals"] == ["Ana", "Bo"]
 
 
+def test_an_answer_can_be_taken_out_again_and_long_lists_are_counted(researcher_client):
+    check = {"answer": {"kind": "amount", "value": "$211"}, "rivals": list("abcdef")}
+    page = Page(researcher_client, draft(checks=[{"kind": "answer", "check": check}]), open="checks.0")
+    assert "does not name “a”, “b”, “c” or 3 others" in page.text and "How to give Answers with" in page.text
+    assert "answer" not in page.send({"item.check.answer:as": "omitted"}).document["checks"][0]["check"]
+
+
 def test_records_of_one_name_are_told_apart_by_their_time(db):
     events = [
         {"event_id": f"e{day}", "title": "Standup", "start_datetime": day * 86_400, "end_datetime": day * 86_400 + 60}
