@@ -59,6 +59,7 @@ def write_schema(world: World, write: dict[str, Json], earlier: list[Choice], ev
         "checks": argument_checks(found.tool if found else None, part(write, "args", dict)),
         "evidence": _evidence_field(world, events),
         "optional": shown_as("Optional", more=True),
+        "item": shown_as("Ids of its item", more=True),
         "delay": shown_as(
             "Delay", "When the reference makes it. Only the window binds an agent.", widget="duration", more=True
         ),
