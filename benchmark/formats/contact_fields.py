@@ -172,6 +172,7 @@ def _name(cells: _Unread) -> dict[str, str]:
 
 
 def _split_name(name: str) -> tuple[str, str]:
+    name = " ".join(name.split())
     last, comma, first = name.partition(",")
     if not comma:
         first, _, last = name.rpartition(" ") if " " in name else (name, "", "")

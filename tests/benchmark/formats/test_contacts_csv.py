@@ -142,3 +142,7 @@ def test_a_changed_person_is_recognised_and_a_namesake_is_not(rows, kept):
     assert [{ana.contact_id: "ana", bo.contact_id: "bo"}.get(person.contact_id) for person in people] == kept
     assert [person.phone for person in people] == [row.record.phone for row in read]
     assert [bool(person.job) for person in people] == list(map(bool, kept))
+
+
+def test_a_name_is_split_at_any_kind_of_space():
+    assert contacts("Name\nAna\u00a0Silva") == contacts("Name\nAna Silva")
