@@ -1,3 +1,4 @@
+import platform
 import subprocess
 
 import pytest
@@ -39,6 +40,7 @@ def _only_slow_tests_start_processes(request, monkeypatch):
         return pytest.fail(f"A test that starts a process needs @pytest.mark.slow. This one starts {command}")
 
     if request.config.option.markexpr == "not slow":
+        platform.processor()  # The providers' SDKs ask for it, and the first time that runs `uname`.
         monkeypatch.setattr(subprocess.Popen, "__init__", refuse)
 
 

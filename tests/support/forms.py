@@ -18,7 +18,10 @@ class _Inputs(HTMLParser):
             is_hidden = given.get("type") == "hidden"
             self.data.appendlist(name, value if is_hidden else value.replace("\n", "").replace("\r", ""))
         elif tag == "select":
-            self.select = name
+            self.select, self.is_multiple = name, "multiple" in given
+        elif tag == "option" and self.select and self.is_multiple:
+            if "selected" in given:
+                self.data.appendlist(self.select, value)
         elif tag == "option" and self.select and ("selected" in given or self.select not in self.data):
             self.data[self.select] = value
         elif tag == "textarea":
