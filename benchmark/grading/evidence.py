@@ -112,7 +112,7 @@ class _Sightings:
             step=max(map(self.number, seen)) if is_whole else None,
             in_part=bool(seen) and not is_whole,
             record=piece.record and str(piece.record),
-            arrived=piece.event and self.number(piece.event),
+            arrived=self.number(piece.event) if piece.event else None,
         )
 
     def _first_sights(self, entry: str) -> tuple[Piece, list[Step | None]] | None:

@@ -62,7 +62,7 @@ def record_marks(scenario: Scenario, name: RecordName) -> list[Mark]:
 
 def event_marks(scenario: Scenario, event: Step) -> list[Mark]:
     """Of what an event brought. There are none if it only took something away, or if its notification said it all."""
-    given = list(strings(event.args))
+    given = [*strings(event.args), *event.args.values()]
     changes = [
         (_added(change.after, change.before), _key_of(scenario.world, RecordName(change.app, change.table, change.key)))
         for change in event.changes
@@ -70,8 +70,8 @@ def event_marks(scenario: Scenario, event: Step) -> list[Mark]:
     ]
     told = (event.notification or "").casefold()
     # What the event was given tells more than what the app worked out from it, such as a time stamp.
-    for choose in (lambda added: _only(added, [*given, *event.args.values()]), lambda added: added):
-        if found := [(mark, key) for added, key in changes for mark in _marks(choose(added), key)]:
+    for brought in ([(_only(added, given), key) for added, key in changes], changes):
+        if found := [(mark, key) for added, key in brought for mark in _marks(added, key)]:
             untold = (mark for mark, key in found if any(text.casefold() not in told for text in mark[len(key) :]))
             return list(untold)
     return [] if told else [key for _, key in changes if key]

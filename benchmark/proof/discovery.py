@@ -264,7 +264,7 @@ class Reader:
         """The day on which the record starts, if the agent has been told of it, or else a span that holds it."""
         today = _midnight(datetime.fromtimestamp(self.scenario.start, UTC))
         spans = [(today + timedelta(days=first), today + timedelta(days=last)) for first, last in _SPANS]
-        start = next((value for field, value in record.items() if field.startswith("start")), None)
+        start: Json = next((value for field, value in record.items() if field.startswith("start")), None)
         with suppress(TypeError, ValueError, OverflowError):
             day = _midnight(
                 datetime.fromisoformat(start) if isinstance(start, str) else datetime.fromtimestamp(start, UTC)
