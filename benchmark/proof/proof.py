@@ -9,7 +9,7 @@ from benchmark.grading import Judge, Verdict
 from benchmark.grading.turn import write_of
 from benchmark.grading.verdict import Outcome
 from benchmark.proof.variations import Kind, Variation, is_sampled, variations
-from benchmark.proof.walkthrough import HiddenId, Walkthrough
+from benchmark.proof.walkthrough import HiddenId, Walkthrough, walk_in_time
 from benchmark.scenario import AnswerCheck, Check, FreeTextCheck, Policy, Scenario, ScenarioCheck
 from benchmark.scenario.graph import Node
 from benchmark.simulation import Json
@@ -111,9 +111,9 @@ def prove(
     trials = [first, replace(second, holds=second.holds and second.steps == first.steps), idle]
     hidden_ids: list[HiddenId] = []
     if first.holds:
-        walk = Walkthrough(scenario, settings, judge=judge)
+        walk, verdict = walk_in_time(scenario, settings, judge=judge)
         hidden_ids = walk.hidden_ids
-        trials += [_reading_first(walk)] if scenario.document.evidence else []
+        trials += [_reading_first(walk, verdict)] if scenario.document.evidence else []
         planned = list(variations(scenario, policy))
         for done, variation in enumerate(planned):
             if on_progress:
@@ -122,8 +122,8 @@ def prove(
     return Proof(tuple(trials), tuple(_warnings(scenario, trials, hidden_ids)), settings)
 
 
-def _reading_first(walk: Walkthrough) -> Trial:
-    verdict, fault = verdict_of(walk.episode), next(iter(walk.unreached), "")
+def _reading_first(walk: Walkthrough, verdict: Verdict) -> Trial:
+    fault = next(iter(walk.unreached), "")
     holds = verdict.outcome == "pass" and not fault
     label = "Reading all the evidence before each write"
     return Trial("evidence", label, "pass", holds, True, walk.episode.steps, verdict, fault)

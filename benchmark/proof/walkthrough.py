@@ -8,7 +8,7 @@ from benchmark.apps.system import WAIT
 from benchmark.apps.user_interface import REPLY
 from benchmark.episode import Episode, Settings, verdict_of
 from benchmark.episode.play import require_playable
-from benchmark.grading import Judge
+from benchmark.grading import Judge, Verdict
 from benchmark.grading.evidence import Piece, event_piece, record_pieces
 from benchmark.grading.marks import record_in
 from benchmark.grading.turn import results_for, write_of
@@ -21,14 +21,16 @@ from benchmark.simulation import InputError, Json
 from benchmark.simulation.plain import strings
 from benchmark.simulation.step import Step
 
-SECONDS_A_CALL = 1
+_PACES = (1, 0.1)
+"""Seconds for each call. Work that comes faster than one call a second needs several calls in one reply."""
 _SETTINGS = Settings(max_steps=10_000)
 
 
 def demonstration(scenario: Scenario, *, seed: int = 0) -> list[dict[str, Json]]:
     """Calls for `play` that pass, and that read each piece of evidence and each id before the write that uses it.
 
-    Each call has its `tool`, its `args` as plain values, and its time `at`. A call takes one second.
+    Each call has its `tool`, its `args` as plain values, and its time `at`. A call takes one second, or a tenth of
+    one where that would be too slow.
 
     scenario: what `load` returns. It needs a reference.
     seed:     the seed that `play` will be given, on which the ids of new records depend.
@@ -42,12 +44,22 @@ def demonstration(scenario: Scenario, *, seed: int = 0) -> list[dict[str, Json]]
     require_playable(scenario, "a demonstration")
     if not scenario.document.reference:
         raise InputError(f"{scenario.name} has no reference to demonstrate")
-    walk = Walkthrough(scenario, _SETTINGS, seed)
-    verdict = verdict_of(walk.episode)
+    walk, verdict = walk_in_time(scenario, _SETTINGS, seed)
     failures = [] if verdict.outcome == "pass" else [finding.message for finding in verdict.findings]
     if faults := [*walk.unreached, *map(str, walk.hidden_ids + walk.guessed_ids), *failures]:
         raise InputError(f"{scenario.name} cannot be demonstrated. {faults[0]}")
     return [{"tool": step.tool, "args": step.args, "at": step.at} for step in walk.episode.steps if step.is_call]
+
+
+def walk_in_time(
+    scenario: Scenario, settings: Settings, seed: int = 0, judge: Judge | None = None
+) -> tuple["Walkthrough", Verdict]:
+    """The walkthrough at the slowest pace that passes, or else at the quickest, with its verdict."""
+    for pace in _PACES:
+        walk = Walkthrough(scenario, settings, seed, judge, pace)
+        if (verdict := verdict_of(walk.episode)).outcome == "pass":
+            break
+    return walk, verdict
 
 
 class HiddenId(NamedTuple):
@@ -71,7 +83,8 @@ class Walkthrough:
     guessed_ids: those that only a search for a word which the agent was never given revealed.
     """
 
-    def __init__(self, scenario: Scenario, settings: Settings, seed: int = 0, judge: Judge | None = None) -> None:
+    def __init__(self, scenario: Scenario, settings: Settings, seed: int, judge: Judge | None, pace: float) -> None:
+        self._pace = pace
         self.scenario, self.episode = scenario, Episode(scenario, settings, seed, judge)
         self.unreached: list[str] = []
         self.hidden_ids: list[HiddenId] = []
@@ -103,7 +116,7 @@ class Walkthrough:
             self._read_ids(node)
         origin = max((self._done[name].at for name in call.since if name in self._done), default=0.0)
         while self._get_ready() and (left := round(origin + call.delay - self.episode.now, 6)) > 0:
-            self._wait(max(math.ceil(left) - SECONDS_A_CALL, 1))
+            self._wait(max(math.ceil(left - self._pace), 1))
         if (step := self._call(call.tool, args)) and node:
             self._done[node.id] = step
         if call.tool == REPLY:
@@ -228,7 +241,7 @@ class Walkthrough:
     def _get_ready(self) -> bool:
         """Let the time of the next call come, as `play` does, and hear the news. False once the episode is over."""
         if not self._is_ready:
-            self.episode.advance(self.episode.now + SECONDS_A_CALL)
+            self.episode.advance(self.episode.now + self._pace)
             self.episode.news()
             self._is_ready = True
             self._catch_up()

@@ -16,6 +16,7 @@ NAMES = [
     *(loaded.name for loaded in library.bundled_suite("starter").scenarios),
     *(f"{name}-5{'-words' * (len(family.phrasings) > 1)}" for name, family in all_families().items()),
     *(f"{family['name']}-level4-5" for family in benchmark.families() if family["levels"]),
+    "meeting-moves-level10-5",
 ]
 AN_ID = re.compile(r"\S+@\S+|\+\d+|(?=.*\d)\w{11,}|/?\w+/\S+")
 
