@@ -128,7 +128,7 @@ def _likelihood_interval(counts: Floats, levels: tuple[int, ...]) -> tuple[float
 
     midpoints, curves = _curves(levels, *_COARSE)
     totals = counts.sum(axis=0)
-    weights = np.exp(sum(np.split(curves, 2))) * sum(np.split(totals, 2))[:, None]
+    weights = np.exp(np.add(*np.split(curves, 2))) * np.add(*np.split(totals, 2))[:, None]
     information = (weights * _weighted(np.subtract.outer(levels, levels) ** 2 / 2, weights)).sum(axis=0)
     plain = _weighted(totals, curves)
     profiles = np.stack([plain, plain + np.log(information + 1e-300) / 2]).reshape(2, len(midpoints), -1).max(axis=2)
