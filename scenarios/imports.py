@@ -8,14 +8,17 @@ from datetime import datetime
 from pathlib import Path
 
 from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Q
 from django.template.defaultfilters import pluralize
 
 from accounts.models import User
 from benchmark.formats.sources import Read, Refusal, Source, read_all
+from benchmark.scenario import Scenario
 from benchmark.simulation import InputError, Json
 from scenarios import jobs
 from scenarios.lookup import find_world
 from scenarios.models import Job, ScenarioVersion, StoredScenario, Suite
+from scenarios.models.fields import storable
 from scenarios.suite_edits import add_stress_splits, add_versions, changing, check_suite_name
 
 _MINI = re.compile(r"(?<![a-z])mini(?![a-z])", re.IGNORECASE)
@@ -108,7 +111,7 @@ def import_job(job: Job, progress: jobs.JobProgress) -> Json:
 def _store(
     reading: Read, author: User | None, seen: dict[str, tuple[str, ScenarioVersion]], report: ImportReport
 ) -> ScenarioVersion | None:
-    scenario, source = reading.scenario, printable(reading.source)
+    scenario, source = _apart_from_bundled(reading.scenario), printable(reading.source)
     if scenario.name in seen and seen[scenario.name][1].digest != scenario.digest:
         reason = f"{seen[scenario.name][0]} has a different scenario that is also called {scenario.name!r}"
         report.refusals.append({"source": source, "reason": reason})
@@ -117,19 +120,19 @@ def _store(
     stored = ScenarioVersion.objects.only("scenario_id", "number", "digest", "capability", "tags")
     known = ScenarioVersion.objects.filter(digest=scenario.digest).first()
     current = ScenarioVersion.objects.filter(current_of__name=scenario.name).select_related("scenario").first()
-    if current and not known and current.scenario.versions.filter(is_bundled=True).exists():
-        reason = f"a bundled scenario is called {scenario.name!r}; give this one another name, or open that and Edit it"
-        report.refusals.append({"source": source, "reason": reason})
-        return None
+    stays_current = bool(current and (known or current.is_bundled))
     has_new_evidence = bool(known and scenario.evidence_digest and known.record_evidence(scenario))
-    version = stored.get(pk=(known or ScenarioVersion.objects.store(scenario, author)[0]).pk)
+    kept = known or ScenarioVersion.objects.store(scenario, author, make_current=not stays_current)[0]
+    version = stored.get(pk=kept.pk)
     report.warnings.update(reading.warnings)
     seen.setdefault(scenario.name, (source, version))
     is_restored = StoredScenario.objects.filter(pk=version.scenario_id, archived=True).update(archived=False)
     notes = ["It was archived, and is back in the library."] * is_restored
-    if current and known and known.pk != current.pk:
-        notes.append(f"It is here already as v{known.number}, and v{current.number} stays current.")
-    elif current and not known:
+    if scenario is not reading.scenario:
+        notes.append(f"It was renamed, because another scenario called {reading.scenario.name} is bundled.")
+    if current and stays_current and version.pk != current.pk:
+        notes.append(f"It is here{' already' * bool(known)} as v{version.number}, and v{current.number} stays current.")
+    elif current and not stays_current:
         notes.append(f"It takes the place of v{current.number}, which has the same name.")
     outcome = "unchanged" if known and not (is_restored or has_new_evidence) else "imported"
     report.scenarios.append(
@@ -137,6 +140,15 @@ def _store(
         | {"outcome": outcome, "note": " ".join(notes)}
     )
     return version
+
+
+def _apart_from_bundled(scenario: Scenario) -> Scenario:
+    """Renamed, if it shares a bundled scenario's name but not its title. An earlier release's export shares both."""
+    namesakes = ScenarioVersion.objects.filter(scenario__name=scenario.name)
+    related = namesakes.filter(Q(title=storable(scenario.document.title)) | Q(digest=scenario.digest))
+    if not namesakes.filter(is_bundled=True).exists() or related.exists():
+        return scenario
+    return Scenario(scenario.document.model_copy(update={"name": f"{scenario.name}-imported"}), scenario.base)
 
 
 def read_start(text: str) -> datetime:

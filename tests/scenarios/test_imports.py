@@ -54,8 +54,18 @@ def test_an_import_says_what_becomes_of_a_scenario_of_the_same_name(db):
 
 def test_an_unrelated_file_cannot_become_a_bundled_scenarios_next_version(db):
     bundled = find_scenario("calendar-sandbox")
-    assert "a bundled scenario is called" in imported(document("calendar-sandbox"))["refusals"][0]["reason"]
-    assert counts(imported(portable_document(bundled))) == (0, 1, 0)
+    (entry,) = imported(document("calendar-sandbox"))["scenarios"]
+    assert (entry["name"], entry["version"]) == ("calendar-sandbox-imported", 1)
+    assert "was renamed" in entry["note"]
+    assert counts(imported(document("calendar-sandbox"))) == counts(imported(portable_document(bundled))) == (0, 1, 0)
+
+
+def test_another_edition_of_a_bundled_scenario_is_stored_but_not_made_current(db):
+    bundled = find_scenario("calendar-sandbox")
+    (entry,) = imported(portable_document(bundled) | {"duration": 77})["scenarios"]
+    assert (entry["name"], entry["note"]) == ("calendar-sandbox", "It is here as v2, and v1 stays current.")
+    assert names_by_split(find_suite("mine")) == {"calendar": ["calendar-sandbox v2"]}
+    assert find_scenario("calendar-sandbox") == bundled
 
 
 def test_bad_files_are_named_and_the_rest_go_in(db):
