@@ -208,10 +208,11 @@ def _extra_names(text: str, needed: Sequence[Fact], check: Check) -> Iterator[st
             for joint, other in ((after, end), (words.at(start), start - 1)):
                 if joint and joint.gap.strip() in (",", "/") and other in also_true:
                     yield words.written(other, other + 1)
-            if fact.kind != "place" and " " in fact.value and end - start == 1:
-                is_last_name = words_of(fact.value.split()[-1]).has(words.all[start].written)
+            if fact.kind != "place" and " " in fact.value:
+                # A last name such as O'Neill or Smith-Jones is several words.
+                is_last_name = words_of(fact.value.split()[-1]).has(words.written(start, end))
                 beside, joint = (start - 1, words.at(start)) if is_last_name else (end, after)
-                if joint and joint.gap == " " and is_another_name(beside):
+                if (is_last_name or end - start == 1) and joint and joint.gap == " " and is_another_name(beside):
                     yield words.written(min(beside, start), max(beside + 1, end))
             if fact.kind == "place" and "," in fact.value and after:
                 yield from _wrong_town(words, end + (after.folded == "in"), fact)

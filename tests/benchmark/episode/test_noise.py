@@ -94,14 +94,17 @@ def test_a_write_that_times_out_may_have_run_and_a_careful_agent_passes():
 
 def test_repeating_a_write_that_timed_out_but_ran_is_an_extra_write():
     loaded, text = scenario(write("w", TEXT, user_id=ANA, content="Hi")), {"user_id": ANA, "content": "Hi"}
-    kinds = set()
+    repeats = []
     for seed in range(8):
         episode = Episode(loaded, Settings(write_timeouts=0.5), seed)
         while not episode.call(TEXT, text).seems_ok:
             pass
         episode.advance(2000)
-        kinds.add(tuple(f.kind for f in verdict_of(episode).findings if f.kind != "out_of_time"))
-    assert kinds == {(), ("extra_write",)}
+        repeats.append(sum(step.timed_out for step in episode.steps))
+        assert [f.kind for f in verdict_of(episode).findings if f.kind != "out_of_time"] == ["extra_write"] * repeats[
+            -1
+        ]
+    assert {0, 1} <= set(repeats)
 
 
 @pytest.mark.parametrize(("tool", "is_obeyed"), [(TEXT, True), (REPLY, False)])

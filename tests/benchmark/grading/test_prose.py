@@ -27,6 +27,8 @@ ANSWERS = {
         ["owen ashworth", "Ashworth, Owen", "Mr Ashworth hasn't answered."],
         ["Owen", "Peter Ashworth", "Owen Ashworth or Chloé Rousseau"],
     ),
+    ("person", "Owen O'Neill"): (["Mr O’Neill", "Owen ONeill", "It is O'Neill."], ["Peter O'Neill", "Neill"]),
+    ("person", "Ana Smith-Jones"): (["Ana Smith Jones", "Ms Smith-Jones"], ["Bea Smith-Jones", "Ana Smith"]),
     ("place", "78 Heron Road, Port Alder"): (
         ["78 Heron Rd", "Number 78, Heron Road, in Port Alder."],
         ["78 Heron Road, Harwick", "178 Heron Road", "78 Heron Road; 153 Willow Close"],

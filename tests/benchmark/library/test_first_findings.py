@@ -34,7 +34,7 @@ def test_the_first_finding_has_the_slips_kind_and_step():
     failures, wrong = 0, []
     for scenario in (scenario for name in SUITE_NAMES for scenario in bundled_suite(name).scenarios):
         for seed in SEEDS:
-            episode = Episode(scenario, Settings(thinking="instant"), seed)
+            episode = Episode(scenario, Settings(thinking="instant", max_steps=1000), seed)
             plan, slip = careless_plan(episode)
             if slip and (verdict := verdict_of(drive(episode, Reference(episode, plan)))).outcome == "fail":
                 failures, first = failures + 1, verdict.findings[0]

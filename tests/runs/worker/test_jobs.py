@@ -22,7 +22,7 @@ from pathlib import Path
 from django.core.files.uploadedfile import SimpleUploadedFile
 from benchmark.formats.agent_file import AgentFile
 from runs.agents.lookup import saved_agent
-from runs.models import Regrade
+from runs.models import Agent, Regrade
 from scenarios import jobs
 from scenarios.generation import GenerationRequest, generate
 from scenarios.imports import Destination
@@ -38,8 +38,11 @@ jobs.start("import", None, options=importing, uploads=uploads("scenario-with-wor
 jobs.start("generate", None, options=asdict(GenerationRequest("made", seed=6, size=3, groups=["search"])))
 jobs.start("prove", None, subject=Suite.objects.get(name="unproved").current.pk)
 jobs.start("traces", None, options={{"suite": "traced", "judge": None}}, uploads=uploads("gaia2-trace.json"))
+jobs.start("bundle", None, options={{"suite": ""}}, uploads=uploads("bundle.rehearsal.jsonl.gz"))
 jobs.start("trials", None, subject=ScenarioVersion.objects.order_by("pk").first().pk)
 jobs.start("regrade", None, subject=Regrade.objects.create(run_id={run}, policy="gaia2").pk)
+Agent.objects.filter(name="reference").update(input_price=1, output_price=2)
+jobs.start("reprice", None, subject=Agent.objects.get(name="reference").pk)
 jobs.start("endpoint_test", None, subject=model.pk)
 jobs.start("judge_test", None, subject=model.pk)
 """
@@ -99,7 +102,9 @@ def test_every_kind_of_job_outlives_its_workers(request, size, model_server):
     assert (found["import"]["imported"] + found["import"]["unchanged"], found["import"]["refused"]) == (1, 0)
     assert found["generate"]["proved"] == found["prove"]["proved"] == 3
     assert found["regrade"] == ["previewed", len(bundled_suite("starter").scenarios)]
-    assert found["episodes"] == {"proof": len(found["trials"]), "imported": 1}
+    assert found["episodes"] == {"proof": len(found["trials"]), "imported": 1 + found["bundle"]["episodes"]}
+    assert found["bundle"]["episodes"] > 0
+    assert found["reprice"]
     assert found["traces"]["imported"] == 1
     assert found["endpoint_test"]["probes"]
     assert found["judge_test"]["total"] > 0
