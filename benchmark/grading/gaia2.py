@@ -1,7 +1,7 @@
 """The gaia2 policy: ARE's verdicts, quirks included, so that scores can be compared with published ones."""
 
 import math
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from functools import cached_property
@@ -106,14 +106,14 @@ class Gaia2Rules(Rules):
 
     def _first_fit(self, turn: Turn, open_pairs: list[Node], *, hopeful: bool) -> Assignment | None:
         """Each write takes the first call that fits. If `hopeful`, so does one that no judge has ruled on."""
-        bound, unused = dict(turn.known), list(turn.made)
+        bound, by_tool = dict(turn.known), defaultdict[tuple[str, str], list[Step]](list)
+        for step in turn.made:
+            by_tool[self._identity(step.tool)].append(step)
         for node in self._matching_order(turn):
-            timing = self.timing(node)
+            timing, unused = self.timing(node), by_tool[self._identity(node.tool)]
             after = max((bound[parent].number for parent in self.predecessors(node)), default=-1)
             for position, step in enumerate(unused):
-                if step.number <= after or not self.same_tool(node, step):
-                    continue
-                if timing and timing.lateness(step.at, timing.origin(bound)):
+                if step.number <= after or (timing and timing.lateness(step.at, timing.origin(bound))):
                     continue
                 fitting = fits(self.differences(node, step, bound), self.rulings, ask=True)
                 if fitting is None:
