@@ -15,13 +15,14 @@ STORE = """
     suite = playing.suite_of(replays.knock(), name="replay-knocks")
     run = playing.launched(suite, baseline("slow"), repeats=31, settings=Settings())
     print(replays.answered_late().pk, replays.moved_wrongly().pk, replays.reworded().pk, run.pk)
+    print(replays.shift_with_lost_items().pk)
 """
 
 
 @pytest.fixture(scope="module")
 def made(site, pytestconfig):
     ids = site.installation.python(STORE.format(root=str(pytestconfig.rootpath))).split()
-    return dict(zip(("late", "moved", "ungraded", "run"), ids, strict=True))
+    return dict(zip(("late", "moved", "ungraded", "run", "shift"), ids, strict=True))
 
 
 def expect_step(page, number):
@@ -56,6 +57,19 @@ def test_a_late_reply_is_stepped_through_and_passes_in_a_fork_that_thinks_less(p
     page.keyboard.press("f")
     page.get_by_label("Thinking time", exact=True).fill("5")
     expect_the_fork_to_pass(page)
+
+
+def test_an_item_of_a_shift_opens_its_step(page, made):
+    page.goto(f"/episodes/{made['shift']}/")
+    strip = page.get_by_role("region", name="Items")
+    strip.get_by_role("radio", name=re.compile(": late$")).check()
+    said = strip.locator("[data-item-shown]:visible")
+    expect(said).to_contain_text("is late.")
+    expect_step(page, said.get_by_role("link").last.get_attribute("data-step"))
+    assert_accessible(page)
+    strip.get_by_role("radio", name=re.compile(": missed$")).check()
+    expect(said).to_contain_text("never decided")
+    expect_step(page, said.get_by_role("link").get_attribute("data-step"))
 
 
 def test_an_event_moved_to_the_wrong_hour_is_seen_to_move_and_passes_once_the_call_is_mended(open_page, site, made):
