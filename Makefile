@@ -22,7 +22,7 @@ test-fast: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(COMPILE)
-	@$(BIN)/python -m tests.speed $(ARGS)
+	@$(BIN)/python -W "ignore:Every file is empty" -m tests.speed $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
