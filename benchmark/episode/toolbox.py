@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import orjson
 
@@ -31,6 +31,11 @@ class OfferedTool:
         """The same tool, with a schema that every model server takes."""
         return OfferedTool(self.name, self.description, portable(self.schema))
 
+    @cached_property
+    def size(self) -> int:
+        """Its length as JSON."""
+        return len(orjson.dumps((self.name, self.description, self.schema)))
+
 
 class Toolbox:
     """`experts` maps the tool that reaches each app agent to the app that it hides."""
@@ -47,14 +52,13 @@ class Toolbox:
         hidden = self.experts.values()
         own = [name for name, found in self.scenario.tools.items() if found.app not in hidden]
         experts = [
-            OfferedTool(name, expert_description(self.scenario, app), _schema(ASK_EXPERT))
-            for name, app in self.experts.items()
+            _offered(ASK_EXPERT, name, expert_description(self.scenario, app)) for name, app in self.experts.items()
         ]
         return self._shown(own) + experts
 
     def offered_to_expert(self, app: str) -> list[OfferedTool]:
         own = [name for name, found in self.scenario.tools.items() if found.app == app or name == CURRENT_TIME]
-        return [*self._shown(own), OfferedTool(FINAL_ANSWER, GIVE_ANSWER.description, _schema(GIVE_ANSWER))]
+        return [*self._shown(own), _offered(GIVE_ANSWER, FINAL_ANSWER, GIVE_ANSWER.description)]
 
     def offered_name(self, true_name: str) -> str:
         return self.disguises[true_name].name if true_name in self.disguises else true_name
@@ -82,7 +86,7 @@ class Toolbox:
     def _shown(self, names: list[str]) -> list[OfferedTool]:
         tools = {name: self.scenario.tools[name].tool for name in names}
         return [
-            OfferedTool(*self.disguises.get(name, (name, tool.description)), _schema(tool))
+            _offered(tool, *self.disguises.get(name, (name, tool.description)))
             for name, tool in tools.items()
             if tool.listed
         ]
@@ -107,6 +111,12 @@ def checked_arguments(args: Json) -> dict[str, Json]:
         if not (level := [item for item in members if isinstance(item, dict | list)]):
             return copy
     raise ToolError("validation_error", f"The arguments are nested more than {MAX_ARGUMENT_DEPTH} deep.")
+
+
+@lru_cache(maxsize=4096)
+def _offered(tool: Tool, name: str, description: str) -> OfferedTool:
+    """Episodes share these, so that each portable schema is worked out once."""
+    return OfferedTool(name, description, _schema(tool))
 
 
 @cache

@@ -24,6 +24,7 @@ from benchmark.agents.prompt import CHARACTERS_A_TOKEN, as_text
 from benchmark.agents.providers.prices import cost_of
 from benchmark.site.interruptions import Interrupted, JobFailed
 from runs.agents.model_config import config_of
+from runs.db.sql import fetch
 from runs.db.transactions import persistently
 from runs.lifecycle.controls import pause
 from runs.model_calls.rate_limits import CallContext, EndpointChanged, SharedGate
@@ -62,7 +63,7 @@ class MeteredModel(EndpointModel):
     def reply(self, prompt: Prompt) -> Exchange:
         likely_cost = cache(lambda: self.likely_cost(prompt))
         if self._run_id is not None and not self._is_started:
-            persistently(self._start)
+            self._start(self._run_id)
             self._is_started = True
         while True:
             gate = SharedGate(self._agent, self._context, likely_cost, self._record, heeds_pause=self._heeds_pause)
@@ -88,9 +89,11 @@ class MeteredModel(EndpointModel):
     def _called(self) -> QuerySet[RunModel]:
         return RunModel.objects.filter(run=self._run_id or 0, agent=self._agent)
 
-    def _start(self) -> None:
+    def _start(self, run_id: int) -> None:
         """Take over what the run's earlier episodes have learned of the server."""
-        called, _ = RunModel.objects.get_or_create(run_id=self._run_id or 0, agent=self._agent)
+        known = persistently(lambda: fetch(RunModel, "run_id", [run_id]), writes=False)
+        called = next((row for row in known if row.agent_id == self._agent.pk), None)
+        called = called or persistently(lambda: RunModel.objects.get_or_create(run_id=run_id, agent=self._agent))[0]
         if called.adapted_to == self._server:
             self._adapt_to(tuple(called.adaptations))
 

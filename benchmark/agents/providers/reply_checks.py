@@ -43,9 +43,7 @@ def _is_truncated(counted: int, prompt: Prompt) -> bool:
     # A server that cuts a prompt keeps at least half of its window.
     if counted < _SMALLEST_WINDOW // 2:
         return False
-    sent = len(prompt.system) + len(
-        as_text([(tool.name, tool.description, tool.portable.schema) for tool in prompt.tools])
-    )
+    sent = len(prompt.system) + sum(tool.portable.size for tool in prompt.tools)
     for message in prompt.messages:
         sent += sum(len(call.result_text) for call in message.calls) if isinstance(message, Move) else len(message.text)
     # A count that stops just at a window's size is a sign of its own.
