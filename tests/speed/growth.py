@@ -6,7 +6,7 @@ from statistics import median
 
 import benchmark
 from tests.speed import chores
-from tests.speed.measuring import cost, cpu_time, in_new_process
+from tests.speed.measuring import cost, cpu_times_by_turns, in_new_process
 from tests.speed.rows import Row, ms, size
 from tests.support import gaia2
 
@@ -25,7 +25,8 @@ def world(bench):
 
 def trajectory(bench):
     for policy in ("gaia2", "strict"):
-        costs = (_play_rounds(bench, rounds, policy) for rounds in SIZES)
+        episodes = [_episode_of(bench, rounds, policy) for rounds in SIZES]
+        costs = zip(cpu_times_by_turns(episodes, 5 * TRIES), map(_peak_allocation, episodes), strict=True)
         yield _row(f"A trajectory ten times as long, graded by `{policy}` and serialised", *costs)
 
 
@@ -46,19 +47,21 @@ def _load_and_play(path):
     return cost(lambda: chores.through_the_loop(benchmark.load(path), chores.calls()))
 
 
-def _play_rounds(bench, rounds, policy):
+def _episode_of(bench, rounds, policy):
     """The reference grows with the trajectory, so that matching has more to do as well."""
     writes = [event for number in range(rounds) for event in _round_of_writes(number)]
     events = [gaia2.user("Do the listed chores."), *writes, gaia2.reply("r", [event["event_id"] for event in writes])]
     scenario = benchmark.load(chores.write(bench.folder / f"rounds-{rounds}.json", events))
-    episode = partial(chores.through_the_loop, scenario, chores.calls(events, chores.USUAL_READS * rounds), policy)
-    seconds = median(cpu_time(episode) for _ in range(10 * TRIES))
-    # It is too little to show in the resident size.
+    return partial(chores.through_the_loop, scenario, chores.calls(events, chores.USUAL_READS * rounds), policy)
+
+
+def _peak_allocation(episode):
+    """It is too little to show in the resident size."""
     tracemalloc.start()
     episode()
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return seconds, peak
+    return peak
 
 
 def _round_of_writes(number):

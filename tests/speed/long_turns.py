@@ -6,12 +6,12 @@ import benchmark
 from benchmark.episode import Settings, verdict_on
 from benchmark.library import bundled_suite
 from benchmark.proof import prove
-from tests.speed.measuring import cpu_time
+from tests.speed.measuring import cpu_time, cpu_times_by_turns
 from tests.speed.rows import Row, ms
 
 SIZES = (30, 300)
 MOST_GROWTH = 15
-TRIES = 5
+TURNS = 5
 ADD, REPLY = "Calendar__add_calendar_event", "AgentUserInterface__send_message_to_user"
 CHANGES = {
     "right": lambda number, args: args,
@@ -24,7 +24,7 @@ CHANGES = {
 
 def grading(bench):
     for name, change in CHANGES.items():
-        usual, large = (_seconds_to_grade(size, change, name == "right") for size in SIZES)
+        usual, large = cpu_times_by_turns([_grading(size, change, name == "right") for size in SIZES], TURNS)
         figure = f"{large / usual:.1f}x the time ({ms(usual)} to {ms(large)})"
         yield Row(f"Grading 300 writes against 30, {name}", figure, f"{MOST_GROWTH}x", large / usual <= MOST_GROWTH)
 
@@ -58,9 +58,9 @@ def _event(number):
     return {"title": f"Visit {number}", "start_datetime": f"{hour}:00:00", "end_datetime": f"{hour}:30:00"}
 
 
-def _seconds_to_grade(size, change, passes):
+def _grading(size, change, passes):
     scenario = long_scenario(size)
     calls = [{"tool": ADD, "args": change(number, _event(number))} for number in range(size)]
     played = benchmark.play(scenario, [*calls, {"tool": REPLY, "args": {"content": "Done."}}])
     assert played.verdict.outcome == ("pass" if passes else "fail")
-    return min(cpu_time(partial(verdict_on, scenario, played.trajectory, Settings())) for _ in range(TRIES))
+    return partial(verdict_on, scenario, played.trajectory, Settings())

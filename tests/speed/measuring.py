@@ -5,6 +5,7 @@ import re
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median
 
 
 def cpu_time(work):
@@ -12,6 +13,12 @@ def cpu_time(work):
     began = time.process_time()
     work()
     return time.process_time() - began
+
+
+def cpu_times_by_turns(works, turns):
+    """For a ratio, because a machine's speed drifts. Each is the median over the turns of the best of three."""
+    times = [[min(cpu_time(work) for _ in range(3)) for work in works] for _ in range(turns)]
+    return [median(each) for each in zip(*times, strict=True)]
 
 
 def cpu_seconds(pid):
